@@ -17,10 +17,10 @@ from lexweave.annotation.vocabulary import tags_named
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.counts import Counts
 from lexweave.formats.tags import EXTRAS
+from lexweave.pages.locks import queued_transaction
 from lexweave.statutes import bulk
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Provision
-from lexweave.statutes.turns import queued_transaction
 
 # "tags", and those of EXTRAS that are to change.
 Wanted = Mapping[str, Any]

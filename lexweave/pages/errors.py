@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from lexweave.errors import Conflict, InvalidInput, LexweaveError, NotFound, Unavailable
+from lexweave.pages.revisions import RevisedForm, Stale
 
 DATABASE_AWAY = (OperationalError, InterfaceError)
 STATUSES = {InvalidInput: 400, NotFound: 404, Conflict: 409, Unavailable: 503}
@@ -35,7 +36,10 @@ def shown_on(form: BaseForm) -> Iterator[None]:
     try:
         yield
     except LexweaveError as error:
-        form.add_error(None, str(error))
+        if isinstance(error, Stale) and isinstance(form, RevisedForm):
+            form.supersede(error)
+        else:
+            form.add_error(None, str(error))
 
 
 def api_exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -90,6 +90,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.i18n",
                 "lexweave.pages.templatetags.figures",
+                "lexweave.pages.templatetags.form_tokens",
                 "lexweave.pages.templatetags.words",
             ],
         },

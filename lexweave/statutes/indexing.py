@@ -14,11 +14,11 @@ from lexweave.formats.references import references
 from lexweave.ml.monitor import SILENT, Monitor, Stage
 from lexweave.ml.text.headings import suggest_headings
 from lexweave.ml.text.terms import spaced_terms
+from lexweave.pages.locks import queued_transaction
 from lexweave.statutes import bulk
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Citation, IndexEntry, Jurisdiction, Provision
 from lexweave.statutes.search.engines import Terms, engine
-from lexweave.statutes.turns import queued_transaction
 
 # On SQLite, every save waits for one such transaction.
 WRITTEN_AT_ONCE = 100

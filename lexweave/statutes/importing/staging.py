@@ -12,11 +12,11 @@ from django.conf import settings
 from django.db import connection
 
 from lexweave.ml.monitor import Monitor, Stage
+from lexweave.pages.locks import queued_transaction
 from lexweave.statutes.importing.state import State
 from lexweave.statutes.importing.writing import add, in_batches
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import STAGED, Code, Jurisdiction, Provision
-from lexweave.statutes.turns import queued_transaction
 
 DELETED_AT_ONCE = 100
 
