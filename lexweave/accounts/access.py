@@ -1,20 +1,28 @@
-"""Who may use a page or an endpoint. Every route states its rule; an endpoint without one is closed."""
+"""Who may use a page or an endpoint. Every route states its rule; an endpoint without one is closed.
+
+Past that check, a request that is sent twice runs once.
+"""
 
 from collections.abc import Callable, Mapping
 from enum import Enum
-from functools import wraps
+from functools import partial, wraps
+from http import HTTPStatus
 from typing import Any, ClassVar, cast
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_http_methods
+from rest_framework import exceptions
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from lexweave.accounts.models import Role, User
+from lexweave.accounts.repeats.api import run_request_once
+from lexweave.accounts.repeats.forms import run_form_once
 
 View = Callable[..., HttpResponseBase]
 
@@ -51,7 +59,7 @@ def page(access: Access, *methods: str) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
             access.check(user_of(request))
-            return view(request, **arguments)
+            return run_form_once(request, partial(view, request, **arguments))
 
         vars(guarded)["access"] = dict.fromkeys(methods or ("GET",), access)
         return guarded
@@ -76,9 +84,39 @@ class ByRole(BasePermission):
         return method == "OPTIONS" or method not in view.allowed_methods
 
 
+class LoginNeeded(exceptions.PermissionDenied):
+    """A refusal that logging in again would lift, unlike one for the user's role."""
+
+
 class Endpoint(GenericAPIView):
     permission_classes = [ByRole]
     access: ClassVar[Mapping[str, Access]] = {}
+    # False for a POST that stores nothing, and whose response draws on a client's facts. A repeat then runs again.
+    keeps_receipts: ClassVar[bool] = True
+
+    def perform_authentication(self, request: Request) -> None:
+        try:
+            user = request.user
+        except exceptions.PermissionDenied as error:
+            # The page's CSRF token is from before the browser's latest login.
+            raise LoginNeeded(error.detail) from error
+        # A tab left open holds its user's unsent work, even after someone else logs in on that browser.
+        if user.is_authenticated and request.headers.get("X-Lexweave-User", str(user.pk)) != str(user.pk):
+            raise LoginNeeded(gettext("This browser is now logged in as someone else."))
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if self.keeps_receipts and request.method in self.access:
+            # `dispatch` looks the handler up by this name next.
+            name = request.method.lower()
+            run = partial(getattr(self, name), request, *args, **kwargs)
+            setattr(self, name, lambda *_, **__: run_request_once(request, run))
+
+    def handle_exception(self, exc: Exception) -> Response:
+        response = super().handle_exception(exc)
+        if isinstance(exc, LoginNeeded) or response.status_code == HTTPStatus.UNAUTHORIZED:
+            response.data["login"] = True
+        return response
 
     def listed(self, items: Any, **context: Any) -> HttpResponseBase:
         rows = self.get_serializer(self.paginate_queryset(items), many=True, context=context)

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from lexweave.accounts import users
 from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.accounts.models import Role, User
+from lexweave.accounts.repeats.receipts import mark_credentials
 from lexweave.accounts.tokens import revoke_token
 from lexweave.pages import serializers as fields
 
@@ -61,7 +62,7 @@ class Users(Endpoint):
     @extend_schema(request=NewUserSerializer, responses={201: CredentialsSerializer})
     def post(self, request: Request) -> Response:
         """Add a user. The password and token are shown only here."""
-        return Response(users.add_user(**fields.validated(NewUserSerializer, request.data)), status=201)
+        return _show_once(users.add_user(**fields.validated(NewUserSerializer, request.data)), status=201)
 
 
 class OneUser(Endpoint):
@@ -80,4 +81,10 @@ class UserReset(Endpoint):
     @extend_schema(request=None, responses=CredentialsSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Replace a user's password and token."""
-        return Response(users.reset_credentials(get_object_or_404(User, pk=pk)))
+        return _show_once(users.reset_credentials(get_object_or_404(User, pk=pk)))
+
+
+def _show_once(credentials: users.Credentials, status: int = 200) -> Response:
+    response = Response(credentials, status=status)
+    mark_credentials(response, users.find_user(credentials["user"]))
+    return response

@@ -1,5 +1,6 @@
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy
 
 from lexweave.formats.record import MAX_NAME_LENGTH
@@ -48,6 +49,11 @@ class User(AbstractBaseUser):
     def reads_results(self) -> bool:
         return self.role in (Role.ANALYST, Role.ADMIN)
 
+    def credentials_stamp(self) -> str:
+        """It changes with the password and with the token, and tells nothing of either."""
+        hashes = [self.password, *self.tokens.values_list("digest", flat=True)]
+        return salted_hmac("lexweave.credentials", " ".join(hashes), algorithm="sha256").hexdigest()
+
 
 class Token(models.Model):
     """Only a hash is kept: the token itself is shown once, when it is made."""
@@ -72,3 +78,16 @@ class Identity(models.Model):
 
     def __str__(self) -> str:
         return f"{self.subject} at {self.issuer}"
+
+
+class Receipt(models.Model):
+    """That a request was carried out. Without the request's key, nothing in it can be read."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    # Empty for a form, whose content is part of its digest.
+    content_digest = models.CharField(max_length=64, blank=True)
+    sealed_answer = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"receipt {self.digest}"

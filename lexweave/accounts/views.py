@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django.conf import settings
@@ -14,6 +15,7 @@ from lexweave.accounts import users
 from lexweave.accounts.access import Access, page, user_of
 from lexweave.accounts.forms import ChangeUserForm, NewUserForm
 from lexweave.accounts.models import Role, User
+from lexweave.accounts.repeats.receipts import mark_credentials
 from lexweave.accounts.tokens import replace_token, revoke_token
 from lexweave.errors import InvalidInput
 from lexweave.pages.errors import refusal, shown_on
@@ -88,7 +90,8 @@ def revoke_own_token(request: HttpRequest) -> HttpResponse:
     return redirect("account")
 
 
-def _show_once(request: HttpRequest, credentials: object) -> HttpResponse:
+def _show_once(request: HttpRequest, credentials: Mapping[str, Any]) -> HttpResponse:
     response = render(request, "accounts/credentials.html", {"credentials": credentials}, status=201)
     add_never_cache_headers(response)
+    mark_credentials(response, users.find_user(credentials["user"]))
     return response

@@ -16,6 +16,7 @@ from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, rule_for, user_of
 from lexweave.accounts.models import User
+from lexweave.accounts.repeats.receipts import is_replayed
 from lexweave.accounts.throttling import client_address
 from lexweave.alignment.models import Run
 from lexweave.annotation.models import Project, Tag, TagChange
@@ -25,7 +26,8 @@ from lexweave.prediction.models import Comparison, Dataset, NamedModel
 from lexweave.statutes.models import Jurisdiction, Preview, Provision
 from lexweave.surveys.models import Survey
 
-SECRET_FIELDS = {"csrfmiddlewaretoken", "key", "password", "token"}
+# `once` would unseal a receipt.
+SECRET_FIELDS = {"csrfmiddlewaretoken", "key", "once", "password", "seen", "token"}
 MAX_VALUE, MAX_DETAILS = 120, 2000
 # What the `pk` of a route is, by the route's first word.
 SUBJECTS: dict[str, type[Model]] = {
@@ -101,7 +103,7 @@ def _is_admins(request: HttpRequest, view: Any) -> bool:
 def _succeeded(response: HttpResponse) -> bool:
     """A page that answers a form with 200 is showing it again, with its errors."""
     is_shown_again = response.status_code == HTTPStatus.OK and not isinstance(response, Response)
-    return response.status_code < HTTPStatus.BAD_REQUEST and not is_shown_again
+    return response.status_code < HTTPStatus.BAD_REQUEST and not is_shown_again and not is_replayed(response)
 
 
 def _details(request: HttpRequest, response: Any) -> str:

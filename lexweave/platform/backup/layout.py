@@ -13,7 +13,8 @@ STAMP = "lexweave-backup"
 MANIFEST = "manifest.json"
 TABLES, FILES, RESCUED = "tables", "files", "home"
 # The search index differs between the databases, so a restore builds it anew. Workers announce themselves.
-NOT_CARRIED = {"statutes.indexentry", "statutes.citation", "jobs.worker"}
+# Receipts hold sealed credentials.
+NOT_CARRIED = {"statutes.indexentry", "statutes.citation", "jobs.worker", "accounts.receipt"}
 
 
 class Table(pydantic.BaseModel):

@@ -78,6 +78,7 @@ class BatchSerializer(serializers.Serializer):
 
 class Predictions(Endpoint):
     access = {"POST": Access.RESULTS}
+    keeps_receipts = False
 
     @extend_schema(request=FactsSerializer, responses=PredictionSerializer)
     def post(self, request: Request) -> Response:
