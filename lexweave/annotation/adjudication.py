@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from lexweave.accounts.models import User
-from lexweave.annotation.judgments import record, take_turn
+from lexweave.annotation.judgments import record
+from lexweave.annotation.locking import locked
 from lexweave.annotation.models import Cause, Project, Vocabulary
 from lexweave.annotation.results import Finished
 from lexweave.ml.metrics.reliability import Ratings, in_one_vocabulary
@@ -69,12 +69,11 @@ def next_open(project: Project, after: int | None = None) -> int | None:
     return next((provision for provision in waiting if provision in covered), None)
 
 
-@transaction.atomic
 def accept_unanimous(project: Project, adjudicator: User | None) -> int:
     """Flagged provisions and earlier adjudications are left alone."""
-    take_turn(project, [None])
-    agreed = {own.provision: next(iter(own.tags.values())) for own in overlaps(project) if own.state == "unanimous"}
-    covered = project.selection.provisions().only("since")
-    wanted = {p: {"tags": agreed[p.pk]} for chunk in chunks(agreed) for p in covered.filter(pk__in=chunk)}
-    record(project, None, wanted, Cause.UNANIMOUS, adjudicator)
+    with locked(project):
+        agreed = {o.provision: next(iter(o.tags.values())) for o in overlaps(project) if o.state == "unanimous"}
+        covered = project.selection.provisions().only("since")
+        wanted = {p: {"tags": agreed[p.pk]} for chunk in chunks(agreed) for p in covered.filter(pk__in=chunk)}
+        record(project, None, wanted, Cause.UNANIMOUS, adjudicator)
     return len(wanted)

@@ -10,8 +10,9 @@ from django.utils.translation import gettext
 
 from lexweave.accounts.models import User, name_key
 from lexweave.accounts.users import user_for_import
+from lexweave.annotation.carrying import Wanted
 from lexweave.annotation.codebook import require_sound_nesting, set_name
-from lexweave.annotation.judgments import Wanted, record
+from lexweave.annotation.judgments import record
 from lexweave.annotation.links import add_link
 from lexweave.annotation.models import Cause, Project, Tag
 from lexweave.annotation.projects import find_project, widen_to
@@ -66,7 +67,10 @@ def import_tags(source: Source, project: str, user: str = "", monitor: Monitor =
         target = _project_named(project)
         widen_to(target, provisions)
         for name, judgments in by_user.items():
-            counts += record(target, _member(target, name) if name else None, judgments, Cause.IMPORTED)
+            counts += record(target, _member(target, name) if name else None, judgments, Cause.IMPORTED)[0]
+        if target.vocabulary == "shared":
+            keys = {name_key(tag) for row in rows for tag in row.tags or []}
+            target.tags.live().filter(key__in=keys).update(in_codebook=True)
     return counts
 
 

@@ -1,122 +1,109 @@
-"""Reading and writing judgments. Every change adds a revision, and none is ever removed."""
+"""Writing judgments. Every change adds a revision, and none is ever removed."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
-from typing import Any, Self
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from django.db import connection
-from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User, name_key
-from lexweave.annotation.models import Cause, Judgment, Project, Revision, Tag, Tagging
+from lexweave.annotation.carrying import Wanted, carried_over
+from lexweave.annotation.locking import locked
+from lexweave.annotation.models import Cause, Judgment, Project, Revision, Tag, TagChange, Tagging
+from lexweave.annotation.standings import (
+    HeldTag,
+    Standing,
+    Stored,
+    extras_of,
+    history,
+    judgments_on,
+    standings,
+    stored_judgments,
+    with_tags,
+)
 from lexweave.annotation.suggestions import provisions_with_suggestions
-from lexweave.annotation.vocabulary import tags_named
+from lexweave.annotation.tag_references import DeletedTags, GivenTag, TagReference, reference_to, resolve
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.counts import Counts
 from lexweave.formats.tags import EXTRAS
-from lexweave.pages.locks import queued_transaction
 from lexweave.statutes import bulk
 from lexweave.statutes.lookup import chunks
-from lexweave.statutes.models import Provision
+from lexweave.statutes.models import Edition, Provision
 
-# "tags", and those of EXTRAS that are to change.
-Wanted = Mapping[str, Any]
-# By provision: the judgment, and the names of its tags.
-_Stored = dict[int, tuple[Judgment, list[str]]]
-# Written out, since building its queries would be most of the time of a save.
-_LOCK_USERS = "SELECT 1 FROM accounts_user WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE"
-_WITH_TAGS = (
-    "SELECT j.*, g.id AS turn, (SELECT name FROM annotation_tag WHERE id = g.tag_id) AS tag FROM annotation_judgment j "
-    "LEFT JOIN annotation_tagging g ON g.judgment_id = j.id WHERE project_id = %s"
-)
+__all__ = [
+    "StaleRevision",
+    "Standing",
+    "extras_of",
+    "history",
+    "judgments_on",
+    "record",
+    "save_judgment",
+    "standings",
+    "with_tags",
+    "write",
+]
 
-
-@dataclass(frozen=True)
-class Standing:
-    """Where a judgment stands. `tags` is None while the provision is unread."""
-
-    tags: list[str] | None = None
-    revision: int = 0
-    flagged: bool = False
-    note: str = ""
-    passages: list[dict[str, str]] = field(default_factory=list)
-    suggestions_visible: bool = False
-
-    @classmethod
-    def of(cls, judgment: Judgment, tags: list[str]) -> Self:
-        return cls(tags if judgment.finished else None, judgment.revision, **extras_of(judgment))
+# A judgment as it is to be stored, with its tags.
+Change = tuple[Judgment, list[Tag]]
 
 
 class StaleRevision(Conflict):
-    def __init__(self, current: Standing) -> None:
-        super().__init__(gettext("This judgment was changed elsewhere since it was loaded."))
+    def __init__(self, current: Standing, deleted: DeletedTags | None = None) -> None:
+        super().__init__(str(deleted or gettext("This judgment was changed elsewhere since it was loaded.")))
         self.current = current
-
-
-def extras_of(judgment: Judgment) -> dict[str, Any]:
-    return {name: value for name in EXTRAS if (value := getattr(judgment, name))}
-
-
-def with_tags(judgments: QuerySet[Judgment]) -> Iterator[tuple[Judgment, list[str]]]:
-    """Each judgment, and its tags in the order given.
-
-    This is one statement, so a save made meanwhile cannot leave a judgment with another revision's tags.
-    """
-    rows = judgments.annotate(tag=F("taggings__tag__name")).order_by(*judgments.query.order_by, "pk", "taggings__pk")
-    for judgment, repeats in groupby(rows.iterator()):
-        yield judgment, [repeat.tag for repeat in repeats if repeat.tag is not None]
-
-
-def standings(project: Project, annotator: User | None, provision_ids: Collection[int]) -> dict[int, Standing]:
-    """By provision. Without an annotator, the adjudicated ones."""
-    found = {pk: Standing.of(*stored) for pk, stored in _stored(project, annotator, provision_ids).items()}
-    return {pk: found.get(pk, Standing()) for pk in provision_ids}
-
-
-def judgments_on(project: Project, provision: Provision) -> list[tuple[Judgment, Standing]]:
-    """Every annotator's that says anything."""
-    judgments = project.judgments.filter(provision=provision).exclude(annotator=None)
-    return [
-        (judgment, Standing.of(judgment, tags))
-        for judgment, tags in with_tags(judgments.select_related("annotator").order_by("annotator__key"))
-        if judgment.finished or judgment.flagged or judgment.note
-    ]
-
-
-def history(project: Project, annotator: User | None, provision: Provision) -> QuerySet[Revision]:
-    """Newest first."""
-    judgment = project.judgments.filter(annotator=annotator, provision=provision)
-    return Revision.objects.filter(judgment__in=judgment).select_related("made_by")
+        self.deleted_tags = deleted.ids if deleted else []
 
 
 def save_judgment(
     project: Project,
     annotator: User | None,
     provision: Provision,
-    tags: Sequence[str] | None,
+    tags: Sequence[GivenTag] | None,
     revision: int | None = None,
     made_by: User | None = None,
     **extras: Any,
 ) -> Standing:
-    """With `revision`, the one that the annotator last saw, a save that would overwrite unseen work is refused."""
-    if not project.covers(provision):
-        raise InvalidInput(gettext("{provision} is not part of this project.").format(provision=provision))
-    with queued_transaction():
-        take_turn(project, [annotator.pk if annotator else None])
-        stored = _stored(project, annotator, [provision.pk])
+    """With `revision`, the one that the annotator last saw, a save that would overwrite unseen work is refused.
+
+    `extras` are those of EXTRAS that are to change, and `wording`: the `since_id` of the provision as it was read.
+    """
+    with locked(project, annotator):
+        if not project.covers(provision):
+            raise InvalidInput(gettext("{provision} is not part of this project.").format(provision=provision))
+        stored = stored_judgments(project, annotator, [provision.pk])
         current = Standing.of(*stored[provision.pk]) if stored else Standing()
-        _, changes = _changes(project, annotator, {provision: {"tags": tags, **extras}}, Cause.SAVED, stored)
+        wanted = with_former_names({"tags": tags, "revision": revision, **extras})
+        up_to_date = brought_up_to_date(wanted, stored[provision.pk][0] if stored else None)
+        try:
+            _, changes = _changes(project, annotator, {provision: up_to_date or wanted}, Cause.SAVED, stored)
+        except DeletedTags as deleted:
+            raise StaleRevision(current, deleted) from deleted
         # A save whose answer was lost comes again with the old revision; it changes nothing, so is no conflict.
-        if changes and revision not in (None, current.revision):
+        if changes and not up_to_date:
             raise StaleRevision(current)
         write(changes, Cause.SAVED, made_by)
         if annotator is None:
             # Settling on the same tags again answers whatever the annotators have changed since.
             project.judgments.filter(annotator=None, provision=provision).update(judged_at=timezone.now())
-    return next((Standing.of(judgment, [tag.name for tag in own]) for judgment, own in changes), current)
+    return Standing.of(*changes[0]) if changes else current
+
+
+def with_former_names(wanted: Wanted) -> Wanted:
+    """A save with a revision was prepared from something loaded earlier, so its bare names may be out of date.
+
+    One that also gives a wording or an id comes from a page that sends by id every tag it knows. Its names were typed.
+    """
+    tags = wanted["tags"] or []
+    if wanted.get("revision") is None or "wording" in wanted or not all(isinstance(tag, str) for tag in tags):
+        return wanted
+    return {**wanted, "tags": [TagReference(None, name, may_be_former=True) for name in tags] or wanted["tags"]}
+
+
+def brought_up_to_date(wanted: Wanted, judgment: Judgment | None) -> Wanted | None:
+    """None if its "revision" shows that it would overwrite something unseen."""
+    if wanted.get("revision") in (None, judgment.revision if judgment else 0):
+        return wanted
+    return carried_over(wanted, judgment, wanted["revision"]) if judgment else None
 
 
 def record(
@@ -125,53 +112,17 @@ def record(
     wanted: Mapping[Provision, Wanted],
     cause: Cause,
     made_by: User | None = None,
-) -> Counts:
-    """Supersede the annotator's judgments on these provisions. Runs inside a transaction."""
-    take_turn(project, [annotator.pk if annotator else None])
-    stored = _stored(project, annotator, [provision.pk for provision in wanted])
+    stored: Stored | None = None,
+) -> tuple[Counts, list[Change]]:
+    """Supersede the annotator's judgments on these provisions. Runs under `locked`, where `stored` was read too."""
+    if stored is None:
+        stored = stored_judgments(project, annotator, [provision.pk for provision in wanted])
     counts, changes = _changes(project, annotator, wanted, cause, stored)
     write(changes, cause, made_by)
-    return counts
-
-
-def _changes(
-    project: Project, annotator: User | None, wanted: Mapping[Provision, Wanted], cause: Cause, stored: _Stored
-) -> tuple[Counts, list[tuple[Judgment, list[Tag]]]]:
-    imported, ids = cause == Cause.IMPORTED, [provision.pk for provision in wanted]
-    vocabulary = tags_named(project, annotator, (n for own in wanted.values() for n in own["tags"] or []), imported)
-    prompted = provisions_with_suggestions(project, ids) if annotator and not imported else set()
-    counts, changes, now = Counts(), [], timezone.now()
-    for provision, own in wanted.items():
-        fresh = Judgment(project=project, annotator=annotator, provision=provision, wording_since_id=provision.since_id)
-        judgment, names = stored.get(provision.pk, (fresh, []))
-        before = _content(judgment, names)
-        tags = list(dict.fromkeys(vocabulary[name] for name in own["tags"] or []))
-        _apply(judgment, own, tags)
-        if cause == Cause.SAVED:
-            # Saving the same tags after an amendment says that they still hold.
-            judgment.wording_since_id = provision.since_id
-        if _content(judgment, [tag.name for tag in tags]) == before:
-            counts.unchanged += 1
-            continue
-        counts.added += before[0] is None
-        counts.changed += before[0] is not None
-        judgment.suggestions_visible |= bool(own.get("suggestions_visible")) or provision.pk in prompted
-        judgment.wording_since_id, judgment.judged_at = provision.since_id, now
-        changes.append((judgment, tags))
     return counts, changes
 
 
-def take_turn(project: Project, annotator_ids: Iterable[int | None]) -> None:
-    """On PostgreSQL, changes to one annotator's judgments wait for each other, even where there is no row yet."""
-    if not connection.features.has_select_for_update:
-        return
-    if None in (ids := set(annotator_ids)):
-        Project.objects.select_for_update(no_key=True).filter(pk=project.pk).exists()
-    with connection.cursor() as cursor:
-        cursor.execute(_LOCK_USERS, [list(filter(None, ids))])
-
-
-def write(changes: Sequence[tuple[Judgment, list[Tag]]], cause: Cause, made_by: User | None) -> None:
+def write(changes: Sequence[Change], cause: Cause, made_by: User | None, tag_change: TagChange | None = None) -> None:
     """Store each judgment with these tags, as its next revision."""
     fields = ["finished", "revision", *EXTRAS, "wording_since", "judged_at"]
     for chunk in chunks(changes):
@@ -181,46 +132,99 @@ def write(changes: Sequence[tuple[Judgment, list[Tag]]], cause: Cause, made_by: 
         for judgment in judgments:
             judgment.revision += 1
         Judgment.objects.bulk_create(judgments, update_conflicts=True, unique_fields=["id"], update_fields=fields)
-        bulk.insert(Tagging, ["judgment_id", "tag_id"], [(own.pk, tag.pk) for own, tags in chunk for tag in tags])
+        taggings = [(judgment.pk, tag.pk) for judgment, tags in chunk for tag in tags]
+        bulk.insert(Tagging, ["judgment_id", "tag_id"], taggings)
         Revision.objects.bulk_create(
             Revision(
                 judgment=judgment,
                 number=judgment.revision,
                 tags=[tag.name for tag in tags] if judgment.finished else None,
+                tag_ids=[tag.pk for tag in tags],
                 extras=extras_of(judgment),
                 wording_since_id=judgment.wording_since_id,
                 cause=cause,
                 made_by=made_by,
+                tag_change=tag_change,
             )
             for judgment, tags in chunk
         )
 
 
-def _stored(project: Project, annotator: User | None, ids: Collection[int]) -> _Stored:
-    stored: _Stored = {}
-    for chunk in chunks(ids):
-        whose, among = f"= {annotator.pk:d}" if annotator else "IS NULL", ", ".join(["%s"] * len(chunk))
-        rows: Iterable[Any] = Judgment.objects.raw(
-            f"{_WITH_TAGS} AND annotator_id {whose} AND provision_id IN ({among})", [project.pk, *chunk]
-        )
-        # Asked for them in order, SQLite walks all the annotator's judgments.
-        for row in sorted(rows, key=lambda row: row.turn or 0):
-            stored.setdefault(row.provision_id, (row, []))[1].extend([row.tag] if row.turn else [])
-    return stored
+def _changes(
+    project: Project, annotator: User | None, wanted: Mapping[Provision, Wanted], cause: Cause, stored: Stored
+) -> tuple[Counts, list[Change]]:
+    vocabulary = resolve(project, annotator, (tag for entry in wanted.values() for tag in entry["tags"] or []))
+    prompted: set[int] = set()
+    if annotator and cause != Cause.IMPORTED:
+        prompted = provisions_with_suggestions(project, [provision.pk for provision in wanted])
+    counts = Counts()
+    changes = []
+    now = timezone.now()
+    for provision, entry in wanted.items():
+        judgment, held = stored.get(provision.pk) or (_unread(project, annotator, provision), [])
+        was_finished = judgment.finished
+        before = _content(judgment, held)
+        tags = _apply(judgment, entry, vocabulary)
+        wording = _wording_read(provision, entry)
+        # Saving the same tags after an amendment says that they still hold.
+        is_confirmed = cause == Cause.SAVED and judgment.pk and wording > judgment.wording_since_id
+        if _content(judgment, tags) == before and not is_confirmed:
+            counts.unchanged += 1
+            continue
+        if was_finished:
+            counts.changed += 1
+        else:
+            counts.added += 1
+        # Adding one tag to many provisions does not say that their other tags were checked against new words.
+        if not (cause == Cause.RANGE and was_finished) or "wording" in entry:
+            judgment.wording_since_id = wording
+        judgment.suggestions_visible |= bool(entry.get("suggestions_visible")) or provision.pk in prompted
+        judgment.judged_at = now
+        changes.append((judgment, tags))
+    return counts, changes
 
 
-def _apply(judgment: Judgment, wanted: Wanted, tags: Sequence[Tag]) -> None:
-    """A passage goes with its tag; the history keeps both."""
-    names = {tag.key: tag.name for tag in tags}
+def _unread(project: Project, annotator: User | None, provision: Provision) -> Judgment:
+    return Judgment(project_id=project.pk, annotator_id=annotator.pk if annotator else None, provision_id=provision.pk)
+
+
+def _wording_read(provision: Provision, wanted: Wanted) -> int:
+    wording: int = wanted.get("wording") or provision.since_id
+    if (
+        wording != provision.since_id
+        and not Edition.objects.filter(pk=wording, code__jurisdiction=provision.jurisdiction_id).exists()
+    ):
+        raise InvalidInput(gettext("{provision} has never had this wording.").format(provision=provision))
+    return wording
+
+
+def _apply(judgment: Judgment, wanted: Wanted, vocabulary: Mapping[GivenTag, Tag]) -> list[Tag]:
+    """Returns its tags. A passage goes with its tag; the history keeps both."""
+    given = {reference_to(tag): vocabulary[tag] for tag in wanted["tags"] or []}
+    # An annotator's own tag and its namesake in the codebook count once.
+    tags = {tag.key: tag for tag in given.values()}
     judgment.finished = wanted["tags"] is not None
-    judgment.flagged, judgment.note = wanted.get("flagged", judgment.flagged), wanted.get("note", judgment.note)
+    judgment.flagged = wanted.get("flagged", judgment.flagged)
+    judgment.note = wanted.get("note", judgment.note)
     judgment.passages = [
-        {"tag": names[key], "quote": passage["quote"]}
+        {"tag": tags[tag.key].name, "quote": passage["quote"]}
         for passage in wanted.get("passages", judgment.passages)
-        if (key := name_key(passage["tag"])) in names
+        if (tag := _tag_of_passage(reference_to(passage["tag"]), given))
     ]
+    return list(tags.values())
 
 
-def _content(judgment: Judgment, names: Sequence[str]) -> tuple[object, ...]:
-    tags = set(names) if judgment.finished else None
-    return tags, judgment.flagged, judgment.note, judgment.passages, judgment.wording_since_id
+def _tag_of_passage(wanted: TagReference, given: Mapping[TagReference, Tag]) -> Tag | None:
+    """It may name its tag as the request's list of tags did, or as the tag is now."""
+    if wanted.id is not None:
+        matches = [tag for reference, tag in given.items() if wanted.id in (reference.id, tag.pk)]
+    else:
+        key = name_key(wanted.name)
+        matches = [tag for tag in given.values() if tag.key == key]
+        matches += [tag for reference, tag in given.items() if name_key(reference.name) == key]
+    return matches[0] if matches else None
+
+
+def _content(judgment: Judgment, tags: Sequence[HeldTag | Tag]) -> tuple[object, ...]:
+    names = {tag.name for tag in tags} if judgment.finished else None
+    return names, judgment.flagged, judgment.note, judgment.passages

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
-from lexweave.annotation.judgments import take_turn
+from lexweave.annotation.locking import locked
 from lexweave.annotation.models import Link, Project
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.ml.metrics.pairwise import PairScores
@@ -41,7 +40,6 @@ def links_visible(project: Project, reader: User) -> QuerySet[Link]:
     return live_links(project) if project.shows_all_to(reader) else live_links(project).filter(annotator=reader)
 
 
-@transaction.atomic
 def add_link(
     project: Project, annotator: User, provision: Provision, to: Provision | Jurisdiction
 ) -> tuple[Link, bool]:
@@ -51,25 +49,42 @@ def add_link(
         raise InvalidInput(gettext("A link joins two different jurisdictions."))
     if outside := next((end for end in (provision, counterpart) if end and end not in project.selection), None):
         raise InvalidInput(gettext("{outside} is not part of this project.").format(outside=outside))
-    take_turn(project, [annotator.pk])
-    own = live_links(project).filter(annotator=annotator)
-    same = Q(provision=provision, other=other, counterpart=counterpart)
-    if counterpart:
-        same |= Q(provision=counterpart, counterpart=provision)
-        denials = Q(provision=provision, other=other) | Q(provision=counterpart, other=provision.jurisdiction_id)
-        withdraw(own.filter(denials, counterpart=None))
-    elif own.filter(
-        Q(provision=provision, other=other, counterpart__isnull=False)
-        | Q(counterpart=provision, provision__jurisdiction=other)
-    ).exists():
-        raise Conflict(
-            gettext("{provision} is linked to {other}; remove those links first.").format(
-                provision=provision, other=other
+    with locked(project, annotator):
+        links = live_links(project).filter(annotator=annotator)
+        if counterpart:
+            denials = Q(provision=provision, other=other) | Q(provision=counterpart, other=provision.jurisdiction_id)
+            withdraw(links.filter(denials, counterpart=None))
+        elif links.filter(
+            Q(provision=provision, other=other, counterpart__isnull=False)
+            | Q(counterpart=provision, provision__jurisdiction=other)
+        ).exists():
+            raise Conflict(
+                gettext("{provision} is linked to {other}; remove those links first.").format(
+                    provision=provision, other=other
+                )
             )
-        )
-    if link := own.filter(same).first():
-        return link, False
-    return project.links.create(annotator=annotator, provision=provision, other=other, counterpart=counterpart), True
+        if link := links.filter(_joining(provision, to)).first():
+            return link, False
+        return project.links.create(
+            annotator=annotator, provision=provision, other=other, counterpart=counterpart
+        ), True
+
+
+def set_link(
+    project: Project, annotator: User, provision: Provision, to: Provision | Jurisdiction, linked: bool
+) -> None:
+    """Makes or withdraws the annotator's finding. Doing so twice changes nothing."""
+    if linked:
+        add_link(project, annotator, provision, to)
+        return
+    with locked(project, annotator):
+        withdraw(live_links(project).filter(_joining(provision, to), annotator=annotator))
+
+
+def _joining(provision: Provision, to: Provision | Jurisdiction) -> Q:
+    if isinstance(to, Provision):
+        return Q(provision=provision, counterpart=to) | Q(provision=to, counterpart=provision)
+    return Q(provision=provision, other=to, counterpart=None)
 
 
 def withdraw(links: QuerySet[Link]) -> None:

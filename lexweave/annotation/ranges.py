@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
-from lexweave.annotation.judgments import record, standings, take_turn
-from lexweave.annotation.models import Cause, Project
+from lexweave.annotation.judgments import brought_up_to_date, record, with_former_names
+from lexweave.annotation.locking import locked
+from lexweave.annotation.models import Cause, Judgment, Project
+from lexweave.annotation.standings import Standing, stored_judgments
+from lexweave.annotation.tag_references import GivenTag, TagReference
 from lexweave.errors import InvalidInput
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Provision
@@ -16,9 +18,8 @@ from lexweave.statutes.models import Provision
 MAX_RANGE = 5000
 
 
-@transaction.atomic
 def tag_range(
-    project: Project, annotator: User, first: Provision, last: Provision, tags: Sequence[str]
+    project: Project, annotator: User, first: Provision, last: Provision, tags: Sequence[GivenTag]
 ) -> list[dict[str, Any]]:
     """Adds tags to all from `first` through the subtree of `last`. No tags finish the unread ones: nothing applies.
 
@@ -39,32 +40,48 @@ def tag_range(
 
 
 def add_tags(
-    project: Project, annotator: User, provisions: Sequence[Provision], tags: Sequence[str]
+    project: Project, annotator: User, provisions: Sequence[Provision], tags: Sequence[GivenTag]
 ) -> list[dict[str, Any]]:
-    """Runs inside a transaction."""
-    take_turn(project, [annotator.pk])
-    before = standings(project, annotator, [provision.pk for provision in provisions])
-    record(project, annotator, {p: {"tags": [*(before[p.pk].tags or []), *tags]} for p in provisions}, Cause.RANGE)
-    return [
-        {"provision": pk, "tags": before[pk].tags, "revision": now.revision}
-        for pk, now in standings(project, annotator, before).items()
-        if now.revision != before[pk].revision
-    ]
+    with locked(project, annotator):
+        stored = stored_judgments(project, annotator, [provision.pk for provision in provisions])
+        before = {p.pk: Standing.of(*stored[p.pk]) if p.pk in stored else Standing() for p in provisions}
+        wanted = {provision: {"tags": [*before[provision.pk].references, *tags]} for provision in provisions}
+        _, changes = record(project, annotator, wanted, Cause.RANGE, stored=stored)
+    return [_undoing(judgment, before[judgment.provision_id]) for judgment, _ in changes]
 
 
-@transaction.atomic
 def save_several(project: Project, annotator: User, judgments: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """Each has a provision's primary key, its tags and the revision last seen. Those changed since are left alone."""
-    wanted = {own["provision"]: own for own in judgments}
-    covered = project.selection.provisions().only("since")
+    wanted = {entry["provision"]: with_former_names(_by_id(entry)) for entry in judgments}
+    covered = project.selection.provisions().only("since", "jurisdiction")
     provisions = {provision.pk: provision for chunk in chunks(wanted) for provision in covered.filter(pk__in=chunk)}
     if outside := wanted.keys() - provisions.keys():
         raise InvalidInput(
             gettext("The provision with the pk {outside} is not part of this project.").format(outside=min(outside))
         )
-    take_turn(project, [annotator.pk])
-    current = standings(project, annotator, wanted)
-    stale = {pk for pk, own in wanted.items() if own.get("revision", current[pk].revision) != current[pk].revision}
-    saved = {provisions[pk]: own for pk, own in wanted.items() if pk not in stale}
-    record(project, annotator, saved, Cause.RANGE)
-    return {"saved": len(saved), "stale": sorted(stale)}
+    with locked(project, annotator):
+        stored = stored_judgments(project, annotator, wanted)
+        saved = {
+            provisions[pk]: up_to_date
+            for pk, entry in wanted.items()
+            if (up_to_date := brought_up_to_date(entry, stored[pk][0] if pk in stored else None))
+        }
+        record(project, annotator, saved, Cause.RANGE, stored=stored)
+    return {"saved": len(saved), "stale": sorted(pk for pk in wanted if provisions[pk] not in saved)}
+
+
+def _undoing(judgment: Judgment, before: Standing) -> dict[str, Any]:
+    return {
+        "provision": judgment.provision_id,
+        "tags": before.tags,
+        "tag_ids": before.tag_ids,
+        "ids_by_name": {tag.name: tag.id for tag in before.references},
+        "revision": judgment.revision,
+    }
+
+
+def _by_id(entry: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Not through "tag_ids": a program that edits the "tags" of a standing would send the old ids back with them."""
+    if not (entry["tags"] and (ids := entry.get("ids_by_name"))):
+        return entry
+    return {**entry, "tags": [TagReference(ids[tag], tag) if tag in ids else tag for tag in entry["tags"]]}

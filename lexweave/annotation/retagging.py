@@ -1,12 +1,10 @@
 """Renaming, merging, splitting and deleting tags, and undoing any of that.
 
-Each judgment that this touches gets a revision, so its history shows the change and a tab that still has the old
-name gets a conflict in place of bringing that name back.
+Each judgment that this touches gets a revision, so its history shows the change.
 """
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -14,25 +12,13 @@ from django.utils.translation import gettext
 
 from lexweave.accounts.models import User, name_key
 from lexweave.annotation.codebook import require_free_name, set_name
-from lexweave.annotation.judgments import take_turn, write
-from lexweave.annotation.models import Cause, Judgment, Project, Tag, TagChange, Tagging, Vocabulary
+from lexweave.annotation.judgments import write
+from lexweave.annotation.models import Cause, ChangeKind, Judgment, Move, Project, Tag, TagChange, Tagging, Vocabulary
 from lexweave.errors import Conflict, InvalidInput
+from lexweave.pages.locks import Lock, lock
 from lexweave.statutes.lookup import chunks
 
 RESTORED = ("name", "key", "retired", "in_codebook")
-
-
-class Move(NamedTuple):
-    """One tag taken off one judgment. Stored in `TagChange.moves`, so fields may only be added, with defaults."""
-
-    judgment: int
-    # The revision that the change made.
-    revision: int
-    source: int
-    # None for a deletion.
-    target: int | None
-    had_target: bool
-    quotes: list[str]
 
 
 @dataclass
@@ -49,7 +35,7 @@ class _Rework:
     """The judgments that carry some tags. They share the objects of `tags`, so a new name reaches them all."""
 
     def __init__(self, project: Project, involved: Collection[int], also_judgments: Iterable[int] = ()) -> None:
-        take_turn(project, [None, *project.judgments.values_list("annotator", flat=True).distinct()])
+        lock(Lock.PROJECT, project.pk)
         self.project, self.tags = project, project.tags.in_bulk()
         self.before = {pk: {field: getattr(self.tags[pk], field) for field in RESTORED} for pk in involved}
         self.moves: list[Move] = []
@@ -89,18 +75,22 @@ class _Rework:
             held.passages = [(tag if tag in held.tags else source, q) for tag, q in others]
             held.passages += [(source, quote) for quote in move.quotes]
 
-    def save(self, user: User | None) -> None:
+    def save(self, user: User | None, change: TagChange) -> None:
         for pk in self.before:
-            self.tags[pk].save()
+            tag = self.tags[pk]
+            if tag.key != self.before[pk]["key"]:
+                tag.former_keys = [*tag.former_keys, self.before[pk]["key"]]
+            tag.save()
         changed = [held for pk, held in self.held.items() if held.written() != self._as_loaded[pk]]
         for held in changed:
             held.judgment.passages = held.written()[1]
-        write([(held.judgment, held.tags) for held in changed], Cause.RETAGGED, user)
+        write([(held.judgment, held.tags) for held in changed], Cause.RETAGGED, user, change)
 
-    def finish(self, user: User | None, owner_id: int | None, summary: str) -> TagChange:
-        self.save(user)
-        fields = {"summary": summary, "tags": self.before, "moves": self.moves}
-        return self.project.tag_changes.create(made_by=user, owner_id=owner_id, **fields)
+    def finish(self, user: User | None, owner_id: int | None, kind: ChangeKind, summary: str) -> TagChange:
+        fields = {"kind": kind, "summary": summary, "tags": self.before, "moves": self.moves}
+        change = self.project.tag_changes.create(made_by=user, owner_id=owner_id, **fields)
+        self.save(user, change)
+        return change
 
     def _emptied_by(self, move: Move, held: _Held) -> bool:
         """Whether it is unread only because of this deletion, whatever note or flag it got since."""
@@ -114,7 +104,7 @@ class _Rework:
 def rename_tag(tag: Tag, name: str, user: User | None) -> TagChange:
     rework = _Rework(tag.project, [tag.pk])
     set_name(renamed := rework.tags[tag.pk], name)
-    return rework.finish(user, tag.owner_id, f"Renamed “{tag}” to “{renamed}”")
+    return rework.finish(user, tag.owner_id, ChangeKind.RENAME, f"Renamed “{tag}” to “{renamed}”")
 
 
 @transaction.atomic
@@ -131,7 +121,10 @@ def merge_tags(tags: Sequence[Tag], into: Tag, user: User | None) -> TagChange:
     for tag in sources:
         rework.move(rework.tags[tag.pk], target)
         rework.tags[tag.pk].retired = True
-    return rework.finish(user, owner_id, f"Merged {', '.join(f'“{tag}”' for tag in sources)} into “{into}”")
+        rework.tags[tag.pk].merged_into = target
+    return rework.finish(
+        user, owner_id, ChangeKind.MERGE, f"Merged {', '.join(f'“{tag}”' for tag in sources)} into “{into}”"
+    )
 
 
 @transaction.atomic
@@ -151,7 +144,9 @@ def split_tag(tag: Tag, name: str, provisions: Collection[int], user: User | Non
     if not rework.moves:
         raise InvalidInput(gettext("Choose at least one provision that has the tag {name!r}.").format(name=tag.name))
     verb = "Split" if is_new else "Moved"
-    return rework.finish(user, tag.owner_id, f"{verb} {len(rework.moves):,} of the uses of “{tag}” to “{target}”")
+    return rework.finish(
+        user, tag.owner_id, ChangeKind.SPLIT, f"{verb} {len(rework.moves):,} of the uses of “{tag}” to “{target}”"
+    )
 
 
 @transaction.atomic
@@ -159,7 +154,7 @@ def delete_tag(tag: Tag, user: User | None) -> TagChange:
     rework = _Rework(tag.project, [tag.pk])
     rework.move(rework.tags[tag.pk], None)
     rework.tags[tag.pk].retired = True
-    return rework.finish(user, tag.owner_id, f"Deleted “{tag}” (uses: {len(rework.moves):,})")
+    return rework.finish(user, tag.owner_id, ChangeKind.DELETE, f"Deleted “{tag}” (uses: {len(rework.moves):,})")
 
 
 @transaction.atomic
@@ -185,8 +180,9 @@ def undo_change(change: TagChange, user: User | None) -> TagChange:
         if not (fields["retired"] and tag in in_use):
             vars(tag).update(fields)
         if not tag.retired:
+            tag.merged_into = None
             require_free_name(tag)
-    rework.save(user)
+    rework.save(user, change)
     change.undone_at = timezone.now()
     change.save(update_fields=["undone_at"])
     return change

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
 from lexweave.annotation.models import Project, Tag, Tagging
 from lexweave.annotation.ranges import add_tags
+from lexweave.annotation.tag_references import GivenTag
 from lexweave.annotation.vocabulary import tags_visible
 from lexweave.errors import InvalidInput, NotFound
 from lexweave.statutes.lookup import chunks
@@ -32,9 +32,8 @@ def tagged_with(user: User, tag_pk: int) -> QuerySet[Any, Any]:
     return (uses if project.shows_all_to(user) else uses.filter(judgment__annotator=user)).values("judgment__provision")
 
 
-@transaction.atomic
 def tag_found(
-    project: Project, annotator: User, provision_ids: Sequence[int], tags: Sequence[str]
+    project: Project, annotator: User, provision_ids: Sequence[int], tags: Sequence[GivenTag]
 ) -> tuple[list[dict[str, Any]], int]:
     """Returns what `save_several` takes to undo it, and how many of the provisions the project does not cover."""
     covered = project.selection.provisions().in_force().only("since")

@@ -55,6 +55,7 @@ _project_endpoints = [
     path("provisions/<int:provision_pk>/judgments/", judgments.EveryonesJudgments.as_view()),
     path("suggestions/", judgments.Suggestions.as_view()),
     path("links/", links.Links.as_view()),
+    path("links/state/", links.LinkState.as_view()),
     path("links/<int:link_pk>/", links.OneLink.as_view()),
     path("tags/", tags.Tags.as_view()),
     path("tags/<int:tag_pk>/", tags.OneTag.as_view()),

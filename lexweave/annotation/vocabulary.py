@@ -12,13 +12,18 @@ from lexweave.statutes import bulk
 from lexweave.statutes.lookup import chunks
 
 
-def tags_offered(project: Project, annotator: User) -> TagQuerySet:
+def tags_ever_offered(project: Project, annotator: User) -> TagQuerySet:
+    """With those that have been merged or deleted since."""
     if project.vocabulary == Vocabulary.FREE:
-        return project.tags.live().filter(Q(in_codebook=True) | Q(owner=annotator))
+        return project.tags.filter(Q(in_codebook=True) | Q(owner=annotator))
     if project.blind:
         typed = Tag.known_to.through.objects.filter(user=annotator).values("tag")
-        return project.tags.live().filter(Q(in_codebook=True) | Q(pk__in=typed))
-    return project.tags.live()
+        return project.tags.filter(Q(in_codebook=True) | Q(pk__in=typed))
+    return project.tags.all()
+
+
+def tags_offered(project: Project, annotator: User) -> TagQuerySet:
+    return tags_ever_offered(project, annotator).live()
 
 
 def tags_visible(project: Project, reader: User) -> TagQuerySet:
@@ -53,14 +58,13 @@ def nested(tags: Iterable[Tag]) -> Iterator[tuple[Tag, list[Tag]]]:
     return below([])
 
 
-def tags_named(project: Project, annotator: User | None, names: Iterable[str], publish: bool = False) -> dict[str, Tag]:
+def tags_named(project: Project, annotator: User | None, names: Iterable[str]) -> dict[str, Tag]:
     """The tag for each name, made where there is none. A tag keeps the spelling that it was first given.
 
-    Without an annotator, the tags are the adjudicator's. `publish` puts shared ones into the codebook.
+    Without an annotator, the tags are the adjudicator's.
     """
     keys = {name: name_key(clean_name(name, "tag")) for name in names}
-    is_free = project.vocabulary == Vocabulary.FREE
-    owner = annotator if is_free else None
+    owner = annotator if project.vocabulary == Vocabulary.FREE else None
     usable = tags_offered(project, owner) if owner else project.tags.live().filter(owner=None)
 
     def stored() -> dict[str, Tag]:
@@ -70,15 +74,18 @@ def tags_named(project: Project, annotator: User | None, names: Iterable[str], p
 
     tags = stored()
     if missing := {key: clean_name(name, "tag") for name, key in reversed(keys.items()) if key not in tags}:
-        new = [Tag(project=project, owner=owner, key=key, name=name) for key, name in missing.items()]
-        # Two annotators may make the same tag at the same moment.
+        new = [Tag(project=project, owner=owner, key=key, name=name) for key, name in sorted(missing.items())]
+        # Two annotators may make the same tag at the same moment. In one order, they cannot wait for each other.
         Tag.objects.bulk_create(new, ignore_conflicts=True)
         tags = stored()
-    unpublished = [] if is_free else [tag.pk for tag in tags.values() if not tag.in_codebook]
-    if publish:
-        for chunk in chunks(unpublished):
-            Tag.objects.filter(pk__in=chunk).update(in_codebook=True)
-    elif annotator:
-        typed = [(pk, annotator.pk) for pk in unpublished]
-        bulk.insert(Tag.known_to.through, ["tag_id", "user_id"], typed, "ON CONFLICT DO NOTHING")
+    if annotator:
+        make_known(project, [annotator.pk], tags.values())
     return {name: tags[key] for name, key in keys.items()}
+
+
+def make_known(project: Project, user_ids: Iterable[int], tags: Iterable[Tag]) -> None:
+    """From now on these users are offered these shared tags, also where the project is blind."""
+    if project.vocabulary == Vocabulary.SHARED:
+        private = {tag.pk for tag in tags if not tag.in_codebook}
+        pairs = [(tag_id, user_id) for user_id in user_ids for tag_id in private]
+        bulk.insert(Tag.known_to.through, ["tag_id", "user_id"], pairs, "ON CONFLICT DO NOTHING")

@@ -11,7 +11,7 @@ from tests.samples import LAW, node, provision, source
 
 
 def standing(tags, revision):
-    return asdict(Standing(tags, revision))
+    return asdict(Standing(tags, revision, tag_ids=[Tag.objects.get(name=name).pk for name in tags]))
 
 
 def test_tags_are_made_on_first_use_and_keep_their_first_spelling(put):

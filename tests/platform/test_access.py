@@ -44,7 +44,7 @@ RULES = [
     # The sample's tags are shared, and its link is the annotator's.
     (r"(POST|PATCH|DELETE) projects/<pk>/(tags|tag-changes)/.*", ADMIN),
     (r"DELETE projects/<pk>/links/.*", {"annotator"}),
-    (r"\w+ projects/<pk>/(tag|link|judgments)/.*|POST projects/<pk>/links/", TAGGERS),
+    (r"\w+ projects/<pk>/(tag|link|judgments)/.*|(POST|PUT) projects/<pk>/links/(state/)?", TAGGERS),
     (r"GET .*/(export|agreement)/|GET projects/<pk>/adjudication/.*", READERS),
     (r"GET projects/<pk>/.*", IN_PROJECT),
     (r"GET (cases|models|alignments|comparisons)/.*|\w+ (predict|predictions|batches|datasets)/.*", READERS),

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
@@ -17,6 +17,7 @@ from lexweave.annotation.models import Revision
 from lexweave.annotation.projects import project_or_404
 from lexweave.annotation.rereading import outdated
 from lexweave.annotation.suggestions import live_suggestions, suggestions_shown
+from lexweave.annotation.tag_references import GivenTag, TagReference
 from lexweave.formats.record import MAX_LIST_LENGTH
 from lexweave.formats.tags import MAX_NOTE_LENGTH, MAX_PASSAGES, MAX_QUOTE_LENGTH
 from lexweave.pages import serializers as fields
@@ -24,13 +25,44 @@ from lexweave.statutes.models import Provision
 from lexweave.statutes.reading import provision_or_404
 from lexweave.statutes.serializers import OutlineSerializer
 
+MAX_ID = 2**63 - 1
+
+
+class TagReferenceSerializer(serializers.Serializer):
+    id = serializers.IntegerField(min_value=1, max_value=MAX_ID, allow_null=True, default=None)
+    name = fields.optional_name()
+
+
+@extend_schema_field(
+    {
+        "oneOf": [
+            {"type": "string"},
+            {"type": "object", "properties": {"id": {"type": "integer", "nullable": True}, "name": {"type": "string"}}},
+        ],
+        "description": "A name or, in a request, an object. Its id decides, and outlasts a rename or a merge.",
+    }
+)
+class TagField(serializers.Field):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._name = fields.name()
+        self._reference = TagReferenceSerializer()
+
+    def to_internal_value(self, data: Any) -> GivenTag:
+        if not isinstance(data, dict):
+            return self._name.run_validation(data)
+        return TagReference(**self._reference.run_validation(data))
+
+    def to_representation(self, value: str) -> str:
+        return value
+
 
 def tags_field(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=fields.name(), max_length=MAX_LIST_LENGTH, **options)
+    return serializers.ListField(child=TagField(), max_length=MAX_LIST_LENGTH, **options)
 
 
 class PassageSerializer(serializers.Serializer):
-    tag = fields.name()
+    tag = TagField()
     quote = serializers.CharField(max_length=MAX_QUOTE_LENGTH)
 
 
@@ -38,6 +70,16 @@ class StandingSerializer(serializers.Serializer):
     """A flag, note or passages that are left out stay as they are."""
 
     tags = tags_field(allow_null=True, help_text="Empty for “read, nothing applies”; null for unread.")
+    tag_ids = serializers.ListField(
+        child=serializers.IntegerField(), read_only=True, allow_null=True, help_text="In the order of `tags`."
+    )
+    wording = serializers.IntegerField(
+        required=False,
+        write_only=True,
+        min_value=1,
+        max_value=MAX_ID,
+        help_text="The edition in which the words that you read were first seen, if they may have been amended since.",
+    )
     revision = serializers.IntegerField(
         required=False, min_value=0, help_text="Send the one you last saw, and newer work is not overwritten."
     )
@@ -50,6 +92,7 @@ class StandingSerializer(serializers.Serializer):
 class ConflictSerializer(serializers.Serializer):
     detail = serializers.CharField()
     current = StandingSerializer()
+    deleted_tags = serializers.ListField(child=serializers.IntegerField(), required=False)
 
 
 class AnnotatorsStandingSerializer(StandingSerializer):
@@ -87,7 +130,8 @@ def saved(request: Request, pk: int, provision_pk: int, annotator: User | None) 
     try:
         return Response(asdict(judgments.save_judgment(project, annotator, provision, made_by=made_by, **wanted)))
     except judgments.StaleRevision as stale:
-        return Response({"detail": str(stale), "current": asdict(stale.current)}, status=409)
+        deleted = {"deleted_tags": stale.deleted_tags} if stale.deleted_tags else {}
+        return Response({"detail": str(stale), "current": asdict(stale.current), **deleted}, status=409)
 
 
 def standing(request: Request, pk: int, provision_pk: int, annotator: User | None) -> Response:

@@ -8,16 +8,21 @@ from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint
 from lexweave.annotation import ranges
-from lexweave.annotation.api.judgments import StandingSerializer, tagger_of, tags_field
+from lexweave.annotation.api.judgments import MAX_ID, StandingSerializer, tagger_of, tags_field
 from lexweave.annotation.projects import project_or_404
 from lexweave.annotation.searching import tag_found
-from lexweave.formats.record import MAX_LIST_LENGTH
+from lexweave.annotation.tag_references import DeletedTags
 from lexweave.pages import serializers as fields
 from lexweave.statutes.models import Provision
 
 
 class PlacedStandingSerializer(StandingSerializer):
     provision = serializers.IntegerField(help_text="Its `pk`.")
+    ids_by_name = serializers.DictField(
+        child=serializers.IntegerField(min_value=1, max_value=MAX_ID),
+        required=False,
+        help_text="Names in `tags` that stand for these ids.",
+    )
 
 
 class SeveralJudgmentsSerializer(serializers.Serializer):
@@ -37,13 +42,20 @@ class RangeSerializer(serializers.Serializer):
 
 class AdditionSerializer(serializers.Serializer):
     provisions = serializers.ListField(child=serializers.IntegerField(min_value=1), max_length=ranges.MAX_RANGE)
-    tags = serializers.ListField(child=fields.name(), min_length=1, max_length=MAX_LIST_LENGTH)
+    tags = tags_field(min_length=1)
 
 
-class OwnJudgments(Endpoint):
+class _BulkTagging(Endpoint):
     access = {"POST": Access.TAGGING}
     parser_classes = [JSONParser]
 
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, DeletedTags):
+            return Response({"detail": str(exc), "deleted_tags": exc.ids}, status=409)
+        return super().handle_exception(exc)
+
+
+class OwnJudgments(_BulkTagging):
     @extend_schema(request=SeveralJudgmentsSerializer, responses=SavedSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Set your tags on many provisions."""
@@ -53,10 +65,7 @@ class OwnJudgments(Endpoint):
         )
 
 
-class OwnRange(Endpoint):
-    access = {"POST": Access.TAGGING}
-    parser_classes = [JSONParser]
-
+class OwnRange(_BulkTagging):
     @extend_schema(request=RangeSerializer, responses=SeveralJudgmentsSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Tag a range or a subtree. To undo it, post the answer to `judgments/`."""
@@ -66,10 +75,7 @@ class OwnRange(Endpoint):
         )
 
 
-class OwnAdditions(Endpoint):
-    access = {"POST": Access.TAGGING}
-    parser_classes = [JSONParser]
-
+class OwnAdditions(_BulkTagging):
     @extend_schema(request=AdditionSerializer, responses=SeveralJudgmentsSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Add tags to those that the project covers. To undo it, post the answer to `judgments/`."""

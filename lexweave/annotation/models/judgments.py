@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy
 
 from lexweave.accounts.models import User
 from lexweave.annotation.models.projects import Project
-from lexweave.annotation.models.tags import Tag
+from lexweave.annotation.models.tags import Tag, TagChange
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
 
 
@@ -82,12 +82,16 @@ class Revision(models.Model):
     number = models.PositiveIntegerField()
     # Null while the provision was unread.
     tags = models.JSONField(null=True)
+    # Null in revisions from before ids were kept.
+    tag_ids = models.JSONField(null=True)
     # The flag, note, passages and whether suggestions were visible, where it had any.
     extras = models.JSONField(default=dict)
     wording_since = models.ForeignKey(Edition, models.PROTECT, related_name="+", db_index=False)
     cause = models.CharField(max_length=10, choices=Cause)
     # Where that is not the annotator: who adjudicated, or changed a tag.
     made_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    # The change to tags that made it, by being done or undone.
+    tag_change = models.ForeignKey(TagChange, models.SET_NULL, null=True, related_name="+", db_index=False)
     made_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

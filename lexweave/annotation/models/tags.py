@@ -1,4 +1,4 @@
-from typing import Self
+from typing import NamedTuple, Self
 
 from django.db import models
 from django.urls import reverse
@@ -27,6 +27,10 @@ class Tag(models.Model):
     known_to = models.ManyToManyField(User, related_name="+")
     # Deleted or merged away. The row stays, so that the change can be undone.
     retired = models.BooleanField(default=False)
+    # What a retired tag's id now stands for. Null if it was deleted.
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    # The keys of its earlier names.
+    former_keys = models.JSONField(default=list)
 
     objects = TagQuerySet.as_manager()
 
@@ -48,6 +52,26 @@ class Tag(models.Model):
         return reverse("tag-detail", args=[self.project_id, self.pk])
 
 
+class Move(NamedTuple):
+    """One tag taken off one judgment. Stored in `TagChange.moves`, so fields may only be added, with defaults."""
+
+    judgment: int
+    # The revision that the change made.
+    revision: int
+    source: int
+    # None for a deletion.
+    target: int | None
+    had_target: bool
+    quotes: list[str]
+
+
+class ChangeKind(models.TextChoices):
+    RENAME = "rename"
+    MERGE = "merge"
+    SPLIT = "split"
+    DELETE = "delete"
+
+
 class TagChange(models.Model):
     """A rename, merge, split or deletion, with all that is needed to undo it."""
 
@@ -56,10 +80,11 @@ class TagChange(models.Model):
     owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     made_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     made_at = models.DateTimeField(auto_now_add=True)
+    kind = models.CharField(max_length=10, choices=ChangeKind, default="")
     summary = models.TextField()
     # By primary key, the fields that each tag had before.
     tags = models.JSONField()
-    # What happened to each judgment, as lists in the order of `retagging.Move`.
+    # What happened to each judgment, as lists in the order of `Move`.
     moves = models.JSONField()
     undone_at = models.DateTimeField(null=True)
 
