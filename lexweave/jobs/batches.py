@@ -4,9 +4,10 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from django.db import transaction
+
 from lexweave.jobs.monitor import AfterCommit, JobMonitor
 from lexweave.ml.monitor import SILENT, Monitor
-from lexweave.pages.locks import queued_transaction
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,7 +31,7 @@ def write_in_batches(
     results: list[Result] = []
     done, size = 0, FIRST_BATCH
     while done < len(items):
-        with queued_transaction():
+        with transaction.atomic():
             started = time.monotonic()
             results.append(write(items[done : done + size]))
         seconds = time.monotonic() - started

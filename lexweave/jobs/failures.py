@@ -3,6 +3,8 @@
 import errno
 import re
 
+from lexweave.pages.locks import is_contention
+
 # torch raises a RuntimeError on both devices, and a thread that gets no stack does too.
 _NO_MEMORY = re.compile(r"out of memory|(can't|cannot) allocate memory|bad_alloc|can't start new thread", re.IGNORECASE)
 
@@ -18,6 +20,8 @@ def explain(error: Exception, *, confidential: bool) -> str:
         )
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return "The disk is full. Free some room, and launch the job again."
+    if is_contention(error):
+        return "The database was busy with another change. Launch the job again."
     if isinstance(error, FileNotFoundError):
         return f"The worker cannot find {error.filename or 'a file'}. All hosts must have the same LEXWEAVE_STORAGE."
     cause = type(error).__name__ if confidential else f"{type(error).__name__}: {error}"

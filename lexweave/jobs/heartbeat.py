@@ -40,7 +40,9 @@ class Heartbeat:
             dropped.discard(monitor)
         if self.worker:
             announcement = {"queues": self.queues, "gpus": self.gpus, "seen_at": timezone.now()}
-            Worker.objects.update_or_create(name=self.worker, defaults=announcement)
+            # No transaction: this thread would hold the database while it waits for the job's thread to let it run.
+            if not Worker.objects.filter(name=self.worker).update(**announcement):
+                Worker.objects.create(name=self.worker, **announcement)
             sweep(idle_queues=[] if held else self.queues)
 
     def _run(self) -> None:

@@ -86,9 +86,15 @@ class AfterCommit(Stage):
 
 @contextmanager
 def committing(monitor: Monitor, at: float = 1) -> Iterator[None]:
-    """A transaction for the product of some work. For a job, it is not entered once that is cancelled or lost."""
+    """A transaction for the product of some work. For a job, nothing is stored once that is cancelled or lost."""
     monitor.progress(at, "Saving")
+    _confirm_claim(monitor)
     with transaction.atomic():
-        if isinstance(monitor, JobMonitor):
-            monitor.write(message="Saving")
         yield
+        # This locks the job's row, and so comes last: whoever holds a lock that the block needs may be cancelling it.
+        _confirm_claim(monitor)
+
+
+def _confirm_claim(monitor: Monitor) -> None:
+    if isinstance(monitor, JobMonitor):
+        monitor.write(message="Saving")

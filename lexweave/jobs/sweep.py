@@ -39,7 +39,10 @@ def recover(orphans: JobQuerySet) -> None:
     """Requeue the running jobs of workers that died, or that lost the database."""
     if not orphans.exists():
         return
-    advice = f"It lost its worker or the database {MAX_WORKERS_LOST} times. Check the worker's memory and log."
+    advice = (
+        f"It lost its worker, or found the database away or busy, {MAX_WORKERS_LOST} times. "
+        "Check the worker's memory and log."
+    )
     with transaction.atomic():
         orphans.update(workers_lost=F("workers_lost") + 1)
         finish(orphans.filter(workers_lost__gte=MAX_WORKERS_LOST), Status.FAILED, error=advice)

@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from lexweave.errors import Conflict, InvalidInput, LexweaveError, NotFound, Unavailable
+from lexweave.pages.locks import is_contention
 from lexweave.pages.revisions import RevisedForm, Stale
 
 DATABASE_AWAY = (OperationalError, InterfaceError)
@@ -64,13 +65,14 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """The page is drawn without the request, since asking who is logged in needs the database."""
-    is_away = isinstance(sys.exception(), DATABASE_AWAY)
-    message = (
-        gettext("The database is not answering. Try again.")
-        if is_away
-        else gettext("Something went wrong on the server.")
-    )
-    status = 503 if is_away else 500
+    error = sys.exception()
+    if is_contention(error):
+        message = gettext("The database was busy with another change, so this one was not made. Try again.")
+    elif isinstance(error, DATABASE_AWAY):
+        message = gettext("The database is not answering. Try again.")
+    else:
+        message = gettext("Something went wrong on the server.")
+    status = 503 if isinstance(error, DATABASE_AWAY) else 500
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
     return HttpResponse(render_to_string("500.html", {"message": message}), status=status)

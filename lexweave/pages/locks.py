@@ -1,20 +1,24 @@
 """Who writes first.
 
-SQLite has one writer, so there a transaction is all the lock that anyone needs. On PostgreSQL a transaction that
-reads something and then changes it takes a named lock first. Every transaction takes these in the order of `Lock`,
-and within one kind in the order of the numbers, so no two can wait for each other.
+SQLite has one writer, so there a transaction is all the lock that anyone needs, and `platform.sqlite` makes writers
+take turns. On PostgreSQL a transaction that reads something and then changes it takes a named lock first. Every
+transaction takes these in the order of `Lock`, and within one kind in the order of the numbers, so no two can wait for
+each other. Rows come after all of them, and that includes the row of a job that is to be cancelled.
 """
 
-import fcntl
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+import sqlite3
 from enum import IntEnum
 
-from django.conf import settings
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 
 # PostgreSQL's two-part names of advisory locks are 32-bit integers.
 _NUMBERS = 2**31
+# PostgreSQL's serialization_failure, deadlock_detected and lock_not_available.
+_CONTENTION_STATES = ("40001", "40P01", "55P03")
+
+
+class DatabaseBusy(OperationalError):
+    """A writer's turn did not come in time."""
 
 
 class Lock(IntEnum):
@@ -38,15 +42,18 @@ def lock(kind: Lock, *pks: int, shared: bool = False) -> None:
             cursor.execute(f"SELECT {function}(%s::integer, %s::integer)", [kind.value, number])
 
 
-@contextmanager
-def queued_transaction() -> Iterator[None]:
-    """SQLite's waiting writers sleep and try again, so one can be passed over for seconds. At a file lock they queue.
+def is_contention(error: BaseException | None) -> bool:
+    """Whether the database is well, and refused a change only because of another writer."""
+    cause = error and error.__cause__
+    # The low byte of an extended result code is the primary one.
+    sqlite_code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+    return (
+        isinstance(error, DatabaseBusy)
+        or sqlite_code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+        or getattr(cause, "sqlstate", None) in _CONTENTION_STATES
+    )
 
-    FileLock would poll too.
-    """
-    with ExitStack() as held:
-        # An outer transaction has the database already, and whoever holds the file would be waiting for it.
-        if connection.vendor == "sqlite" and not connection.in_atomic_block:
-            fcntl.flock(held.enter_context((settings.HOME / "writers.lock").open("ab")), fcntl.LOCK_EX)
-        with transaction.atomic():
-            yield
+
+def queued_transaction() -> transaction.Atomic:
+    """The same as `transaction.atomic()`, since every transaction queues."""
+    return transaction.atomic()

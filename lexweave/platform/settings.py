@@ -97,17 +97,17 @@ TEMPLATES = [
     }
 ]
 
-_SQLITE = {
-    "ENGINE": "django.db.backends.sqlite3",
-    "NAME": HOME / "lexweave.sqlite3",
-    "OPTIONS": {
-        # A deferred transaction that later writes fails at once when another holds the lock; an immediate one waits.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 120,
-        "init_command": "PRAGMA journal_mode = WAL; PRAGMA secure_delete = FAST",
-    },
+_SQLITE_OPTIONS = {
+    # A deferred transaction that later writes fails at once when another holds the lock; an immediate one waits.
+    "transaction_mode": "IMMEDIATE",
+    "timeout": 120,
+    "init_command": "PRAGMA journal_mode = WAL; PRAGMA secure_delete = FAST",
 }
-_database: dict[str, Any] = env.db_url() if env.str("DATABASE_URL", "") else _SQLITE
+_embedded = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "lexweave.sqlite3"}
+_database: dict[str, Any] = env.db_url() if env.str("DATABASE_URL", "") else _embedded
+if _database["ENGINE"].endswith("sqlite3"):
+    _database["ENGINE"] = "lexweave.platform.sqlite"
+    _database["OPTIONS"] = {**_SQLITE_OPTIONS, **_database.get("OPTIONS", {})}
 if _database["ENGINE"].endswith("postgresql"):
     # Compiling a statement takes longer than any of ours runs.
     _database["OPTIONS"] = {"connect_timeout": 10, "options": "-c jit=off", **_database.get("OPTIONS", {})}

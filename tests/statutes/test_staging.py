@@ -5,6 +5,7 @@ import pytest
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import committing
 from lexweave.statutes.importing import import_code, running, staging
+from lexweave.statutes.indexing import index_pending
 from lexweave.statutes.labels import resolve_labels
 from lexweave.statutes.models import Code, Jurisdiction, Provision
 from lexweave.statutes.search.jumping import cited_by_hand
@@ -75,8 +76,11 @@ def test_another_import_leaves_a_running_ones_rows_alone(interrupted, admin):
 
 
 def test_a_cancel_after_the_commit_is_told_that_it_came_too_late(admin, worker, monkeypatch):
-    write = running.write
-    monkeypatch.setattr(running, "write", lambda plan: (write(plan), Job.objects.update(cancel_requested=True)))
+    def cancel_and_index(monitor):
+        Job.objects.update(cancel_requested=True)
+        index_pending(monitor)
+
+    monkeypatch.setattr(running, "index_pending", cancel_and_index)
     monkeypatch.setattr("lexweave.jobs.monitor.SECONDS_BETWEEN_WRITES", 0)
     admin.api("post", "imports/codes/", {"file": upload(WEST)})
     job = Job.objects.get()
