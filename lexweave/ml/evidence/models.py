@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from lexweave.ml.monitor import Monitor
-from lexweave.ml.text.pretrained import CPU_BATCH, loaded, on_each_core
+from lexweave.ml.text.pretrained import CPU_BATCH, GPU_BATCH, loaded, on_each_core
 
 M = TypeVar("M")
 
@@ -32,8 +32,11 @@ class Reranker:
         if len(self._known) > REMEMBERED:
             self._known.clear()
         new = sorted({own for own in passages if (question, own) not in self._known}, key=len)
-        batches = (self._tokens(question, new[at : at + CPU_BATCH]) for at in range(0, len(new), CPU_BATCH))
-        scores = (score for batch in on_each_core(self._forward, batches) for score in batch)
+        on_cpu = self._model.device.type == "cpu"
+        size = CPU_BATCH if on_cpu else GPU_BATCH
+        batches = (self._tokens(question, new[start : start + size]) for start in range(0, len(new), size))
+        scored = on_each_core(self._forward, batches) if on_cpu else map(self._forward, batches)
+        scores = (score for batch in scored for score in batch)
         self._known.update(((question, own), score) for own, score in zip(new, scores, strict=True))
         return np.array([self._known[question, own] for own in passages])
 

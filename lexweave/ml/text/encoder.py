@@ -4,14 +4,14 @@ import hashlib
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
 from lexweave.errors import InvalidInput
 from lexweave.ml.monitor import Monitor
-from lexweave.ml.text.pretrained import CPU_BATCH, loaded, on_each_core
+from lexweave.ml.text.pretrained import CPU_BATCH, device_name, loaded, on_each_core
 from lexweave.ml.text.tokens import is_chinese
 
 BY_LANGUAGE = "auto"
@@ -106,4 +106,5 @@ def _encoded(model: Any, texts: Sequence[str]) -> list[bytes]:
 def _load(name: str) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    return loaded(SentenceTransformer, name)
+    # Left to itself it would take a GPU, even in a process that was told to use the CPU.
+    return loaded(partial(SentenceTransformer, device=device_name()), name)
