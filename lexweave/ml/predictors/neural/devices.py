@@ -1,28 +1,53 @@
-"""Where a network runs."""
+"""Where a network runs, and in what precision."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 import torch
 
+from lexweave.ml.text.pretrained import device_name
+
 
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    return torch.device(device_name())
 
 
 def gpu_names() -> list[str]:
+    """Empty if this process was told to use the CPU."""
+    if device_name() == "cpu":
+        return []
     return [torch.cuda.get_device_name(index) for index in range(torch.cuda.device_count())]
 
 
 def mixed_precision(device: torch.device, *, training: bool) -> AbstractContextManager:
-    """bfloat16 where the hardware has it. It has float32's range, so the loss needs no scaling.
+    """bfloat16 for training, where the hardware has it. It has float32's range, so the loss needs no scaling.
 
-    A CPU uses it only to train: its answers then do not depend on how cases are batched.
+    Answers are computed in float32, because in bfloat16 they would depend on how cases are batched.
     """
     if device.type == "cuda":
-        enabled = torch.cuda.is_bf16_supported(including_emulation=False)
+        supported = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        enabled = training and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return torch.autocast(device.type, dtype=torch.bfloat16, enabled=enabled)
+        supported = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(device.type, dtype=torch.bfloat16, enabled=training and supported)
+
+
+@contextmanager
+def reproducible(device: torch.device) -> Iterator[None]:
+    """Make a GPU give the same numbers on every run, and compute float32 in full, as a CPU does.
+
+    By default some CUDA kernels add up gradients in whatever order their threads finish, and cuDNN rounds the inputs
+    of convolutions and recurrent layers to TF32. The switches are the whole process's, so they are put back.
+    """
+    if device.type != "cuda":
+        yield
+        return
+    mode = torch.get_deterministic_debug_mode()
+    torch.set_deterministic_debug_mode("error")
+    try:
+        with torch.backends.cudnn.flags(enabled=True, deterministic=True, allow_tf32=False):
+            yield
+    finally:
+        torch.set_deterministic_debug_mode(mode)
 
 
 def lowered(vectors: torch.Tensor) -> torch.Tensor:

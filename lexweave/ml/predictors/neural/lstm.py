@@ -8,7 +8,7 @@ from lexweave.ml.predictors.neural.batches import PAD
 from lexweave.ml.predictors.neural.generation import Decoding, Generator
 from lexweave.ml.predictors.neural.network import Dropout, Network, Sizes, max_pool, word_table
 from lexweave.ml.predictors.neural.predictor import NeuralPredictor
-from lexweave.ml.predictors.neural.recurrent import BothWays
+from lexweave.ml.predictors.neural.recurrent import BothWays, recurrent_precision
 from lexweave.ml.predictors.neural.settings import GeneratorSettings
 
 
@@ -44,7 +44,8 @@ class LstmDecoding(Decoding):
         if self.state is None:
             summary = self.summary.repeat_interleave(len(statutes) // len(self.memory), dim=0)[None]
             self.state = (summary.tanh(), summary)
-        hidden, self.state = network.decoder(network.statute_embeddings(statutes) * network.scale, self.state)
+        with recurrent_precision(statutes.device):
+            hidden, self.state = network.decoder(network.statute_embeddings(statutes) * network.scale, self.state)
         queries = network.query(hidden).reshape(len(self.memory), -1, hidden.shape[-1])
         self.weights = (queries @ self.memory.mT).masked_fill(self.padding, -torch.inf).softmax(-1)
         context = (self.weights @ self.memory).reshape(hidden.shape)

@@ -15,7 +15,7 @@ from lexweave.ml.predictors.base import Example, Prediction, Predictor, Training
 from lexweave.ml.predictors.drivers import Driver, strongest
 from lexweave.ml.predictors.labels import LabelSpace
 from lexweave.ml.predictors.neural.batches import Batch, Encoded, Vocabulary, sorted_batches
-from lexweave.ml.predictors.neural.devices import best_device, mixed_precision
+from lexweave.ml.predictors.neural.devices import best_device, mixed_precision, reproducible
 from lexweave.ml.predictors.neural.network import Network, Output, Sizes
 from lexweave.ml.predictors.neural.settings import GeneratorSettings, NeuralSettings
 from lexweave.ml.predictors.neural.training import Trainer
@@ -144,7 +144,7 @@ class NeuralPredictor(Predictor):
         """On the CPU, in the order of the cases."""
         device = next(self.network.parameters()).device
         batches = sorted_batches(cases, range(len(cases)), INFERENCE_BATCH)
-        with mixed_precision(device, training=False):
+        with reproducible(device), mixed_precision(device, training=False):
             outputs = [self.network.infer(Batch.of([cases[at] for at in batch], device).words) for batch in batches]
         unsort = torch.tensor([index for batch in batches for index in batch]).argsort()
         choices = [output.chosen for output in outputs if output.chosen is not None]

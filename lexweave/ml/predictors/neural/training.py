@@ -12,7 +12,7 @@ from lexweave.errors import InvalidInput
 from lexweave.ml import archive
 from lexweave.ml.monitor import Monitor
 from lexweave.ml.predictors.neural.batches import PAD, UNKNOWN, Batch, Encoded, shuffled_batches
-from lexweave.ml.predictors.neural.devices import mixed_precision
+from lexweave.ml.predictors.neural.devices import mixed_precision, reproducible
 from lexweave.ml.predictors.neural.network import Network
 from lexweave.ml.predictors.neural.settings import NeuralSettings
 
@@ -28,8 +28,10 @@ class Trainer:
     def __init__(self, served: Network, settings: NeuralSettings, seed: int, monitor: Monitor) -> None:
         self.settings, self.seed, self.monitor = settings, seed, monitor
         self.epochs, self.batch_size = settings.epochs or 1, settings.batch_size or 1
-        self.served, self.network = served.eval(), copy.deepcopy(served).train()
+        self.served = served.eval()
         self.device = next(served.parameters()).device
+        # Copying scatters a recurrent layer's weights, and `to` gathers them into the one block that cuDNN wants.
+        self.network = copy.deepcopy(served).to(self.device).train()
         self.optimizer = torch.optim.AdamW(
             self.network.parameters(), betas=(0.9, 0.98), eps=1e-9, weight_decay=settings.weight_decay, fused=True
         )
@@ -64,7 +66,8 @@ class Trainer:
         for done, indices in enumerate(batches):
             fraction = (self.epoch + done / len(batches)) / self.epochs
             self.monitor.progress(fraction, f"Epoch {self.epoch + 1} of at most {self.epochs}")
-            total += self._train_step(Batch.of([cases[index] for index in indices], self.device))
+            with reproducible(self.device):
+                total += self._train_step(Batch.of([cases[index] for index in indices], self.device))
             self._average(horizon=self.settings.averaged_epochs * len(batches))
         self.epoch += 1
         if not math.isfinite(loss := total.item() / len(cases)):
