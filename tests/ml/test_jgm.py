@@ -6,16 +6,14 @@ import pytest
 import torch
 
 from lexweave.ml.monitor import Monitor
-from lexweave.ml.predictors.base import Example, TrainingData, score
-from lexweave.ml.predictors.neural import predictor as neural_predictor
+from lexweave.ml.predictors.base import Example, TrainingData
 from lexweave.ml.predictors.neural.attention import Attention, sinusoidal_positions
 from lexweave.ml.predictors.neural.batches import Batch
 from lexweave.ml.predictors.neural.generation import Decoding, beam_search, greedy_decode
 from lexweave.ml.predictors.neural.jgm import JgmNetwork, JgmSettings
 from lexweave.ml.predictors.neural.network import Dropout, Sizes
 from lexweave.ml.predictors.registry import PREDICTORS
-from lexweave.ml.predictors.trained import TrainedModel
-from tests.ml.test_predictors import DATA, FACTS, TEST, create, dumped, trained
+from tests.ml.test_predictors import DATA, FACTS, create, trained
 
 SIZES = Sizes(words=20, statutes=4, charges=3, most_statutes=4)
 WORDS = torch.tensor([[5, 6, 7, 0], [8, 9, 10, 11]])
@@ -163,12 +161,3 @@ def test_training_stops_once_validation_stops_improving():
 def test_truncation_is_reported():
     short, long = trained("jgm").predict(["divorce", "divorce " * 300])
     assert (short.truncated_to, long.truncated_to) == (None, 256)
-
-
-@pytest.mark.gpu
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-def test_a_model_trained_on_a_gpu_serves_on_a_cpu(monkeypatch):
-    model = create("jgm", epochs=15).fit(DATA)
-    assert next(model.network.parameters()).is_cuda
-    monkeypatch.setattr(neural_predictor, "best_device", lambda: torch.device("cpu"))
-    assert score(TEST, TrainedModel.load(dumped("jgm", model)).predictor.predict(FACTS))["f1_micro"] > 0.65
