@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Self
+from uuid import uuid4
 
 import httpx
 
@@ -46,15 +47,16 @@ class Annotators:
         headers = {"Authorization": f"Token {token}"}
         return httpx.Client(base_url=self.api.base_url, headers=headers, timeout=120, trust_env=False)
 
-    def _save(self, user: str, own: httpx.Client, offset: float) -> None:
-        with own:
+    def _save(self, user: str, client: httpx.Client, offset: float) -> None:
+        with client:
             for turn, provision in enumerate(itertools.cycle(self.provisions)):
                 due = self.started + offset + turn
                 if self.stop.wait(due - time.perf_counter()):
                     return
                 tags = [f"tag {turn % 17}", f"tag {17 + turn % 5}"]
+                url = f"{self.project}judgments/{provision['pk']}/"
                 try:
-                    own.put(f"{self.project}judgments/{provision['pk']}/", json={"tags": tags}).raise_for_status()
+                    client.put(url, json={"tags": tags}, headers={"Idempotency-Key": uuid4().hex}).raise_for_status()
                 except httpx.HTTPStatusError as error:
                     self.errors.append(str(error.response.status_code))
                 except httpx.TransportError as error:

@@ -7,7 +7,6 @@ import socket
 import sys
 import warnings
 from collections.abc import Sequence
-from contextlib import suppress
 
 from celery import signals
 from celery.exceptions import SecurityWarning
@@ -22,8 +21,9 @@ from lexweave.jobs.sweep import retire
 from lexweave.platform.celery import app
 
 UNHURRIED_POLL_SECONDS = 0.25
-# Pages and predictions come first, and then what someone is waiting for.
-NICENESS = {Queue.SERVE: 0, Queue.WORK: 10, Queue.TRAIN: 19, Queue.GPU: 10}
+# Pages and predictions come first, and then what someone is waiting for. These are mild, because a worker also writes,
+# and saves wait for it then. Beside a busy program Linux leaves it a quarter of a core at 5, but 1.4% of one at 19.
+NICENESS = {Queue.SERVE: 0, Queue.WORK: 3, Queue.TRAIN: 5, Queue.GPU: 5}
 
 
 def worker_name(pid: int) -> str:
@@ -37,10 +37,13 @@ def run_worker(queues: Sequence[str], gigabytes: float | None = None) -> None:
     queues = [queue for queue in queues if queue != Queue.GPU or gpus]
     if not queues:
         raise InvalidInput("This machine has no CUDA device, so it cannot serve the gpu queue.")
+    if not gpus:
+        # Each process that touches a GPU keeps some of its memory, which training would then lack.
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
     if Queue.SERVE not in queues:
         broker.Transport.polling_interval = UNHURRIED_POLL_SECONDS
     if settings.NICE_WORKERS:
-        _give_way(queues)
+        os.nice(min(NICENESS[Queue(queue)] for queue in queues))
     # CUDA maps far more than it uses.
     if gigabytes or not gpus:
         limit_memory(gigabytes)
@@ -65,15 +68,6 @@ def run_worker(queues: Sequence[str], gigabytes: float | None = None) -> None:
             worker.start()
     finally:
         retire(name)
-
-
-def _give_way(queues: Sequence[str]) -> None:
-    os.nice(min(NICENESS[Queue(queue)] for queue in queues))
-    # However nice, a process finishes its slice of time, and a save would wait for that at each of its statements.
-    if sys.platform == "linux" and set(queues) == {Queue.TRAIN}:
-        # Some sandboxes refuse it.
-        with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def limit_memory(gigabytes: float | None) -> None:

@@ -11,10 +11,11 @@ from django.db import transaction
 from django.db.models import F
 
 from lexweave.formats.references import references
+from lexweave.jobs.batches import write_in_batches
 from lexweave.ml.monitor import SILENT, Monitor, Stage
 from lexweave.ml.text.headings import suggest_headings
 from lexweave.ml.text.terms import spaced_terms
-from lexweave.pages.locks import queued_transaction
+from lexweave.pages.locks import Lock, lock
 from lexweave.statutes import bulk
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Citation, IndexEntry, Jurisdiction, Provision
@@ -54,12 +55,26 @@ def index_pending(monitor: Monitor = SILENT) -> int:
 
 def rebuild(monitor: Monitor = SILENT) -> int:
     """This also frees the room that superseded words take in the index."""
+    _mark_all_unindexed()
+    write_in_batches(list(IndexEntry.objects.values_list("provision", flat=True)), _forget_locked)
     with transaction.atomic():
-        Jurisdiction.objects.update(revision=F("revision") + 1)
+        # Again, since an import may have indexed something meanwhile.
+        _mark_all_unindexed()
         IndexEntry.objects.all().delete()
         Citation.objects.all().delete()
         engine().clear()
     return index_pending(monitor)
+
+
+@transaction.atomic
+def _mark_all_unindexed() -> None:
+    lock(Lock.JURISDICTION, *Jurisdiction.objects.values_list("pk", flat=True))
+    Jurisdiction.objects.update(revision=F("revision") + 1)
+
+
+def _forget_locked(provision_ids: Collection[int]) -> None:
+    lock(Lock.JURISDICTION, *Provision.objects.filter(pk__in=provision_ids).values_list("jurisdiction", flat=True))
+    forget(provision_ids)
 
 
 def _index(jurisdiction: Jurisdiction, ids: Sequence[int]) -> int:
@@ -81,11 +96,11 @@ def _index(jurisdiction: Jurisdiction, ids: Sequence[int]) -> int:
     return sum(_store(jurisdiction, dict(part)) for part in chunks(found.items(), WRITTEN_AT_ONCE))
 
 
-@queued_transaction()
+@transaction.atomic
 def _store(jurisdiction: Jurisdiction, found: Mapping[int, _Found]) -> int:
+    lock(Lock.JURISDICTION, jurisdiction.pk)
     # If an import has come between, these may be old words, and it indexes what is left itself.
-    same = Jurisdiction.objects.filter(pk=jurisdiction.pk, revision=jurisdiction.revision)
-    if not same.select_for_update(no_key=True):
+    if not Jurisdiction.objects.filter(pk=jurisdiction.pk, revision=jurisdiction.revision).exists():
         return 0
     entries = IndexEntry.objects.filter(provision__in=list(found)).values_list("provision", "pk")
     indexed = dict(entries.all())

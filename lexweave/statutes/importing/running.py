@@ -14,6 +14,7 @@ from lexweave.jobs.launching import Order, upload_order
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import AfterCommit, JobMonitor, committing
 from lexweave.ml.monitor import SILENT, Monitor, Stage
+from lexweave.pages.locks import Lock, lock
 from lexweave.statutes.importing.planning import CodeCounts
 from lexweave.statutes.importing.preparing import Prepared, prepare
 from lexweave.statutes.importing.staging import staged
@@ -53,6 +54,9 @@ def _import(sources: Sequence[Source], monitor: Monitor, **options: Any) -> tupl
     prepared = prepare(sources, monitor=Stage(monitor, 0, 0.2), **options)
     _tell(prepared, monitor)
     with staged(prepared.plans, Stage(monitor, 0.2, 0.35)), committing(monitor, at=0.35):
+        # Two imports of the same new jurisdiction meet at its unique key, and the plans are in the order of those.
+        if loaded := [plan.jurisdiction.pk for plan in prepared.plans if plan.jurisdiction.pk]:
+            lock(Lock.JURISDICTION, *loaded)
         for plan in prepared.plans:
             write(plan)
     counts, url = prepared.counts, _where_to_look(prepared)

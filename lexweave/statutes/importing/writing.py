@@ -55,6 +55,9 @@ def add(jurisdiction: Jurisdiction, batch: Sequence[Planned]) -> None:
 
 def _write_provisions(plan: State) -> list[Planned]:
     """Returns the new ones."""
+    if connection.vendor == "sqlite":
+        # In KiB. With its 2 MB, SQLite writes out the same pages of an index again and again.
+        connection.cursor().execute("PRAGMA cache_size = -64000")
     for edition in plan.new_editions.values():
         edition.save()
     touched = [provision for provision in plan.provisions.values() if provision in plan.touched]
@@ -73,9 +76,6 @@ def _write_provisions(plan: State) -> list[Planned]:
 
 def _carry_over(plan: State) -> None:
     """Long runs move by the same amount. Only what moves is named, as SQLite rewrites each index on such a column."""
-    if connection.vendor == "sqlite":
-        # In KiB. With its 2 MB, SQLite writes out the same pages of an index again and again.
-        connection.cursor().execute("PRAGMA cache_size = -64000")
     alike = defaultdict[tuple[int, ...], list[int | None]](list)
     for own, stored in plan.stored_places.items():
         if own in plan.carried and own not in plan.touched:
