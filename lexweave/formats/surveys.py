@@ -1,17 +1,18 @@
 """Files of a survey's questions, and of answers that people have confirmed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from lexweave.errors import InvalidInput
 from lexweave.formats.reading import read_records, without_repeats
-from lexweave.formats.record import Record, clean_name
+from lexweave.formats.record import MAX_LIST_LENGTH, Record, cell_entries, clean_name
 from lexweave.formats.sources import Source
 
 MAX_QUESTION_LENGTH, MAX_NOTE_LENGTH = 1000, 5000
 MAX_OPTIONS = 26
 YES_NO = ("Yes", "No")
 LEADING_COLUMNS = ("Jurisdictions", "Effective Date", "Valid Through Date")
+MAPS_TO = "=>"
 _YES_NO_KINDS = ("yes-no", "yes/no", "yes_no", "binary")
 
 
@@ -22,6 +23,19 @@ class QuestionRow:
     kind: str
     options: tuple[str, ...]
     where: str = field(default="", compare=False)
+    # For a question that has answers: that it still means the same, and the new words of its old options. The
+    # answers of an option that maps to None are reopened.
+    same_meaning: bool = False
+    mapping: Mapping[str, str | None] | None = field(default=None, hash=False)
+
+
+@dataclass(frozen=True)
+class AnswerStep:
+    """An answer in the words that the question had when `user` gave it, or mapped it."""
+
+    user: str
+    question: str
+    answer: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -37,6 +51,12 @@ class AnswerRow:
     user: str
     edition: str
     where: str = field(compare=False)
+    # For each of `evidence`, if the file says so: who ticked it, and who picked its quotation.
+    cited_by: tuple[str, ...] = ()
+    quoted_by: tuple[str, ...] = ()
+    # What the reviewer was asked and answered, if the file says so, and each editor's mapping of that since.
+    given: AnswerStep | None = None
+    mappings: tuple[AnswerStep, ...] = ()
 
 
 def checked_question(id: str, question: str, kind: str, options: Sequence[str]) -> QuestionRow:
@@ -65,16 +85,35 @@ def read_questions(source: Source) -> list[QuestionRow]:
 
 
 def read_answers(source: Source) -> list[AnswerRow]:
-    return without_repeats(_answers(source), lambda row: (row.question, row.jurisdiction.casefold()), "cell")[0]
+    return without_repeats(
+        _answers(source), lambda row: (row.question.casefold(), row.jurisdiction.casefold()), "cell"
+    )[0]
 
 
 def _question(record: Record) -> QuestionRow:
     id, question = record.name("id", required=True), record.text("question", required=True)
     kind, options = record.name("kind", required=True), record.names("options")
     try:
-        return replace(checked_question(id, question, kind, options), where=record.where)
+        row = checked_question(id, question, kind, options)
     except InvalidInput as error:
         raise record.error(str(error)) from error
+    return replace(row, where=record.where, same_meaning=record.flag("same_meaning"), mapping=_mapping(record))
+
+
+def _mapping(record: Record) -> dict[str, str | None] | None:
+    if not (pairs := record.values.get("mapping")):
+        return None
+    if record.from_table:
+        entries = [entry.partition(MAPS_TO) for entry in record.names("mapping")]
+        if not all(arrow for _, arrow, _ in entries):
+            raise record.error(f'"mapping" must be like "Old words {MAPS_TO} New words | Dropped option {MAPS_TO}".')
+        mapping = {old.strip(): new.strip() or None for old, _, new in entries}
+        if len(mapping) < len(entries):
+            raise record.error('"mapping" names an option twice.')
+        return mapping
+    if not isinstance(pairs, dict):
+        raise record.error('"mapping" must be like {"Old words": "New words", "Dropped option": null}.')
+    return {old: Record(record.where, pairs).name(old) or None for old in pairs}
 
 
 def _answers(source: Source) -> Iterator[AnswerRow]:
@@ -91,4 +130,30 @@ def _answers(source: Source) -> Iterator[AnswerRow]:
             record.name("user"),
             record.name("edition", limit=MAX_NOTE_LENGTH),
             record.where,
+            _choosers(record, "cited_by"),
+            _choosers(record, "quoted_by"),
+            _step(record, "given", record.values["given"]) if record.values.get("given") else None,
+            tuple(_step(record, "mappings", step) for step in _listed(record, "mappings")),
         )
+
+
+def _listed(record: Record, field: str) -> list[object]:
+    if not (entries := record.values.get(field)):
+        return []
+    if record.from_table:
+        entries = cell_entries(record.text(field))
+    if not isinstance(entries, list) or len(entries) > MAX_LIST_LENGTH:
+        raise record.error(f'"{field}" must be a list of at most {MAX_LIST_LENGTH} entries.')
+    return entries
+
+
+def _choosers(record: Record, field: str) -> tuple[str, ...]:
+    return tuple(str(entry or "").strip().casefold() for entry in _listed(record, field))
+
+
+def _step(record: Record, field: str, values: object) -> AnswerStep:
+    if not isinstance(values, dict):
+        raise record.error(f'"{field}" must be as the JSON export of a survey writes it.')
+    step = Record(f'{record.where}, "{field}"', values)
+    question = step.name("question", required=True, limit=MAX_QUESTION_LENGTH)
+    return AnswerStep(step.name("user", required=field == "mappings"), question, tuple(step.names("answer")))

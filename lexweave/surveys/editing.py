@@ -1,23 +1,23 @@
-"""Making and changing surveys and their questions."""
+"""Making, changing and deleting surveys."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
+from lexweave.accounts.models import User
 from lexweave.annotation.models import Tag
 from lexweave.errors import Conflict, InvalidInput, NotFound
-from lexweave.formats.counts import Counts
 from lexweave.formats.record import clean_name
-from lexweave.formats.surveys import QuestionRow
-from lexweave.pages.deleting import delete_unless_worked_on
+from lexweave.jobs.batches import write_in_batches
+from lexweave.pages.locks import Lock, lock, queued_transaction
+from lexweave.pages.revisions import Shown, require_unchanged
+from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Selection
-from lexweave.surveys.deciding import reopen_all, reword_answers, settled
-from lexweave.surveys.models import AnswerServer, Cell, Question, Survey
+from lexweave.surveys.history import changing
+from lexweave.surveys.models import AnswerServer, Cell, Decision, Draft, Question, Survey
 
-MAX_QUESTIONS = 200
 UNSEARCHED: dict[str, Any] = {"searched_by": None, "found": [], "proposals": [], "server_asked": "", "server_note": ""}
 
 
@@ -27,11 +27,108 @@ def find_survey(name: str) -> Survey:
     raise NotFound(gettext("There is no survey {name!r}.").format(name=name))
 
 
-@transaction.atomic
+def current_survey(pk: int) -> Survey:
+    if survey := Survey.objects.filter(pk=pk).first():
+        return survey
+    raise NotFound(gettext("The survey was deleted."))
+
+
+def survey_shown(survey: Survey) -> Shown:
+    parts = survey.selection.parts
+    return {
+        gettext("Name"): survey.name,
+        gettext("Where to look"): [
+            f"{part.jurisdiction} {part.root.key if part.root else ''}".strip() for part in parts
+        ],
+        gettext("Only provisions with these tags"): sorted(tag.name for tag in survey.tags.all()),
+        gettext("Search by words alone"): survey.words_alone,
+        gettext("Ask the answer server too"): survey.ask_server,
+    }
+
+
+def questions_shown(survey: Survey) -> Shown:
+    return {gettext("Questions"): list(survey.questions.values_list("text", flat=True))}
+
+
 def save_survey(
-    survey: Survey, selection: Selection | None = None, tags: Iterable[Tag] | None = None, **fields: Any
+    survey: Survey,
+    selection: Selection | None = None,
+    tags: Iterable[Tag] | None = None,
+    seen: str | None = None,
+    **fields: Any,
 ) -> Survey:
     """A jurisdiction that is left out keeps its decisions, and has them again when it is put back."""
+    jurisdictions = selection.jurisdictions if selection else []
+    if survey.pk and jurisdictions:
+        # There may be thousands of new cells. Nothing shows them until the survey covers their jurisdictions.
+        _with_settings(survey, seen, fields)
+        write_in_batches(list(survey.questions.all()), lambda batch: _prepare_cells(survey, batch, jurisdictions))
+    with queued_transaction():
+        _lock_with(survey, jurisdictions)
+        survey = _with_settings(survey, seen, fields)
+        survey.save()
+        cells = Cell.objects.filter(question__survey=survey).exclude(searched_by=None, found=[])
+        if tags is not None and set(tags := list(tags)) != set(survey.tags.all()):
+            survey.tags.set(tags)
+            cells.update(**UNSEARCHED)
+        if selection is not None:
+            rescoped = {part.jurisdiction for part in set(selection.parts) ^ set(survey.selection.parts)}
+            cells.filter(jurisdiction__in=rescoped).update(**UNSEARCHED)
+            survey.jurisdictions.set(part.jurisdiction for part in selection.parts if part.root is None)
+            survey.subtrees.set(part.root for part in selection.parts if part.root)
+            survey.selection = selection
+            add_cells(survey.questions.all(), jurisdictions)
+    return survey
+
+
+def add_cells(questions: QuerySet[Question], jurisdictions: Sequence[Jurisdiction]) -> None:
+    there = set(Cell.objects.filter(question__in=questions).values_list("question", "jurisdiction"))
+    Cell.objects.bulk_create(
+        Cell(question_id=question, jurisdiction_id=jurisdiction.pk)
+        for question in questions.values_list("pk", flat=True)
+        for jurisdiction in jurisdictions
+        if (question, jurisdiction.pk) not in there
+    )
+
+
+def delete_survey(
+    survey: Survey, user: User | None = None, seen: str | None = None, seen_questions: str | None = None
+) -> None:
+    with changing(survey.pk):
+        survey = current_survey(survey.pk)
+        require_unchanged(seen, survey_shown(survey))
+        require_unchanged(seen_questions, questions_shown(survey))
+        require_unreviewed(survey.questions.all(), user)
+        survey.delete()
+
+
+def require_unreviewed(questions: QuerySet[Question], user: User | None, advice: str = "") -> None:
+    """Whoever deletes may give up their own drafts, but nobody else's."""
+    if Decision.objects.filter(cell__question__in=questions).exists():
+        refusal = gettext("People have reviewed answers here, so it cannot be deleted{advice}.")
+        raise Conflict(refusal.format(advice=advice))
+    if Draft.objects.filter(cell__question__in=questions, user__is_active=True).exclude(user=user).exists():
+        raise Conflict(gettext("Someone has a draft here, so it cannot be deleted{advice}.").format(advice=advice))
+
+
+def _lock_with(survey: Survey, jurisdictions: Sequence[Jurisdiction]) -> None:
+    """An import looks for the cells that it must reopen before it commits, so none may appear behind its back."""
+    if jurisdictions:
+        lock(Lock.JURISDICTION, *(jurisdiction.pk for jurisdiction in jurisdictions), shared=True)
+    # New surveys share a number, so that two of one name are refused in words.
+    lock(Lock.SURVEY, survey.pk or 0)
+
+
+def _prepare_cells(survey: Survey, questions: Sequence[Question], jurisdictions: Sequence[Jurisdiction]) -> None:
+    _lock_with(survey, jurisdictions)
+    add_cells(survey.questions.filter(pk__in=[question.pk for question in questions]), jurisdictions)
+
+
+def _with_settings(survey: Survey, seen: str | None, fields: dict[str, Any]) -> Survey:
+    """The survey as it is stored now, with the fields set and checked but not saved."""
+    if survey.pk:
+        survey = current_survey(survey.pk)
+        require_unchanged(seen, survey_shown(survey))
     if fields.get("ask_server") and not survey.ask_server and not AnswerServer.objects.exists():
         raise InvalidInput(gettext("No answer server is set up. An admin can add one."))
     for field, value in fields.items():
@@ -39,93 +136,4 @@ def save_survey(
     survey.name = clean_name(survey.name, "survey's name")
     if Survey.objects.filter(name=survey.name).exclude(pk=survey.pk).exists():
         raise Conflict(gettext("A survey called {name!r} exists already.").format(name=survey.name))
-    survey.save()
-    cells = Cell.objects.filter(question__survey=survey)
-    if tags is not None and set(tags := list(tags)) != set(survey.tags.all()):
-        survey.tags.set(tags)
-        cells.update(**UNSEARCHED)
-    if selection is not None:
-        rescoped = {part.jurisdiction for part in set(selection.parts) ^ set(survey.selection.parts)}
-        cells.filter(jurisdiction__in=rescoped).update(**UNSEARCHED)
-        survey.jurisdictions.set(part.jurisdiction for part in selection.parts if part.root is None)
-        survey.subtrees.set(part.root for part in selection.parts if part.root)
-        survey.selection = selection
-    _add_cells(survey)
     return survey
-
-
-@transaction.atomic
-def import_questions(survey: Survey, rows: Sequence[QuestionRow]) -> Counts:
-    """A file never reopens what people confirmed."""
-    counts, known = Counts(), {own.key.casefold(): own for own in survey.questions.all()}
-    for row in rows:
-        question = known.get(row.id.casefold())
-        if question is None:
-            save_question(Question(survey=survey), row)
-            counts.added += 1
-        elif (question.text, question.kind, tuple(question.options)) == (row.question, row.kind, row.options):
-            retire_question(question, False)
-            counts.unchanged += 1
-        elif settled(question.cells.all()).exists():
-            raise Conflict(
-                gettext(
-                    "{where}: {survey} has confirmed answers to another wording of {id!r}. Edit the question there, "
-                    "or give this one another id."
-                ).format(where=row.where, survey=survey, id=row.id)
-            )
-        else:
-            retire_question(save_question(question, row), False)
-            counts.changed += 1
-    return counts
-
-
-@transaction.atomic
-def save_question(question: Question, row: QuestionRow, same_meaning: bool = False) -> Question:
-    """A change reopens the confirmed cells; with `same_meaning`, only those whose answer is no longer possible."""
-    others = question.survey.questions.exclude(pk=question.pk)
-    if row.id.casefold() in {key.casefold() for key in others.values_list("key", flat=True)}:
-        raise Conflict(
-            gettext("{survey} has a question with the id {id!r} already.").format(survey=question.survey, id=row.id)
-        )
-    if others.count() >= MAX_QUESTIONS:
-        raise InvalidInput(
-            gettext("A survey has at most {max_questions} questions.").format(max_questions=MAX_QUESTIONS)
-        )
-    before = question.asked if question.pk else None
-    question.key, question.text, question.kind, question.options = row.id, row.question, row.kind, list(row.options)
-    question.revision += before not in (None, question.asked)
-    question.save()
-    if before and before != question.asked:
-        question.cells.update(**UNSEARCHED)
-        if same_meaning and len(before.options) == len(row.options):
-            pairs = zip(before.options, row.options, strict=True)
-            reworded = {old: new for old, new in pairs if old not in row.options and new not in before.options}
-            reword_answers(settled(question.cells.all()), reworded)
-        cells = settled(question.cells.all())
-        reopen_all(_impossible(cells, question) if same_meaning else cells, "The question was changed.")
-    _add_cells(question.survey)
-    return question
-
-
-def retire_question(question: Question, retired: bool) -> None:
-    question.retired = retired
-    question.save(update_fields=["retired"])
-
-
-def delete_unreviewed(thing: Survey | Question) -> None:
-    advice = gettext("; retire it instead") * isinstance(thing, Question)
-    refusal = gettext("People have reviewed answers here, so it cannot be deleted{advice}.")
-    delete_unless_worked_on(thing, refusal.format(advice=advice))
-
-
-def _impossible(cells: QuerySet[Cell], question: Question) -> list[Cell]:
-    most = len(question.options) if question.asked.is_multi else 1
-    answers = {cell: cell.decision.answer for cell in cells if cell.decision}
-    return [cell for cell, answer in answers.items() if len(answer) > most or set(answer) - set(question.options)]
-
-
-def _add_cells(survey: Survey) -> None:
-    there = set(Cell.objects.filter(question__survey=survey).values_list("question", "jurisdiction"))
-    places = survey.selection.jurisdictions
-    wanted = ((question, place.pk) for question in survey.questions.values_list("pk", flat=True) for place in places)
-    Cell.objects.bulk_create(Cell(question_id=q, jurisdiction_id=j) for q, j in wanted if (q, j) not in there)

@@ -11,6 +11,7 @@ from lexweave.statutes.models import Provision
 from lexweave.surveys.grid import Entry, Grid
 from lexweave.surveys.models import Question, Survey
 
+Columns = Callable[[Entry], list[tuple[str, object]]]
 MISSING = "."
 NOTES = [
     ("Every variable", MISSING, "No confirmed answer. The _status_ column says why."),
@@ -19,8 +20,16 @@ NOTES = [
     ("_status_…", "silent", "A person found that the code does not answer the question."),
     ("_status_…", "proposed", "A program's guess that nobody has checked. It stands in the _proposed_ column alone."),
     ("_status_…", "unanswered", "Nobody has answered."),
-    ("_citation_…", "", "The provisions that the reviewer cited."),
+    ("_citation_…", "", "The provisions that the answer rests on. The _cited_by_ column says who chose each."),
     ("_caution_…", "", "The reviewer's note."),
+    ("_reviewer_…", "", "Who confirmed the answer, or found the code silent."),
+    ("_cited_by_…", "reviewer", "The reviewer chose the provision."),
+    ("_cited_by_…", "program", "A program chose it, and the reviewer left it ticked."),
+    ("_cited_by_…", "colleague", "An earlier reviewer chose it."),
+    ("_cited_by_…", "unknown", "It was not recorded who chose it."),
+    ("_given_…", "", "The answer in the reviewer's words, if the question has been edited since."),
+    ("_mapped_by_…", "", "Who said that the edited question means the same, and mapped the answer to its options."),
+    ("_outdated_…", "", "The law has changed since the last answer was given, or that is of another edition."),
 ]
 
 
@@ -55,12 +64,29 @@ def _code(question: Question, option: str) -> int:
     return int(option.casefold() == "yes") if question.asked.is_yes_no else question.options.index(option) + 1
 
 
-def _by_jurisdiction(grid: Grid, columns: Callable[[Entry], list[tuple[str, object]]]) -> Iterator[list[object]]:
-    for at, (place, _, entries) in enumerate(grid.rows):
-        named = [column for entry in entries for column in columns(entry)]
-        if not at:
+def _by_jurisdiction(grid: Grid, main: Columns, trailing: Columns) -> Iterator[list[object]]:
+    """Every question's `main` columns come before any that trail, since scripts may count on their positions."""
+    for index, (jurisdiction, _, entries) in enumerate(grid.rows):
+        named = [column for columns in (main, trailing) for entry in entries for column in columns(entry)]
+        if index == 0:
             yield [*LEADING_COLUMNS, *(name for name, _ in named)]
-        yield [place.key, MISSING, MISSING, *(value for _, value in named)]
+        yield [jurisdiction.key, MISSING, MISSING, *(value for _, value in named)]
+
+
+def _caveats(entry: Entry) -> list[tuple[str, object]]:
+    key = entry.cell.question.key
+    return [(f"_mapped_by_{key}", entry.mapped_by), (f"_outdated_{key}", entry.outdated)]
+
+
+def _authorship(entry: Entry) -> list[tuple[str, object]]:
+    key = entry.cell.question.key
+    decision = entry.cell.decision
+    return [
+        (f"_reviewer_{key}", str(decision.made_by) if decision else ""),
+        (f"_cited_by_{key}", "; ".join(cited.cited_by for cited in entry.cited) if decision else ""),
+        (f"_given_{key}", "; ".join(decision.answer) if decision and entry.mappings else ""),
+        *_caveats(entry),
+    ]
 
 
 def _standing(entry: Entry) -> list[tuple[str, object]]:
@@ -81,7 +107,7 @@ def _statistical(grid: Grid) -> Table:
             ]
         return values + _standing(entry)
 
-    return _by_jurisdiction(grid, columns)
+    return _by_jurisdiction(grid, columns, _caveats)
 
 
 def _standard(grid: Grid) -> Table:
@@ -97,7 +123,7 @@ def _standard(grid: Grid) -> Table:
             (f"_proposed_{question.key}", answer if entry.is_open else ""),
         ]
 
-    return _by_jurisdiction(grid, columns)
+    return _by_jurisdiction(grid, columns, _authorship)
 
 
 def _codebook(grid: Grid) -> Iterator[list[object]]:
@@ -118,13 +144,34 @@ def _codebook(grid: Grid) -> Iterator[list[object]]:
 
 
 def _evidence(grid: Grid) -> Iterator[list[object]]:
-    yield ["Jurisdiction", "Variable", "Status", "Answer", "Citation", "Id", "Quotation", "Edition", "By", "On"]
+    """A row for each cited provision, and one for a cell that has something to say without any."""
+    yield [
+        *("Jurisdiction", "Variable", "Status", "Answer", "Citation", "Id", "Quotation", "Edition", "By", "On"),
+        *(
+            "Provision chosen by",
+            "Quotation chosen by",
+            "Question as asked",
+            "Answer as given",
+            "Mapped by",
+            "Outdated",
+        ),
+    ]
     for entry in grid.entries:
-        cell, decision = entry.cell, entry.cell.decision
-        who = [str(decision.made_by), f"{decision.made_at:%Y-%m-%d}"] if decision else [entry.proposer, ""]
-        for provision, quote, _ in entry.cited:
-            standing = [cell.jurisdiction.key, cell.question.key, entry.state, "; ".join(entry.answer)]
-            yield [*standing, citation(provision), provision.key, quote, str(provision.edition), *who]
+        cell = entry.cell
+        standing = [cell.jurisdiction.key, cell.question.key, entry.state, "; ".join(entry.answer)]
+        who = [entry.proposer, ""]
+        given = ["", ""]
+        if decision := cell.decision:
+            who = [str(decision.made_by), f"{decision.made_at:%Y-%m-%d}"]
+            given = [decision.question, "; ".join(decision.answer)]
+        since = [*given, entry.mapped_by, entry.outdated]
+        for cited in entry.cited:
+            provision = cited.provision
+            edition = decision.other_edition if decision and decision.other_edition else str(provision.edition)
+            choosers = [str(cited.cited_by), str(cited.quoted_by) if cited.quote else ""]
+            yield [*standing, citation(provision), provision.key, cited.quote, edition, *who, *choosers, *since]
+        if not entry.cited and (decision or entry.outdated):
+            yield [*standing, "", "", "", entry.edition, *who, "", "", *since]
 
 
 def citation(provision: Provision) -> str:

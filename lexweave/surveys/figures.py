@@ -15,6 +15,7 @@ from lexweave.surveys.states import TILES, states_among
 
 WIDTH, MARGIN, TILE, LINE = 720, 18, 62, 17
 INK, MUTED, FAINT, SILENT, SEVERAL = "#1e2228", "#5c626c", "#f7f6f2", "#c3c6cc", "#34455a"
+WARNING = "#a12a1f"
 # White text is readable on each. A letter stands beside the colour everywhere.
 COLOURS = ("#1f5f9e", "#a8500a", "#1b7350", "#a52f5b", "#6a45a0", "#6d6200", "#0c6f7c", "#6b4226")
 
@@ -40,6 +41,12 @@ def figure(question: Question, entries: Sequence[Entry], option: str = "", links
         drawing.write(
             gettext("Edition {edition}: {keys}.").format(edition=edition, keys=", ".join(keys)), size=11, colour=MUTED
         )
+    for entry in entries:
+        if entry.outdated:
+            drawing.write(f"! {entry.cell.jurisdiction}: {entry.outdated}", size=11, colour=WARNING)
+    if editors := dict.fromkeys(str(step.made_by) for entry in entries for step in entry.mappings):
+        mapped = gettext("Some answers were given to an earlier wording of the question, and mapped by {editors}.")
+        drawing.write(mapped.format(editors=", ".join(editors)), size=11, colour=MUTED)
     return drawing.finished()
 
 
@@ -87,6 +94,8 @@ class _Drawing:
             ink = _box(tile, entry.state, colour, x, y, TILE - 4, TILE - 12)
             mark = "".join(self.letters[at] for at in chosen) + "?" * (entry.state == "proposed")
             mark = mark or ("silent" if entry.state == "silent" else "–")
+            if entry.outdated:
+                mark += " !"
             _add(
                 tile, "text", code, x=x + 29, y=y + 21, font_size=14, font_weight="bold", fill=ink, text_anchor="middle"
             )

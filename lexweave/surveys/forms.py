@@ -1,9 +1,10 @@
-import hashlib
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.html import escape
 from django.utils.text import slugify
 from django.utils.translation import gettext, gettext_lazy
@@ -13,29 +14,20 @@ from lexweave.annotation.models import Tag
 from lexweave.annotation.searching import tag_choices
 from lexweave.formats.surveys import MAX_NOTE_LENGTH, MAX_QUESTION_LENGTH, QuestionRow, checked_question
 from lexweave.pages.forms import name_field
+from lexweave.pages.revisions import RevisedForm, revision_of
 from lexweave.statutes.forms import SelectionForm
 from lexweave.statutes.models import Provision
-from lexweave.surveys.deciding import Cited
-from lexweave.surveys.models import Action, AnswerServer, Question
+from lexweave.surveys.citing import Cited
+from lexweave.surveys.history import settled
+from lexweave.surveys.mapping import answer_counts, by_words
+from lexweave.surveys.models import REVIEWERS_ACTIONS, AnswerServer, Question
+from lexweave.surveys.questions import question_revision
 from lexweave.surveys.server import MAX_RETRIES, MAX_TIMEOUT
 
 WORDS_IN_ID = 5
 
 
-class EditForm(forms.Form):
-    """Refuses to save over what someone else has changed since the form was opened."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        digest = hashlib.blake2b(repr(self.initial).encode(), digest_size=8).hexdigest()
-        self.fields["seen"] = forms.CharField(initial=digest, widget=forms.HiddenInput)
-
-    def clean(self) -> None:
-        if self.cleaned_data.pop("seen", None) != self.fields["seen"].initial:
-            raise forms.ValidationError(gettext("Someone has changed this meanwhile. Open the page anew to see how."))
-
-
-class SurveyForm(EditForm, SelectionForm):
+class SurveyForm(RevisedForm, SelectionForm):
     name = name_field(gettext_lazy("Name"))
     tags = forms.ModelMultipleChoiceField(
         Tag.objects.live(),
@@ -64,8 +56,8 @@ class SurveyForm(EditForm, SelectionForm):
             del self.fields["ask_server"]
 
     def settings(self) -> dict[str, Any]:
-        own = {field.name: self.cleaned_data[field.name] for field in self.own_fields() if not field.is_hidden}
-        return {"tags": [], "ask_server": False, **own, "selection": self.selection()}
+        entered = {field.name: self.cleaned_data[field.name] for field in self.own_fields()}
+        return {"tags": [], "ask_server": False, **entered, "selection": self.selection()}
 
 
 class QuestionForm(forms.Form):
@@ -99,18 +91,67 @@ class QuestionForm(forms.Form):
         return checked_question(id, own["question"], own["kind"], own["options"].splitlines())
 
 
-class QuestionChangeForm(EditForm, QuestionForm):
+class QuestionChangeForm(RevisedForm, QuestionForm):
     same_meaning = forms.BooleanField(
         label=gettext_lazy("It still means the same"),
         required=False,
         help_text=gettext_lazy(
-            "Otherwise a change reopens every confirmed cell. Answers follow an option reworded in place."
+            "The answers are kept, and you are named beside them. Otherwise a change reopens every confirmed cell. "
+            "If you change the options, you are first shown what becomes of their answers."
         ),
     )
 
     def __init__(self, question: Question, **options: Any) -> None:
-        initial = {"id": question.key, "question": question.text, "kind": question.kind}
-        super().__init__(initial={**initial, "options": "\n".join(question.options)}, **options)
+        initial = {
+            "id": question.key,
+            "question": question.text,
+            "kind": question.kind,
+            "options": "\n".join(question.options),
+            "seen": question_revision(question),
+        }
+        super().__init__(initial=initial, **options)
+
+
+class MappingForm:
+    """The second step of an edit that changes the options of a question with answers."""
+
+    def __init__(self, question: Question, row: QuestionRow, data: QueryDict) -> None:
+        self.question = question
+        self.row = row
+        self.data = data
+        self.cells = list(settled(question.cells.all()))
+        # A mapping counts only for the question, the edit and the answers that it was shown with.
+        steps = sorted(cell.latest_id or 0 for cell in self.cells)
+        self.shown = revision_of({"edit": [question.revision, row.question, row.kind, row.options, steps]})
+
+    @property
+    def is_needed(self) -> bool:
+        before = (self.question.kind, tuple(self.question.options))
+        return bool(self.cells) and before != (self.row.kind, self.row.options)
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.data.get("mapping_shown") == self.shown and self.data.get("answers") in ("keep", "reopen")
+
+    @property
+    def silent(self) -> int:
+        return sum(not cell.answer for cell in self.cells)
+
+    @property
+    def lines(self) -> list[dict[str, Any]]:
+        counts = answer_counts(self.cells)
+        unchanged = by_words(self.question.options, self.row.options)
+        lines = []
+        for id, option in self.question.options_by_id.items():
+            chosen = self.data.get(f"map-{id}")
+            target = chosen if chosen in ("", *self.row.options) else unchanged[option]
+            lines.append({"id": id, "option": option, "count": counts[option], "target": target or None})
+        return lines
+
+    def confirmed_row(self) -> QuestionRow:
+        if self.data["answers"] == "reopen":
+            return self.row
+        return replace(self.row, same_meaning=True, mapping={line["option"]: line["target"] for line in self.lines})
 
 
 class QuestionFileForm(forms.Form):
@@ -118,22 +159,30 @@ class QuestionFileForm(forms.Form):
 
 
 class DecisionForm(forms.Form):
-    action = forms.ChoiceField(choices=Action.choices)
+    action = forms.ChoiceField(choices=[(action.value, action.label) for action in REVIEWERS_ACTIONS])
     seen = forms.CharField()
     cite = forms.ModelMultipleChoiceField(Provision.objects.select_related("edition", "code"), required=False)
     note = forms.CharField(required=False, max_length=MAX_NOTE_LENGTH)
 
-    def answer(self) -> list[str]:
-        return self.data.getlist("answer")  # type: ignore[attr-defined]
+    def answer(self) -> list[str | int]:
+        """A page sends the options' ids. One that an earlier release drew sends their words."""
+        ids = [int(id) for id in self._values("option") if id.isdecimal() and len(id) < 10]
+        return [*ids, *self._values("answer")]
 
     def evidence(self) -> list[Cited]:
         """In the order of the page."""
-        provisions = {str(own.pk): own for own in self.cleaned_data.get("cite", [])}
-        ticked = dict.fromkeys(pk for pk in self["cite"].value() if pk in provisions)
-        return [Cited(provisions[pk], self.data.get(f"quote-{pk}", "")) for pk in ticked]
+        provisions = {str(provision.pk): provision for provision in self.cleaned_data.get("cite", [])}
+        ticked = dict.fromkeys(pk for pk in self._values("cite") if pk in provisions)
+        return [
+            Cited(provisions[pk], *(self.data.get(f"{name}-{pk}", "") for name in ("quote", "cited-by", "quoted-by")))
+            for pk in ticked
+        ]
+
+    def _values(self, name: str) -> list[str]:
+        return self.data.getlist(name)  # type: ignore[attr-defined]
 
 
-class ServerForm(forms.Form):
+class ServerForm(RevisedForm):
     url = forms.CharField(
         label=gettext_lazy("Address"), help_text=gettext_lazy("Such as http://localhost:11434/v1 for Ollama.")
     )

@@ -9,8 +9,8 @@ from django.utils.translation import gettext_noop
 
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
-from lexweave.surveys.deciding import version_of
-from lexweave.surveys.models import Action, Cell, Decision, Question, Survey
+from lexweave.surveys.history import settled, version_of
+from lexweave.surveys.models import Cause, Cell, Chooser, Decision, Question, Survey
 
 STATES = ("confirmed", "silent", "proposed", "unanswered")
 METHODS = {
@@ -28,6 +28,8 @@ class Evidence(NamedTuple):
     provision: Provision
     quote: str
     via: str = ""
+    cited_by: str = Chooser.PROGRAM
+    quoted_by: str = Chooser.PROGRAM
 
 
 class Record(NamedTuple):
@@ -62,7 +64,33 @@ class Entry:
 
     @property
     def cited(self) -> list[Evidence]:
-        return self.evidence[: len(self.answer[:1])] if self.is_open else self.evidence
+        if not self.is_open:
+            return self.evidence
+        return self.evidence[:1] if self.answer else []
+
+    @property
+    def mappings(self) -> list[Decision]:
+        """The edits that the reviewer's decision has been carried through, the earliest first."""
+        latest = self.cell.latest
+        return list(latest.original.mappings.all())[::-1] if latest and latest.original else []
+
+    @property
+    def mapped_by(self) -> str:
+        return ", ".join(dict.fromkeys(str(step.made_by) for step in self.mappings))
+
+    @property
+    def note(self) -> str:
+        step = self.cell.decision or self.cell.latest
+        return step.note if step else ""
+
+    @property
+    def outdated(self) -> str:
+        """Why the last answer that a person gave is not one to the law as it is loaded now."""
+        if self.reopening and self.reopening.cause == Cause.AMENDMENT:
+            return self.reopening.note
+        if (decision := self.cell.decision) and decision.other_edition:
+            return f"The answer is of edition {decision.other_edition}, and was not checked against the one loaded."
+        return ""
 
     @property
     def proposer(self) -> str:
@@ -79,10 +107,16 @@ class Entry:
             "method": self.method or None,
             "quotes": [own.quote for own in self.evidence],
             "edition": self.edition,
-            "note": cell.latest.note if cell.latest else "",
+            "note": self.note,
             "user": str(decision.made_by) if decision else None,
             "pk": cell.pk,
             "version": version_of(cell),
+            "answer_ids": cell.question.ids_of(self.answer),
+            "cited_by": [str(cited.cited_by) for cited in self.evidence],
+            "quoted_by": [str(cited.quoted_by) if cited.quote else None for cited in self.evidence],
+            "given": _step_row(decision) if decision else None,
+            "mappings": [_step_row(step) for step in self.mappings],
+            "outdated": self.outdated,
         }
 
 
@@ -95,14 +129,15 @@ class Grid:
         self.editions = editions_in_scope(survey)
         self.records = _records(survey)
         cells = Cell.objects.filter(question__in=self.questions, jurisdiction__in=self.jurisdictions)
-        listed = cells.select_related("question", "jurisdiction", "latest__made_by").prefetch_related(
-            "latest__supports"
+        cells = cells.select_related("question", "jurisdiction", "latest__made_by", "latest__original__made_by")
+        listed = cells.prefetch_related(
+            "latest__supports", "latest__original__supports", "latest__original__mappings__made_by"
         )
         rests_on = {cell: self._rests_on(cell) for cell in listed}
         provisions = Provision.objects.select_related("edition", "code__jurisdiction")
         provisions = provisions if quotes else provisions.defer("text")
         wanted = {own["provision"] for _, rows in rests_on.values() for own in (rows if quotes else rows[:1])}
-        wanted |= {own.provision_id for cell in listed if cell.latest for own in cell.latest.supports.all()}
+        wanted |= {own.provision_id for cell in listed if cell.decision for own in cell.decision.supports.all()}
         self._provisions = {own.pk: own for chunk in chunks(wanted) for own in provisions.filter(pk__in=chunk)}
         self._quotes = quotes
         self._entries = {
@@ -141,8 +176,11 @@ class Grid:
 
     def _entry(self, cell: Cell, proposal: dict[str, Any] | None, found: list[dict[str, Any]]) -> Entry:
         if decision := cell.decision:
-            evidence = [Evidence(self._provisions[own.provision_id], own.quote) for own in decision.supports.all()]
-            entry = Entry(cell, decision.action, decision.answer, "", evidence, "")
+            evidence = [
+                Evidence(self._provisions[cited.provision_id], cited.quote, "", cited.cited_by, cited.quoted_by)
+                for cited in decision.supports.all()
+            ]
+            entry = Entry(cell, decision.action, cell.answer, "", evidence, decision.other_edition)
         else:
             evidence = [
                 Evidence(provision, provision.text[slice(*own["span"])] if self._quotes else "", own.get("via", ""))
@@ -152,8 +190,12 @@ class Grid:
             answer, method = (proposal["answer"], proposal["method"]) if proposal else ([], "")
             entry = Entry(cell, "proposed" if proposal else "unanswered", answer, method, evidence, "")
         cited = edition_names(own.provision.edition for own in entry.cited)
-        entry.edition = cited or self.editions[cell.jurisdiction_id]
+        entry.edition = entry.edition or cited or self.editions[cell.jurisdiction_id]
         return entry
+
+
+def _step_row(step: Decision) -> dict[str, Any]:
+    return {"user": str(step.made_by), "question": step.question, "answer": step.answer}
 
 
 def counts_of(entries: Iterable[Entry]) -> dict[str, int]:
@@ -181,9 +223,9 @@ def editions_in_scope(survey: Survey) -> dict[int, str]:
 def _records(survey: Survey) -> dict[tuple[str, int | None], Record]:
     """How reviewers judged each method, by question and, under None, in all."""
     verdicts = defaultdict(list)
-    standing = Cell.objects.filter(question__survey=survey, latest__action__in=[Action.CONFIRMED, Action.SILENT])
+    standing = settled(Cell.objects.filter(question__survey=survey))
     for question, answer, proposed in standing.values_list("question", "latest__answer", "latest__proposed"):
         for method, own in proposed.items():
             for key in (question, None):
-                verdicts[method, key].append(own == answer)
+                verdicts[method, key].append(set(own) == set(answer))
     return {key: Record(len(own), sum(own)) for key, own in verdicts.items()}

@@ -1,3 +1,5 @@
+from collections.abc import Collection
+
 from django.db import models
 from django.urls import reverse
 from django.utils.functional import cached_property
@@ -41,6 +43,9 @@ class Question(models.Model):
     text = models.TextField()
     kind = models.CharField(max_length=10)
     options = models.JSONField()
+    # One for each option. An id follows its option through edits, and is never given to another.
+    option_ids = models.JSONField(default=list)
+    last_option_id = models.PositiveIntegerField(default=0)
     # Left out of searches, tables and exports. Its decisions stay.
     retired = models.BooleanField(default=False)
     # It counts the changes, so that nobody confirms an answer to words that they have not seen.
@@ -60,11 +65,42 @@ class Question(models.Model):
     def asked(self) -> Asked:
         return Asked(self.text, tuple(self.options), self.kind == "multi")
 
+    @property
+    def options_by_id(self) -> dict[int, str]:
+        return dict(zip(self.option_ids, self.options, strict=True))
+
+    def ids_of(self, answer: Collection[str]) -> list[int]:
+        return [id for id, option in self.options_by_id.items() if option in answer]
+
 
 class Action(models.TextChoices):
     CONFIRMED = "confirmed"
     SILENT = "silent"
     REOPENED = "reopened"
+    # An editor said that a decision holds for the question as they changed it.
+    MAPPED = "mapped"
+
+
+REVIEWERS_ACTIONS = (Action.CONFIRMED, Action.SILENT, Action.REOPENED)
+
+
+class Cause(models.TextChoices):
+    """What added a step to a cell's history."""
+
+    REVIEW = "review"
+    FILE = "file"
+    EDIT = "edit"
+    AMENDMENT = "amendment"
+
+
+class Chooser(models.TextChoices):
+    """Who ticked a provision, or picked the words that are quoted from it."""
+
+    REVIEWER = "reviewer"
+    PROGRAM = "program"
+    # Someone who decided the cell before.
+    COLLEAGUE = "colleague"
+    UNKNOWN = "unknown"
 
 
 class Cell(models.Model):
@@ -76,7 +112,7 @@ class Cell(models.Model):
     latest = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
     # The job that last searched. Null until then, and again once the law or the question has changed.
     searched_by = models.PositiveBigIntegerField(null=True)
-    # Each is {"provision", "span", "via"}, the best first.
+    # Each is {"provision", "span", "via"}, the best first. The first has "strong" too, if it may be ticked.
     found = models.JSONField(default=list)
     # Each is {"method", "answer", "provision", "span"}, the preferred first.
     proposals = models.JSONField(default=list)
@@ -95,8 +131,15 @@ class Cell(models.Model):
 
     @property
     def decision(self) -> "Decision | None":
-        """The one that stands."""
-        return self.latest if self.latest and self.latest.action != Action.REOPENED else None
+        """The reviewer's decision that stands, as they gave it."""
+        if self.latest is None or self.latest.action == Action.REOPENED:
+            return None
+        return self.latest.original or self.latest
+
+    @property
+    def answer(self) -> list[str]:
+        """That decision's answer, in the options that the question has now."""
+        return self.latest.answer if self.latest else []
 
 
 class Decision(models.Model):
@@ -110,7 +153,12 @@ class Decision(models.Model):
     question = models.TextField()
     # By method, what was proposed at the time.
     proposed = models.JSONField(default=dict)
-    # Null where an import or an edited question reopened the cell.
+    # The reviewer's decision that this step maps. The evidence and the note are that one's.
+    original = models.ForeignKey("self", models.CASCADE, null=True, related_name="mappings")
+    # The edition that an imported answer was given for, if that was not the one loaded.
+    other_edition = models.TextField(blank=True)
+    cause = models.CharField(max_length=10, choices=Cause, default=Cause.REVIEW)
+    # Null where a code's import, or a command without a user, reopened the cell.
     made_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     made_at = models.DateTimeField(auto_now_add=True)
 
@@ -128,12 +176,38 @@ class Support(models.Model):
     provision = models.ForeignKey(Provision, models.PROTECT, related_name="+")
     edition = models.ForeignKey(Edition, models.PROTECT, related_name="+", db_index=False)
     quote = models.TextField(blank=True)
+    cited_by = models.CharField(max_length=10, choices=Chooser, default=Chooser.UNKNOWN)
+    quoted_by = models.CharField(max_length=10, choices=Chooser, default=Chooser.UNKNOWN)
 
     class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
         return str(self.provision)
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.provision.repealed or self.provision.since_id > self.edition_id
+
+
+class Draft(models.Model):
+    """What a reviewer has entered for a cell and not yet decided. Nobody else sees it, and nothing counts it."""
+
+    cell = models.ForeignKey(Cell, models.CASCADE, related_name="drafts", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    # The cell's version that the reviewer was reading.
+    version = models.CharField(max_length=MAX_NAME_LENGTH)
+    answer_ids = models.JSONField(default=list)
+    note = models.TextField(blank=True)
+    # Each is {"provision", "ticked", "quote", "cited_by", "quoted_by"}, in the order of the page.
+    evidence = models.JSONField(default=list)
+    saved_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["cell", "user"], name="one_draft_per_reviewer")]
+
+    def __str__(self) -> str:
+        return f"{self.user}'s draft for {self.cell}"
 
 
 class AnswerServer(models.Model):

@@ -1,20 +1,20 @@
 """What a reviewer is shown for a cell, and which cell comes next."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.utils.translation import gettext
 
+from lexweave.accounts.models import User
 from lexweave.ml.text.passages import sentence_spans
 from lexweave.ml.text.quotations import locate
 from lexweave.ml.text.terms import spaced_terms
 from lexweave.statutes.models import Provision
 from lexweave.statutes.search.finding import search
 from lexweave.statutes.search.jumping import cited_by_hand
-from lexweave.statutes.search.query import FILLERS
-from lexweave.surveys.deciding import MAX_QUOTE_LENGTH, Cited
-from lexweave.surveys.grid import Entry, Evidence
-from lexweave.surveys.models import Action, Cell, Decision
+from lexweave.surveys.citing import MAX_QUOTE_LENGTH, Cited, inherited
+from lexweave.surveys.grid import Entry
+from lexweave.surveys.models import Action, Cell, Chooser, Decision, Draft
 
 KEYS = "qwertyui"
 SOUGHT = 6
@@ -23,44 +23,101 @@ SOUGHT = 6
 class Offer(NamedTuple):
     provision: Provision
     quote: str
-    via: str
-    ticked: bool
+    via: str = ""
+    ticked: bool = False
+    # Whose choice it will be if the reviewer confirms it as it is. A provision that is not ticked yet will be theirs.
+    cited_by: str = Chooser.REVIEWER
+    quoted_by: str = Chooser.PROGRAM
     key: str = ""
+
+    @property
+    def is_quote_gone(self) -> bool:
+        """A draft may be older than an amendment."""
+        return bool(self.quote.strip()) and locate(self.quote, self.provision.text) is None
 
 
 def last_decided(cell: Cell) -> Decision | None:
     """Even if the cell has been reopened since."""
-    return cell.decisions.exclude(action=Action.REOPENED).first()
+    return cell.decisions.filter(action__in=[Action.CONFIRMED, Action.SILENT]).first()
 
 
-def offers(entry: Entry, typed: Sequence[Cited] | None = None) -> list[Offer]:
-    """What is cited, then what was cited before it was reopened, then what was found. `typed` is a refused form's."""
-    cell, listed = entry.cell, [Evidence(*own) for own in typed or []]
-    # The search always finds something, so its best is ticked only if it shares a word with the question.
-    asked = set(spaced_terms(cell.question.text).split()) - FILLERS
-    likely = [own for own in entry.evidence[:1] if asked.intersection(spaced_terms(own.quote).split())]
-    ticked = {own.provision for own in (listed if typed is not None else entry.cited or likely)}
-    earlier = last_decided(cell) if entry.reopening else None
-    before = (
-        [Evidence(own.provision, own.quote, gettext("Cited before")) for own in earlier.supports.all()]
-        if earlier
-        else []
-    )
-    found = Provision.objects.select_related("edition", "code").in_bulk([own["provision"] for own in cell.found])
-    listed += [*entry.cited, *entry.evidence[:1], *before]
-    listed += [
-        Evidence(provision, provision.text[slice(*own["span"])], own["via"])
-        for own in cell.found
-        if (provision := found.get(own["provision"]))
+def typed_offers(evidence: Sequence[Cited]) -> list[Offer]:
+    """Those of a form that was refused."""
+    return [
+        Offer(provision, quote, "", True, cited_by or Chooser.UNKNOWN, quoted_by or Chooser.UNKNOWN)
+        for provision, quote, cited_by, quoted_by in evidence
     ]
-    unique: dict[Provision, Offer] = {}
-    for provision, quote, via in listed:
-        if provision not in unique and not provision.repealed:
-            standing = quote if locate(quote, provision.text) else ""
-            unique[provision] = Offer(
-                provision, standing, via, provision in ticked, KEYS[len(unique) : len(unique) + 1]
-            )
-    return list(unique.values())
+
+
+def drafted_offers(draft: Draft) -> list[Offer]:
+    provisions = _provisions([card["provision"] for card in draft.evidence])
+    return [
+        Offer(provisions[card["provision"]], card["quote"], "", card["ticked"], card["cited_by"], card["quoted_by"])
+        for card in draft.evidence
+    ]
+
+
+def offers(entry: Entry, user: User, entered: Sequence[Offer] | None = None) -> list[Offer]:
+    """What is cited, then what was cited before it was reopened, then what was found.
+
+    `entered` is the reviewer's own, from a draft or a refused form. Then nothing else is ticked.
+    """
+    found = _found(entry)
+    cited = _cited_before(entry, user)
+    listed: dict[Provision, Offer] = {}
+    for offer in [*found[:1], *cited, *found] if entry.is_open else [*cited, *found]:
+        if not offer.provision.repealed:
+            listed.setdefault(offer.provision, offer._replace(quote="") if offer.is_quote_gone else offer)
+    if entered is not None:
+        listed = {
+            provision: offer._replace(ticked=False, cited_by=Chooser.REVIEWER) for provision, offer in listed.items()
+        }
+        for offer in entered:
+            via = listed[offer.provision].via if offer.provision in listed else ""
+            listed[offer.provision] = offer._replace(via=via)
+        # What they found themselves stands first, as it did. The rest keeps its place, and so its keys.
+        known = {offer.provision for offer in [*found, *cited]}
+        sought = [listed.pop(offer.provision) for offer in entered if offer.provision not in known]
+        return [*sought, *_with_keys(listed.values())]
+    return _with_keys(listed.values())
+
+
+def _with_keys(listed: Iterable[Offer]) -> list[Offer]:
+    return [offer._replace(key=KEYS[index : index + 1]) for index, offer in enumerate(listed)]
+
+
+def _provisions(pks: Sequence[int]) -> dict[int, Provision]:
+    return Provision.objects.select_related("edition", "code").in_bulk(pks)
+
+
+def _found(entry: Entry) -> list[Offer]:
+    """The search always finds something. Only what a proposal rests on is ticked, or else a strong first hit."""
+    cell = entry.cell
+    provisions = _provisions([found["provision"] for found in cell.found])
+    listed = []
+    if entry.method:
+        listed = [Offer(cited.provision, cited.quote, cited.via, True, Chooser.PROGRAM) for cited in entry.cited]
+    for found in cell.found:
+        if provision := provisions.get(found["provision"]):
+            offer = Offer(provision, provision.text[slice(*found["span"])], found["via"])
+            if found.get("strong") and entry.is_open and not listed:
+                offer = offer._replace(ticked=True, cited_by=Chooser.PROGRAM)
+            listed.append(offer)
+    return listed
+
+
+def _cited_before(entry: Entry, user: User) -> list[Offer]:
+    if (decision := last_decided(entry.cell)) is None:
+        return []
+    is_theirs = decision.made_by_id == user.pk
+    listed = []
+    for support in decision.supports.select_related("provision__edition", "provision__code"):
+        offer = Offer(support.provision, support.quote, quoted_by=inherited(support.quoted_by, is_theirs))
+        if entry.is_open:
+            listed.append(offer._replace(via=gettext("Cited before")))
+        else:
+            listed.append(offer._replace(ticked=True, cited_by=inherited(support.cited_by, is_theirs)))
+    return listed
 
 
 def other_evidence(cell: Cell, typed: str) -> list[Offer]:
@@ -72,10 +129,8 @@ def other_evidence(cell: Cell, typed: str) -> list[Offer]:
         sentences = (text[start:end][:MAX_QUOTE_LENGTH] for start, end in sentence_spans(text))
         return max(sentences, key=lambda own: len(terms.intersection(spaced_terms(own).split())), default="")
 
-    return [
-        Offer(own, best_sentence(own.text), gettext("Found by “{typed}”").format(typed=typed), False)
-        for own in provisions
-    ]
+    via = gettext("Found by “{typed}”").format(typed=typed)
+    return [Offer(provision, best_sentence(provision.text), via) for provision in provisions]
 
 
 class Neighbours(NamedTuple):
@@ -94,5 +149,5 @@ def neighbours(cell: Cell) -> Neighbours:
     ordered = list(light.order_by("question", "jurisdiction__key"))
     at = ordered.index(cell) if cell in ordered else len(ordered)
     before, after = ordered[:at], ordered[at + 1 :]
-    still_open = next((own for own in after + before if own.decision is None), None)
+    still_open = next((own for own in after + before if not own.latest or own.latest.action == Action.REOPENED), None)
     return Neighbours(before[-1] if before else None, after[0] if after else None, still_open)

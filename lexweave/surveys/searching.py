@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext
 
 from lexweave.alignment.embeddings import StoredVectors
@@ -26,6 +25,7 @@ from lexweave.statutes.models import Provision
 from lexweave.surveys.consulting import Consultant
 from lexweave.surveys.following import behind
 from lexweave.surveys.grid import Grid
+from lexweave.surveys.history import changing
 from lexweave.surveys.models import Cell, Decision, Question, Survey
 from lexweave.surveys.scope import Scope
 
@@ -55,12 +55,12 @@ class _Run:
     def answer(self, question: Question, stage: Monitor) -> None:
         stage.progress(0, f"Reading the law for {question.key}")
         cells = question.cells.filter(jurisdiction__in=self.survey.selection.jurisdictions)
-        listed = list(cells.select_related("jurisdiction", "latest").order_by("jurisdiction__key"))
+        listed = list(cells.select_related("jurisdiction", "latest__original").order_by("jurisdiction__key"))
         # After a crash, the cells that this job has done are not done again.
         waiting = [cell for cell in listed if not cell.decision and cell.searched_by != self.monitor.job.pk]
         if not waiting:
             return
-        settled = {cell.jurisdiction_id: _settled(cell.decision) for cell in listed if cell.decision}
+        settled = {cell.jurisdiction_id: _settled(cell.decision, cell.answer) for cell in listed if cell.decision}
         pks = {*self.scope.sections_for(question.asked), *(f.section.pk for s in settled.values() for f in s.evidence)}
         if (corpus := self._corpus(pks, listed, Stage(stage, 0, 0.5))) is None:
             for cell in waiting:
@@ -96,21 +96,21 @@ class _Run:
             _kept[key] = corpus
         return _kept[key]
 
-    @transaction.atomic
     def _store(self, cell: Cell, **fields: Any) -> None:
         """Not if the law or the question has changed since they were read; the cell then waits for the next search."""
-        self.monitor.write(message=f"Searched for {cell}")
         same = {"jurisdiction__revision": cell.jurisdiction.revision, "question__revision": cell.question.revision}
-        Cell.objects.filter(pk=cell.pk, **same).update(searched_by=self.monitor.job.pk, **fields)
+        with changing(self.survey.pk):
+            self.monitor.write(message=f"Searched for {cell}")
+            Cell.objects.filter(pk=cell.pk, **same).update(searched_by=self.monitor.job.pk, **fields)
 
 
-def _settled(decision: Decision) -> Settled:
+def _settled(decision: Decision, answer: Sequence[str]) -> Settled:
     evidence = []
     for support in decision.supports.select_related("provision"):
         own = support.provision
         span = locate(support.quote, own.text) or (0, len(own.text))
         evidence.append(Found(Section(own.pk, own.jurisdiction_id, own.heading, own.text), span, span))
-    return Settled(tuple(decision.answer), evidence)
+    return Settled(tuple(answer), evidence)
 
 
 def _row(found: Found, via: str) -> dict[str, Any]:

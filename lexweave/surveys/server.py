@@ -2,19 +2,33 @@
 
 from urllib.parse import urlsplit
 
-from django.db import transaction
 from django.utils.translation import gettext
 
 from lexweave.errors import InvalidInput
 from lexweave.formats.record import clean_name
 from lexweave.ml.evidence.chat import ChatServer
+from lexweave.pages.revisions import Shown, require_unchanged
+from lexweave.surveys.history import changing
 from lexweave.surveys.models import AnswerServer
 
 MAX_TIMEOUT, MAX_RETRIES, MAX_LENGTH = 600, 5, 2000
+# The server belongs to no survey, so it takes a number that none has.
+_LOCK = 0
 
 
-@transaction.atomic
-def set_server(url: str, model: str, key: str = "", timeout: int = 120, retries: int = 2) -> AnswerServer:
+def server_shown(server: AnswerServer | None) -> Shown:
+    labels = {
+        "url": gettext("Address"),
+        "model": gettext("Model"),
+        "timeout": gettext("Time-out in seconds"),
+        "retries": gettext("Retries"),
+    }
+    return {label: getattr(server, field, None) for field, label in labels.items()}
+
+
+def set_server(
+    url: str, model: str, key: str = "", timeout: int = 120, retries: int = 2, seen: str | None = None
+) -> AnswerServer:
     """Without `key` the stored one is kept, but never for another address."""
     url, key = _base(url), key.strip()
     if not (key.isascii() and key.isprintable() and len(key) <= MAX_LENGTH):
@@ -25,13 +39,19 @@ def set_server(url: str, model: str, key: str = "", timeout: int = 120, retries:
                 max_timeout=MAX_TIMEOUT, max_retries=MAX_RETRIES
             )
         )
-    key = key or AnswerServer.objects.filter(url=url).values_list("key", flat=True).first() or ""
-    fields = {"url": url, "model": clean_name(model, "model"), "key": key, "timeout": timeout, "retries": retries}
-    return AnswerServer.objects.update_or_create(pk=1, defaults=fields)[0]
+    fields = {"url": url, "model": clean_name(model, "model"), "timeout": timeout, "retries": retries}
+    with changing(_LOCK):
+        stored = AnswerServer.objects.first()
+        require_unchanged(seen, server_shown(stored))
+        if not key and stored and stored.url == url:
+            key = stored.key
+        return AnswerServer.objects.update_or_create(pk=1, defaults={**fields, "key": key})[0]
 
 
-def remove_server() -> None:
-    AnswerServer.objects.all().delete()
+def remove_server(seen: str | None = None) -> None:
+    with changing(_LOCK):
+        require_unchanged(seen, server_shown(AnswerServer.objects.first()))
+        AnswerServer.objects.all().delete()
 
 
 def chat_server() -> ChatServer | None:

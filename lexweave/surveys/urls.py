@@ -1,6 +1,7 @@
 from django.urls import path
 
 from lexweave.surveys.api import cells as cells_api
+from lexweave.surveys.api import drafts as drafts_api
 from lexweave.surveys.api import questions as questions_api
 from lexweave.surveys.api import server as server_api
 from lexweave.surveys.api import surveys as api
@@ -45,4 +46,5 @@ endpoints = [
     path(f"{SURVEY}cells/import/", cells_api.AnswerFile.as_view()),
     path(CELL, cells_api.OneCell.as_view()),
     path(f"{CELL}decisions/", cells_api.Decisions.as_view()),
+    path(f"{CELL}draft/", drafts_api.OwnDraft.as_view()),
 ]

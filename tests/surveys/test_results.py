@@ -42,7 +42,7 @@ def test_the_workbook_has_every_sheet_and_no_formula(export):
     workbook = openpyxl.load_workbook(io.BytesIO(export("xlsx")))
     assert workbook.sheetnames == ["Statistical Data", "Standard Data", "Codebook", "Evidence"]
     assert (workbook["Standard Data"]["F3"].value, workbook["Standard Data"]["F3"].data_type) == ("=SUM(A1)", "s")
-    assert [row[2] for row in workbook["Evidence"].values] == ["Status", "confirmed", "proposed", "confirmed"]
+    assert [row[2] for row in workbook["Evidence"].values] == ["Status", "silent", "confirmed", "proposed", "confirmed"]
 
 
 def test_an_export_moves_decisions_to_another_survey_but_no_proposal(export, cli, tmp_path):

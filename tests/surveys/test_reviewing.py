@@ -111,7 +111,7 @@ def test_a_form_opened_before_a_colleagues_change_does_not_undo_it(survey, analy
     opened = analyst.get(url := f"{question.get_absolute_url()}edit/").context["form"]
     sent = {**opened.initial, "seen": opened["seen"].value(), "id": "renamed"}
     analyst.api("patch", question.get_absolute_url()[1:], {"question": "Which grounds are there?"})
-    assert "changed this meanwhile" in analyst.post(url, sent).text
+    assert "It now has Question: Which grounds are there?" in analyst.post(url, sent).text
     assert analyst.post(url, {**sent, "seen": analyst.get(url).context["form"]["seen"].value()}).status_code == 302
 
 

@@ -3,8 +3,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from django.db import transaction
 
+from lexweave.accounts.users import find_user
 from lexweave.errors import InvalidInput
 from lexweave.formats.sources import Source
 from lexweave.formats.surveys import read_answers, read_questions
@@ -14,11 +14,12 @@ from lexweave.statutes.lookup import find_jurisdiction
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Part, Selection
 from lexweave.surveys import importing, server
-from lexweave.surveys.editing import delete_unreviewed, find_survey, import_questions, save_survey
+from lexweave.surveys.editing import delete_survey, find_survey, save_survey
 from lexweave.surveys.exporting import Format, export_file
 from lexweave.surveys.grid import Grid
 from lexweave.surveys.models import Survey
 from lexweave.surveys.orders import search_order
+from lexweave.surveys.questions import check_questions, import_questions
 
 SurveyName = Annotated[str, typer.Option("--survey")]
 
@@ -29,24 +30,30 @@ def survey(
     name: Annotated[str, typer.Option(help="The survey to keep the cells in. Without it, the file's name.")] = "",
     words_alone: Annotated[bool | None, typer.Option("--words-alone/--models", help="Use no pretrained model.")] = None,
     ask_server: Annotated[bool | None, typer.Option(help="Send questions and evidence to the answer server.")] = None,
+    user: Annotated[str, typer.Option(help='Who vouches for the rows that say "same_meaning".')] = "",
 ) -> None:
     """Find evidence for each question in each jurisdiction, and propose answers. Confirmed cells are kept."""
-    rows, places = read_questions(Source.at(path)), [find_jurisdiction(key) for key in jurisdiction or []]
+    rows = read_questions(Source.at(path))
+    jurisdictions = [find_jurisdiction(key) for key in jurisdiction or []]
+    editor = find_user(user) if user else None
     title = " ".join((name or path.name.partition(".")[0] or path.name).split())
-    with transaction.atomic():
-        own = Survey.objects.filter(name=title).first() or Survey(name=title)
-        before = own.selection if own.pk else Selection([])
-        places = places or (before.jurisdictions if name else []) or list(Jurisdiction.objects.all())
-        if not places:
-            raise InvalidInput("No code is loaded yet; import one first.")
-        added = (Part(place) for place in places if place not in before.jurisdictions)
-        switches: dict[str, Any] = {"words_alone": words_alone, "ask_server": ask_server}
-        save_survey(own, Selection([*before.parts, *added]), **{k: v for k, v in switches.items() if v is not None})
-        import_questions(own, rows)
-    by_id = {question.key.casefold(): question for question in own.questions.all()}
-    questions = [by_id[row.id.casefold()] for row in rows]
-    run_here(search_order(own, questions), TerminalMonitor())
-    emit(entry.as_row() for entry in Grid(own, questions, quotes=True).entries if entry.cell.jurisdiction in places)
+    target = Survey.objects.filter(name=title).first() or Survey(name=title)
+    before = target.selection if target.pk else Selection([])
+    jurisdictions = jurisdictions or (before.jurisdictions if name else []) or list(Jurisdiction.objects.all())
+    if not jurisdictions:
+        raise InvalidInput("No code is loaded yet; import one first.")
+    # Before the survey is saved, so that a bad file changes nothing.
+    check_questions(target, rows, has_editor=editor is not None)
+    added = (Part(chosen) for chosen in jurisdictions if chosen not in before.jurisdictions)
+    switches: dict[str, Any] = {"words_alone": words_alone, "ask_server": ask_server}
+    given = {switch: value for switch, value in switches.items() if value is not None}
+    target = save_survey(target, Selection([*before.parts, *added]), **given)
+    import_questions(target, rows, editor, TerminalMonitor())
+    by_id = {question.key.casefold(): question for question in target.questions.all()}
+    questions = [by_id[row.id.casefold()] for row in rows if row.id.casefold() in by_id]
+    run_here(search_order(target, questions), TerminalMonitor())
+    entries = Grid(target, questions, quotes=True).entries
+    emit(entry.as_row() for entry in entries if entry.cell.jurisdiction in jurisdictions)
 
 
 def import_answers(
@@ -58,7 +65,8 @@ def import_answers(
     ] = False,
 ) -> None:
     """Load answers that people have confirmed."""
-    emit([importing.import_answers(find_survey(survey), read_answers(Source.at(path)), user, replace).as_row()])
+    rows = read_answers(Source.at(path))
+    emit([importing.import_answers(find_survey(survey), rows, user, replace, TerminalMonitor()).as_row()])
 
 
 def export_survey(
@@ -70,7 +78,7 @@ def export_survey(
 
 def remove(name: str) -> None:
     """Delete a survey that nobody has reviewed."""
-    delete_unreviewed(find_survey(name))
+    delete_survey(find_survey(name))
 
 
 def set_server(url: str, model: str, timeout: int = 120, retries: int = 2) -> None:

@@ -26,10 +26,11 @@ from lexweave.prediction.models import Dataset, NamedModel
 from lexweave.prediction.training import training_order
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
-from lexweave.surveys.editing import import_questions, save_survey
+from lexweave.surveys.editing import save_survey
 from lexweave.surveys.importing import import_answers
 from lexweave.surveys.models import Survey
 from lexweave.surveys.orders import search_order
+from lexweave.surveys.questions import import_questions
 
 PROJECT = "Family law (invented)"
 DATASET = "Aldermoor cases (invented)"

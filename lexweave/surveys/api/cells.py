@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -12,16 +14,32 @@ from lexweave.formats.surveys import MAX_OPTIONS, read_answers
 from lexweave.pages import serializers as fields
 from lexweave.pages.forms import uploaded
 from lexweave.surveys.api.questions import CountsSerializer, FileSerializer
-from lexweave.surveys.deciding import MAX_CITED, decide
+from lexweave.surveys.citing import MAX_CITED, cited_by_id, with_choosers
+from lexweave.surveys.deciding import decide
 from lexweave.surveys.grid import STATES, Grid
-from lexweave.surveys.importing import cited_by_id, import_answers
-from lexweave.surveys.models import Action, Cell, Survey
+from lexweave.surveys.importing import import_answers
+from lexweave.surveys.models import REVIEWERS_ACTIONS, Action, Cause, Cell, Chooser, Survey
 from lexweave.surveys.orders import learn_from
 from lexweave.surveys.views.review import cell_or_404
 
 
 def texts(**options: object) -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(allow_blank=True), **options)  # type: ignore[arg-type]
+
+
+def option_ids(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.IntegerField(), max_length=MAX_OPTIONS, **options)
+
+
+def choosers(help_text: str, **options: Any) -> serializers.ListField:
+    child = serializers.ChoiceField(Chooser.values, allow_null=True)
+    return serializers.ListField(child=child, max_length=MAX_CITED, help_text=help_text, **options)
+
+
+class AnswerStepSerializer(serializers.Serializer):
+    user = serializers.CharField()
+    question = serializers.CharField()
+    answer = texts()
 
 
 class CellSerializer(serializers.Serializer):
@@ -37,6 +55,12 @@ class CellSerializer(serializers.Serializer):
     note = serializers.CharField()
     user = serializers.CharField(allow_null=True)
     version = serializers.CharField()
+    answer_ids = option_ids()
+    cited_by = choosers("Who ticked each of `evidence`.")
+    quoted_by = choosers("Who picked each of `quotes`.")
+    given = AnswerStepSerializer(allow_null=True, help_text="What `user` was asked and answered.")
+    mappings = AnswerStepSerializer(many=True, help_text="Each edit since: who said that it means the same, and how.")
+    outdated = serializers.CharField(help_text="Why the last answer is not one to the loaded law, or empty.")
 
 
 class CellFilter(serializers.Serializer):
@@ -46,10 +70,13 @@ class CellFilter(serializers.Serializer):
 
 
 class NewDecisionSerializer(fields.OrderSerializer):
-    action = serializers.ChoiceField(Action.values, default=Action.CONFIRMED.value)
+    action = serializers.ChoiceField([action.value for action in REVIEWERS_ACTIONS], default=Action.CONFIRMED.value)
     answer = texts(default=list, max_length=MAX_OPTIONS)
+    answer_ids = option_ids(default=list, help_text="In place of `answer`, from the question's `option_ids`.")
     evidence = texts(default=list, max_length=MAX_CITED, help_text="Provisions' ids.")
     quotes = texts(default=list, max_length=MAX_CITED, help_text="If any, one for each of `evidence`.")
+    cited_by = choosers("If any, one for each of `evidence`. Otherwise the caller chose them.", default=list)
+    quoted_by = choosers("Likewise, but words that the cell offered stay the choice of who made it.", default=list)
     note = serializers.CharField(default="", allow_blank=True)
     version = serializers.CharField(default=None, help_text="The cell's. It is refused with 409 if that has changed.")
 
@@ -57,11 +84,15 @@ class NewDecisionSerializer(fields.OrderSerializer):
 class SupportSerializer(serializers.Serializer):
     id = serializers.CharField(source="provision.key")
     quote = serializers.CharField()
+    cited_by = serializers.ChoiceField(Chooser.values)
+    quoted_by = serializers.ChoiceField(Chooser.values)
+    outdated = serializers.BooleanField(source="is_outdated", help_text="It has been amended or repealed since.")
     edition = serializers.CharField()
 
 
 class DecisionSerializer(serializers.Serializer):
-    action = serializers.CharField()
+    action = serializers.CharField(help_text="`mapped` is an editor's, and carries the decision before it over.")
+    cause = serializers.ChoiceField(Cause.values)
     answer = texts()
     evidence = SupportSerializer(source="supports", many=True)
     note = serializers.CharField()
@@ -108,13 +139,13 @@ class Decisions(Endpoint):
     @extend_schema(request=NewDecisionSerializer, responses={201: CellSerializer})
     def post(self, request: Request, pk: int, cell_pk: int) -> Response:
         """Confirm an answer, say that the code is silent, or reopen. The question's open cells are searched again."""
-        cell, user, own = (
-            cell_or_404(pk, cell_pk),
-            user_of(request),
-            fields.validated(NewDecisionSerializer, request.data),
-        )
-        evidence = cited_by_id(cell, own["evidence"], own["quotes"])
-        decide(cell, user, own["action"], own["answer"], evidence, own["note"], own["version"])
+        cell = cell_or_404(pk, cell_pk)
+        user = user_of(request)
+        data = fields.validated(NewDecisionSerializer, request.data)
+        evidence = cited_by_id(cell, data["evidence"], data["quotes"], data["cited_by"], data["quoted_by"])
+        answer = [*data["answer"], *data["answer_ids"]]
+        evidence = with_choosers(cell, user.pk, evidence)
+        decide(cell, user, data["action"], answer, evidence, data["note"], data["version"])
         learn_from(cell.question, user)
         return _shown(cell, status=201)
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -7,13 +9,22 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from lexweave.accounts.access import Access, Endpoint
+from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.formats.surveys import MAX_OPTIONS, checked_question, read_questions
 from lexweave.pages import serializers as fields
 from lexweave.pages.forms import uploaded
-from lexweave.surveys.editing import delete_unreviewed, import_questions, retire_question, save_question
+from lexweave.surveys.api.revisions import RevisionSerializer, revision_in_query
 from lexweave.surveys.exporting import question_row
+from lexweave.surveys.history import changing
 from lexweave.surveys.models import Question, Survey
+from lexweave.surveys.questions import (
+    add_question,
+    change_question,
+    delete_question,
+    import_questions,
+    question_revision,
+    retire_question,
+)
 from lexweave.surveys.views.questions import figure_download, question_or_404
 
 
@@ -24,8 +35,13 @@ class NewQuestionSerializer(serializers.Serializer):
     options = serializers.ListField(child=fields.name(), default=list, max_length=MAX_OPTIONS)
 
 
-class QuestionChangeSerializer(NewQuestionSerializer):
+class QuestionChangeSerializer(NewQuestionSerializer, RevisionSerializer):
     same_meaning = serializers.BooleanField(help_text="Keep the confirmed cells whose answer is still possible.")
+    mapping = serializers.DictField(
+        child=fields.name(allow_null=True),
+        help_text="By an old option's words, those of the new one, or null to reopen its answers. It implies "
+        "`same_meaning`. Options whose words are unchanged map to themselves.",
+    )
     retired = serializers.BooleanField()
 
 
@@ -35,7 +51,12 @@ class QuestionSerializer(serializers.Serializer):
     question = serializers.CharField(source="text")
     kind = serializers.CharField()
     options = serializers.ListField(child=serializers.CharField())
+    option_ids = serializers.ListField(child=serializers.IntegerField(), help_text="One for each of `options`.")
     retired = serializers.BooleanField()
+    revision = serializers.SerializerMethodField()
+
+    def get_revision(self, question: Question) -> str:
+        return question_revision(question)
 
 
 class FileSerializer(serializers.Serializer):
@@ -59,8 +80,8 @@ class Questions(Endpoint):
 
     @extend_schema(request=NewQuestionSerializer, responses={201: QuestionSerializer})
     def post(self, request: Request, pk: int) -> Response:
-        question = Question(survey=get_object_or_404(Survey, pk=pk))
-        save_question(question, checked_question(**fields.validated(NewQuestionSerializer, request.data)))
+        survey = get_object_or_404(Survey, pk=pk)
+        question = add_question(survey, checked_question(**fields.validated(NewQuestionSerializer, request.data)))
         return Response(QuestionSerializer(question).data, status=201)
 
 
@@ -71,7 +92,7 @@ class QuestionFile(Endpoint):
     @extend_schema(request=FileSerializer, responses=CountsSerializer)
     def post(self, request: Request, pk: int) -> Response:
         survey, file = get_object_or_404(Survey, pk=pk), fields.validated(FileSerializer, request.data)["file"]
-        return Response(import_questions(survey, read_questions(uploaded(file))).as_row())
+        return Response(import_questions(survey, read_questions(uploaded(file)), user_of(request)).as_row())
 
 
 class OneQuestion(Endpoint):
@@ -84,15 +105,23 @@ class OneQuestion(Endpoint):
     @extend_schema(request=QuestionChangeSerializer)
     def patch(self, request: Request, pk: int, question_pk: int) -> Response:
         """A change of its words, kind or options reopens the confirmed cells, unless `same_meaning` is true."""
-        question = question_or_404(pk, question_pk)
-        data = question_row(question) | fields.validated(QuestionChangeSerializer, request.data, partial=True)
-        same_meaning, retired = data.pop("same_meaning", False), data.pop("retired", question.retired)
-        retire_question(save_question(question, checked_question(**data), same_meaning), retired)
+        data = fields.validated(QuestionChangeSerializer, request.data, partial=True)
+        intent = {"same_meaning": data.pop("same_meaning", False), "mapping": data.pop("mapping", None)}
+        retired = data.pop("retired", None)
+        seen = data.pop("revision", None)
+        with changing(pk):
+            # What the request leaves out must stay as it is now, not as it was a moment ago.
+            question = question_or_404(pk, question_pk)
+            row = replace(checked_question(**question_row(question) | data), **intent)
+            question = change_question(question, row, user_of(request), seen)
+            if retired is not None:
+                question = retire_question(question, retired)
         return Response(QuestionSerializer(question).data)
 
+    @extend_schema(parameters=[RevisionSerializer])
     def delete(self, request: Request, pk: int, question_pk: int) -> Response:
         """Refused once anyone has reviewed one of its cells."""
-        delete_unreviewed(question_or_404(pk, question_pk))
+        delete_question(question_or_404(pk, question_pk), user_of(request), revision_in_query(request))
         return Response(status=204)
 
 

@@ -1,20 +1,30 @@
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint
 from lexweave.pages import serializers as fields
+from lexweave.pages.revisions import revision_of
+from lexweave.surveys.api.revisions import RevisionSerializer, revision_in_query
 from lexweave.surveys.models import AnswerServer
-from lexweave.surveys.server import remove_server, set_server
+from lexweave.surveys.server import remove_server, server_shown, set_server
 
 
-class ServerSerializer(serializers.Serializer):
+class ServerChangeSerializer(RevisionSerializer):
     url = serializers.CharField(help_text="Up to /chat/completions.")
     model = fields.name()
     key = serializers.CharField(required=False, allow_blank=True, write_only=True)
     timeout = serializers.IntegerField(required=False, help_text="In seconds.")
     retries = serializers.IntegerField(required=False)
+
+
+class ServerSerializer(ServerChangeSerializer):
+    revision = serializers.SerializerMethodField()  # type: ignore[assignment]
+
+    def get_revision(self, server: AnswerServer) -> str:
+        return revision_of(server_shown(server))
 
 
 class Server(Endpoint):
@@ -24,9 +34,13 @@ class Server(Endpoint):
     def get(self, request: Request) -> Response:
         return Response(ServerSerializer(get_object_or_404(AnswerServer)).data)
 
+    @extend_schema(request=ServerChangeSerializer)
     def put(self, request: Request) -> Response:
-        return Response(ServerSerializer(set_server(**fields.validated(ServerSerializer, request.data))).data)
+        data = fields.validated(ServerChangeSerializer, request.data)
+        seen = data.pop("revision", None)
+        return Response(ServerSerializer(set_server(**data, seen=seen)).data)
 
+    @extend_schema(parameters=[RevisionSerializer])
     def delete(self, request: Request) -> Response:
-        remove_server()
+        remove_server(revision_in_query(request))
         return Response(status=204)

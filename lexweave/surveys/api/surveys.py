@@ -14,9 +14,11 @@ from lexweave.errors import NotFound
 from lexweave.jobs.api import JOB_ACCEPTED, JobDetailSerializer
 from lexweave.pages import serializers as fields
 from lexweave.pages.downloads import download
+from lexweave.pages.revisions import revision_of
 from lexweave.statutes.serializers import SelectionSerializer, pop_selection
 from lexweave.surveys import orders
-from lexweave.surveys.editing import delete_unreviewed, save_survey
+from lexweave.surveys.api.revisions import RevisionSerializer, revision_in_query
+from lexweave.surveys.editing import delete_survey, save_survey, survey_shown
 from lexweave.surveys.exporting import Format, export_file
 from lexweave.surveys.grid import Grid
 from lexweave.surveys.models import Survey
@@ -29,9 +31,17 @@ class SurveySettingsSerializer(SelectionSerializer):
     ask_server = serializers.BooleanField(required=False, help_text="Send questions and evidence to the answer server.")
 
 
+class SurveyChangeSerializer(SurveySettingsSerializer, RevisionSerializer):
+    pass
+
+
 class SurveySerializer(SurveySettingsSerializer):
     pk = serializers.IntegerField()
     counts = serializers.SerializerMethodField(help_text="Of its cells, by state.")
+    revision = serializers.SerializerMethodField(help_text="Of its settings.")
+
+    def get_revision(self, survey: Survey) -> str:
+        return revision_of(survey_shown(survey))
 
     def get_counts(self, survey: Survey) -> dict[str, int]:
         return Grid(survey).counts
@@ -62,17 +72,19 @@ class OneSurvey(Endpoint):
     def get(self, request: Request, pk: int) -> Response:
         return Response(SurveySerializer(get_object_or_404(Survey, pk=pk)).data)
 
-    @extend_schema(request=SurveySettingsSerializer)
+    @extend_schema(request=SurveyChangeSerializer)
     def patch(self, request: Request, pk: int) -> Response:
         """`jurisdictions` and `subtrees` together replace what it covers."""
         survey = get_object_or_404(Survey, pk=pk)
-        data: dict[str, Any] = fields.validated(SurveySettingsSerializer, request.data, partial=True)
+        data: dict[str, Any] = fields.validated(SurveyChangeSerializer, request.data, partial=True)
         selection = pop_selection(data) if {"jurisdictions", "subtrees"} & set(data) else None
-        return Response(SurveySerializer(save_survey(survey, selection, **data)).data)
+        seen = data.pop("revision", None)
+        return Response(SurveySerializer(save_survey(survey, selection, seen=seen, **data)).data)
 
+    @extend_schema(parameters=[RevisionSerializer])
     def delete(self, request: Request, pk: int) -> Response:
         """Refused once anyone has reviewed a cell."""
-        delete_unreviewed(get_object_or_404(Survey, pk=pk))
+        delete_survey(get_object_or_404(Survey, pk=pk), user_of(request), revision_in_query(request))
         return Response(status=204)
 
 

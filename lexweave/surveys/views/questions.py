@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -8,12 +10,22 @@ from lexweave.formats.surveys import read_questions
 from lexweave.pages.downloads import download
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted, uploaded
-from lexweave.surveys.editing import delete_unreviewed, import_questions, retire_question, save_question
+from lexweave.pages.revisions import require_unchanged
 from lexweave.surveys.figures import figure
-from lexweave.surveys.forms import QuestionChangeForm, QuestionFileForm, QuestionForm
+from lexweave.surveys.forms import MappingForm, QuestionChangeForm, QuestionFileForm, QuestionForm
 from lexweave.surveys.grid import Grid
+from lexweave.surveys.history import changing
 from lexweave.surveys.models import Question, Survey
 from lexweave.surveys.orders import launch_search, learn_from
+from lexweave.surveys.questions import (
+    add_question,
+    change_question,
+    delete_question,
+    import_questions,
+    question_revision,
+    question_shown,
+    retire_question,
+)
 
 
 def question_or_404(pk: int, question_pk: int) -> Question:
@@ -28,11 +40,11 @@ def add(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with shown_on(form):
             row = form.row(taken=list(survey.questions.values_list("key", flat=True)))
-            launch_search(survey, user, [save_question(Question(survey=survey), row)])
+            launch_search(survey, user, [add_question(survey, row)])
             return redirect(survey)
     if upload.is_valid():
         with shown_on(upload):
-            counts = import_questions(survey, read_questions(uploaded(upload.cleaned_data["file"])))
+            counts = import_questions(survey, read_questions(uploaded(upload.cleaned_data["file"])), user)
             launch_search(survey, user)
             messages.success(request, gettext("Questions: {counts}.").format(counts=counts))
             return redirect(survey)
@@ -68,21 +80,43 @@ def figure_download(question: Question, option: str) -> StreamingHttpResponse:
 def edit(request: HttpRequest, pk: int, question_pk: int) -> HttpResponse:
     question = question_or_404(pk, question_pk)
     form = QuestionChangeForm(question, **submitted(request))
+    mapping = None
     if form.is_valid():
-        with shown_on(form):
-            learn_from(save_question(question, form.row(), form.cleaned_data["same_meaning"]), user_of(request))
-            return redirect(question)
-    context = {"survey": question.survey, "question": question_or_404(pk, question_pk), "form": form}
+        changed = None
+        # Under the lock, so that no answer is mapped which the editor was not shown.
+        with shown_on(form), changing(pk):
+            question = question_or_404(pk, question_pk)
+            require_unchanged(form.cleaned_data["seen"], question_shown(question))
+            row = form.row()
+            step = MappingForm(question, row, request.POST)
+            if not step.is_needed:
+                same_meaning = form.cleaned_data["same_meaning"] or request.POST.get("answers") == "keep"
+                row = replace(row, same_meaning=same_meaning)
+                changed = change_question(question, row, user_of(request))
+            elif step.is_confirmed:
+                changed = change_question(question, step.confirmed_row(), user_of(request))
+            else:
+                mapping = step
+        if changed:
+            learn_from(changed, user_of(request))
+            return redirect(changed)
+    context = {
+        "survey": question.survey,
+        "question": question,
+        "form": form,
+        "mapping": mapping,
+        "seen": question_revision(question),
+    }
     return render(request, "surveys/edit_question.html", context)
 
 
 @page(Access.RESULTS, "POST")
 def retire(request: HttpRequest, pk: int, question_pk: int) -> HttpResponse:
-    retire_question(question := question_or_404(pk, question_pk), "restore" not in request.POST)
-    return redirect(question.survey)
+    retire_question(question_or_404(pk, question_pk), "restore" not in request.POST, request.POST.get("seen"))
+    return redirect("survey", pk)
 
 
 @page(Access.RESULTS, "POST")
 def delete(request: HttpRequest, pk: int, question_pk: int) -> HttpResponse:
-    delete_unreviewed(question_or_404(pk, question_pk))
+    delete_question(question_or_404(pk, question_pk), user_of(request), request.POST.get("seen"))
     return redirect("survey", pk)

@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
@@ -6,18 +7,20 @@ from django.utils.translation import gettext
 from lexweave.accounts.access import Access, page
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
+from lexweave.pages.revisions import revision_of
 from lexweave.surveys.forms import ServerForm
 from lexweave.surveys.models import AnswerServer
-from lexweave.surveys.server import remove_server, set_server
+from lexweave.surveys.server import remove_server, server_shown, set_server
 
 
 @page(Access.ADMIN, "GET", "POST")
 def settings(request: HttpRequest) -> HttpResponse:
     if "remove" in request.POST:
-        remove_server()
+        remove_server(request.POST.get("seen"))
         return redirect("answer-server")
-    stored = AnswerServer.objects.values("url", "model", "timeout", "retries").first()
-    form = ServerForm(initial=dict(stored or {}), **submitted(request))
+    stored = AnswerServer.objects.first()
+    initial = model_to_dict(stored, ["url", "model", "timeout", "retries"]) if stored else {}
+    form = ServerForm(initial={**initial, "seen": revision_of(server_shown(stored))}, **submitted(request))
     if form.is_valid():
         with shown_on(form):
             messages.success(

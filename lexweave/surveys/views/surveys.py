@@ -8,13 +8,15 @@ from lexweave.pages.downloads import download
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
+from lexweave.pages.revisions import revision_of
 from lexweave.surveys import orders
-from lexweave.surveys.editing import delete_unreviewed, save_survey
+from lexweave.surveys.editing import delete_survey, questions_shown, save_survey, survey_shown
 from lexweave.surveys.exporting import Format, export_file
 from lexweave.surveys.figures import figure
 from lexweave.surveys.forms import SurveyForm
 from lexweave.surveys.grid import METHODS, Grid
-from lexweave.surveys.models import Survey
+from lexweave.surveys.models import Draft, Survey
+from lexweave.surveys.questions import question_revision
 
 
 @page(Access.RESULTS)
@@ -31,29 +33,35 @@ def settings(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         initial = {name: getattr(survey, name) for name in ("name", "words_alone", "ask_server")}
         for name in ("jurisdictions", "subtrees", "tags"):
             initial[name] = sorted(getattr(survey, name).values_list("pk", flat=True))
+        initial["seen"] = revision_of(survey_shown(survey))
     form = SurveyForm(user_of(request), initial=initial, **submitted(request))
     if form.is_valid():
         with shown_on(form):
-            save_survey(survey, **form.settings())
+            survey = save_survey(survey, **form.settings())
             if not survey.questions.filter(retired=False).exists():
                 return redirect("new-question", survey.pk)
             orders.launch_search(survey, user_of(request))
             return redirect(survey)
-    # A refused form has left its values on `survey`.
-    return render(request, "surveys/settings.html", {"form": form, "survey": pk and Survey.objects.get(pk=pk)})
+    context: dict[str, object] = {"form": form}
+    if pk is not None:
+        context |= {"survey": survey, "seen": initial["seen"], "seen_questions": revision_of(questions_shown(survey))}
+    return render(request, "surveys/settings.html", context)
 
 
 @page(Access.RESULTS)
 def table(request: HttpRequest, pk: int) -> HttpResponse:
     grid = Grid(survey := get_object_or_404(Survey, pk=pk))
     entries = grid.entries
+    drafts = Draft.objects.filter(user=user_of(request), cell__question__survey=survey)
     context = {
         "survey": survey,
         "grid": grid,
         "job": orders.current_job(survey),
         "first_open": next((entry.cell for entry in entries if entry.is_open), None),
         "waiting": sum(entry.is_waiting for entry in entries),
-        "retired": survey.questions.filter(retired=True),
+        "retired": [(question, question_revision(question)) for question in survey.questions.filter(retired=True)],
+        "drafted": set(drafts.values_list("cell", flat=True)),
+        "outdated": sum(bool(entry.outdated) for entry in entries),
         "records": [
             (name, grid.records[method, None], [q for q in grid.questions if grid.is_withheld(method, q.pk)])
             for method, name in METHODS.items()
@@ -95,5 +103,6 @@ def export(request: HttpRequest, pk: int) -> HttpResponse | StreamingHttpRespons
 
 @page(Access.RESULTS, "POST")
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    delete_unreviewed(get_object_or_404(Survey, pk=pk))
+    survey = get_object_or_404(Survey, pk=pk)
+    delete_survey(survey, user_of(request), request.POST.get("seen"), request.POST.get("seen_questions"))
     return redirect("surveys")
