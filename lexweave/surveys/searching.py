@@ -28,6 +28,7 @@ from lexweave.surveys.grid import Grid
 from lexweave.surveys.history import changing
 from lexweave.surveys.models import Cell, Decision, Question, Survey
 from lexweave.surveys.scope import Scope
+from lexweave.surveys.strength import is_strong
 
 # The last corpus of this worker, by what it was made of. Each confirmed cell asks for it again.
 _kept: dict[object, Corpus] = {}
@@ -69,14 +70,16 @@ class _Run:
         uses_models = bool(corpus.encoder) and not (is_chinese(question.text) or is_chinese(corpus.text(0)))
         search = Search(corpus, question.asked, settled, self.reranker() if uses_models else None, StoredVectors())
         for cell in Stage(stage, 0.5, 1).each(waiting, "Searching for"):
-            ranked = search.within(cell.jurisdiction_id)
+            scored = search.scored(cell.jurisdiction_id)
+            ranked = [found for found, _ in scored]
             evidence = [*((own, "") for own in ranked), *behind(ranked, search)]
             local = propose(search, ranked, settled.values(), self.reader if uses_models else lambda: None)
             remote, memory = self.consultant.consult(cell, [own for own, _ in evidence])
             proposals = [*remote, *filter(None, [local])]
-            self._store(
-                cell, found=[_row(*own) for own in evidence], proposals=list(map(_proposed, proposals)), **memory
-            )
+            rows = [_row(found, via) for found, via in evidence]
+            if scored:
+                rows[0]["strong"] = is_strong(scored, search.key_term)
+            self._store(cell, found=rows, proposals=list(map(_proposed, proposals)), **memory)
 
     def _corpus(self, pks: set[int], cells: Sequence[Cell], monitor: Monitor) -> Corpus | None:
         encoder = "" if self.survey.words_alone else BY_LANGUAGE

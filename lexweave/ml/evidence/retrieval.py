@@ -55,6 +55,10 @@ class Search:
         return self.corpus.tfidf_of(sentences) @ self._sought
 
     def within(self, place: int) -> list[Found]:
+        return [found for found, _ in self.scored(place)]
+
+    def scored(self, place: int) -> list[tuple[Found, float]]:
+        """Each with its score, in standard deviations of all passages' scores."""
         corpus = self.corpus
         rows = _best(self._scores, corpus.place == place, RERANKED)
         scores = self._scores[rows]
@@ -66,7 +70,8 @@ class Search:
         np.logaddexp.at(totals, corpus.owner[rows], scores)
         for row in rows[np.argsort(scores, kind="stable")]:
             best[corpus.owner[row]] = row
-        return [self.found(best[at]) for at in sorted(best, key=lambda at: (-totals[at], at))[:SHOWN]]
+        ranked = sorted(best, key=lambda section: (-totals[section], section))[:SHOWN]
+        return [(self.found(best[section]), float(totals[section] / (self._scores.std() or 1))) for section in ranked]
 
     def _direct(self, cache: VectorCache) -> np.ndarray:
         """How near each passage is to the question itself."""
