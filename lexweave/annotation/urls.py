@@ -16,6 +16,7 @@ _project_pages = [
     path("tag/", workbench.resume, name="resume-tagging"),
     path("tag/<int:provision_pk>/", workbench.tag, name="tag"),
     path("tag/<int:provision_pk>/children/", workbench.children),
+    path("tag/<int:provision_pk>/ahead/", workbench.ahead),
     path("amended/", projects.amended, name="amended"),
     path("link/", linking.side_by_side, name="linking"),
     path("tags/", codebook.tag_list, name="codebook"),

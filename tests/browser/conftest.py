@@ -7,6 +7,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.proxy import Network
 from tests.samples import SAMPLE, read_jsonl
 from tests.site import Site, finished_job, gone, wait_for
 
@@ -44,12 +45,19 @@ def site(chromium, tmp_path_factory):
 
 
 @pytest.fixture
-def log_in(browser, site):
+def network(site):
+    """Every browser of a test reaches the site through it."""
+    with Network(site.url) as network:
+        yield network
+
+
+@pytest.fixture
+def log_in(browser, network):
     """Opens a browser of its own for a user. A script error or a blocked resource fails the test."""
     contexts, errors = [], []
 
     def log_in(name, password):
-        contexts.append(browser.new_context(base_url=site.url))
+        contexts.append(browser.new_context(base_url=network.url))
         contexts[-1].on("weberror", lambda error: errors.append(error.error))
         contexts[-1].on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
         page = contexts[-1].new_page()
@@ -81,8 +89,6 @@ def page(team, log_in, request):
     settings = {"name": request.node.name, "jurisdictions": ["Brindle (invented)", "Corvania (invented)"]}
     page = log_in("amy", team.password)
     page.project = team.api.post("projects/", json=settings).json()["pk"]
-    # Chromium starts to intercept a moment after the first route is set, so a test's own would miss its request.
-    page.route("**/no-such-page", lambda route: route.abort())
     page.goto(f"/projects/{page.project}/tag/")
     page.rows = lambda: read_jsonl(team.api.get(f"projects/{page.project}/export/").text)
     page.stored = lambda: {row["id"]: row["tags"] for row in page.rows()}
@@ -91,6 +97,33 @@ def page(team, log_in, request):
 
 def shows(page, state):
     expect(page.locator("#save-state")).to_have_text(state)
+
+
+def at(page, heading):
+    expect(page.locator("h1")).to_contain_text(heading)
+
+
+def holds_the_stretch(page):
+    expect(page.locator("#tagger")).to_have_attribute("data-ahead", "held")
+
+
+def glance(page):
+    """For as long as a person looks at an item before they decide it."""
+    page.wait_for_timeout(500)
+
+
+def hold(page, key, repeats=6):
+    for _ in range(1 + repeats):
+        page.keyboard.down(key)
+        page.wait_for_timeout(30)
+    page.keyboard.up(key)
+
+
+def closed_for_another(page):
+    """Closes the tab with no chance to finish anything. Returns a blank one in the same browser."""
+    other = page.context.new_page()
+    page.close()
+    return other
 
 
 def keys(page, *pressed):

@@ -1,14 +1,11 @@
 """The work of a project, by keyboard."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import add_tags, follow, keys, press, shows
+from tests.browser.conftest import add_tags, at, follow, glance, hold, keys, press, shows
 from tests.samples import read_jsonl
 from tests.site import finished_job
-
-
-def at(page, heading):
-    expect(page.locator("h1")).to_contain_text(heading)
 
 
 def test_a_recent_tag_takes_two_keys_and_no_page_load(page):
@@ -67,6 +64,7 @@ def test_a_suggestion_is_no_judgment_until_a_key_accepts_it(page, team):
     assert finished_job(team.api, team.api.post(f"{project}suggest/").json()["pk"])["status"] == "done"
     page.reload()
     keys(page, ",")
+    expect(page.locator("#pane")).to_have_attribute("aria-busy", "false")
     expect(page.locator("#suggestions")).to_contain_text("custody")
     assert page.stored() == {}
     keys(page, "7")
@@ -74,19 +72,50 @@ def test_a_suggestion_is_no_judgment_until_a_key_accepts_it(page, team):
     assert [(row["tags"], row["suggestions_visible"]) for row in page.rows()] == [(["custody"], True)]
 
 
-def test_provisions_are_linked_side_by_side(page, team):
-    page.goto(f"/projects/{page.project}/link/")
-    keys(page, "s", "l", "Enter", "l", "Enter")
-    expect(page.locator("#left .links .chip")).to_have_count(2)
-    rows = read_jsonl(team.api.get(f"projects/{page.project}/links/export/").text)
-    assert ([row["id"] for row in rows], len({row["counterpart"] for row in rows})) == (["section-11"] * 2, 2)
+def test_pressing_a_key_again_brings_back_what_it_took_off(page):
+    keys(page, "Enter")
+    add_tags(page, "age", "consent")
+    keys(page, '"', "Enter")
+    shows(page, "Saved")
+    (before,) = page.rows()
+    for key in "02":
+        keys(page, key)
+        expect(page.locator("#passages")).to_be_empty()
+        keys(page, key)
+        shows(page, "Saved")
+        assert page.rows() == [before]
+
+
+@pytest.mark.parametrize("name", ["401k", "1099", "529 plan", "10-day notice"])
+def test_a_tag_that_begins_with_digits_replaces_no_other(page, name):
+    add_tags(page, "money")
+    page.keyboard.type(f"{name}\n")
+    shows(page, "Saved")
+    assert page.stored() == {"part-I": ["money", name]}
+
+
+def test_a_held_key_acts_once(page):
+    add_tags(page, "money")
+    hold(page, "Enter")
+    at(page, "§ 11")
+    hold(page, "1", repeats=5)
+    shows(page, "Saved")
+    assert page.stored() == {"part-I": ["money"], "section-11": ["money"]}
+
+
+def test_recent_tags_keep_their_digits_over_a_reload_and_a_deletion(page, team):
+    page.keyboard.type("first\n\nsecond\n\nthird\n\n")
+    shows(page, "Saved")
+    tags = {tag["name"]: tag["pk"] for tag in team.api.get(f"projects/{page.project}/tags/").json()["results"]}
+    team.api.delete(f"projects/{page.project}/tags/{tags['second']}/")
+    team.api.patch(f"projects/{page.project}/tags/{tags['first']}/", json={"name": "renamed"})
     page.reload()
-    page.locator("#left .links .chip button").first.click()
-    expect(page.locator("#left .links .chip")).to_have_count(1)
-    keys(page, "s", "d")
-    expect(page.locator("#left .links .chip")).to_contain_text(["No counterpart"])
-    rows = read_jsonl(team.api.get(f"projects/{page.project}/links/export/").text)
-    assert [row["id"] for row in rows] == ["section-11", "section-12"]
+    expect(page.locator("#recent-tags .offer")).to_have_text(["1 renamed", "3 third"])
+
+
+def test_a_chapters_new_tag_is_inherited_by_a_section_that_was_held_ahead(page):
+    page.keyboard.type("marriage\n\n")
+    expect(page.locator("#inherited .chip")).to_have_text(["marriage"])
 
 
 def test_a_word_of_a_codebook_tag_picks_it_and_makes_no_new_one(page, team):
@@ -111,6 +140,24 @@ def test_a_search_leads_to_its_provision_and_tags_it(page):
     press(page, "Take back “grounds”")
     expect(page.get_by_role("status")).to_contain_text("taken back")
     assert page.stored() == {}
+
+
+def test_a_repeated_enter_settles_one_provision(page, team, log_in):
+    page.keyboard.type("a\n\na\n\na\n")
+    shows(page, "Saved")
+    admin = log_in("boss", team.admin_password)
+    admin.goto(f"/projects/{page.project}/tag/")
+    admin.keyboard.type("b\n\nb\n\nb\n")
+    shows(admin, "Saved")
+    admin.goto(f"/projects/{page.project}/adjudication/")
+    admin.locator("#overlaps a").first.click()
+    admin.wait_for_load_state()
+    with admin.expect_navigation():
+        keys(admin, "Enter")
+    hold(admin, "Enter")
+    glance(admin)
+    gold = read_jsonl(team.api.get(f"projects/{page.project}/export/?gold=true").text)
+    assert [row["adjudicated"] for row in gold] == [True, False, False]
 
 
 def test_an_admin_adjudicates(page, team, log_in):

@@ -7,6 +7,8 @@ from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
@@ -39,14 +41,12 @@ def side_by_side(request: HttpRequest, pk: int) -> HttpResponse:
     if request.GET.keys() & {f"{side}-in" for side in SIDES}:
         kept = {name: value for name, value in request.GET.items() if name.endswith("-words") and value}
         return redirect(f"{request.path}?{urlencode({'left': left.pk, 'right': right.pk, **kept})}")
-    outcome: dict[str, object] = {}
+    refusal = ""
     if request.method == "POST":
         try:
             _change(request, project, user, left, right)
-            outcome["saved"] = True
         except LexweaveError as error:
-            outcome["refusal"] = str(error)
-    own = links.live_links(project).filter(annotator=user)
+            refusal = str(error)
     context = {
         "project": project,
         "jurisdictions": jurisdictions,
@@ -56,8 +56,8 @@ def side_by_side(request: HttpRequest, pk: int) -> HttpResponse:
             _side(request, project, user, name, *ends)
             for name, ends in zip(SIDES, [(left, right), (right, left)], strict=True)
         ],
-        "joined": own.filter(Q(provision=left, counterpart=right) | Q(provision=right, counterpart=left)).first(),
-        **outcome,
+        "pair": _pair(project, user, left, right),
+        "refusal": refusal,
     }
     return render(request, "annotation/linking.html", context)
 
@@ -73,6 +73,7 @@ def _chosen(request: HttpRequest, project: Project, side: str, default: Jurisdic
 
 
 def _change(request: HttpRequest, project: Project, user: User, left: Provision, right: Provision) -> None:
+    """For programs that post to this page. The page itself sends its changes through the outbox."""
     if (withdrawn := request.POST.get("withdraw", "")).isdecimal():
         links.withdraw(links.live_links(project).filter(annotator=user, pk=withdrawn))
     elif none_for := request.POST.get("none"):
@@ -82,6 +83,31 @@ def _change(request: HttpRequest, project: Project, user: User, left: Provision,
         links.add_link(project, user, left, right)
     else:
         raise InvalidInput(gettext("Nothing was saved: the request named no change."))
+
+
+def _pair(project: Project, user: User, left: Provision, right: Provision) -> dict[str, Any]:
+    """What the page's script needs to draw the links of the two provisions, and to change them."""
+    touching = Q(provision__in=[left, right]) | Q(counterpart__in=[left, right])
+    made = links.live_links(project).filter(touching, annotator=user).order_by("pk")
+    return {
+        "url": reverse("project-endpoint", args=[project.pk]) + "links/state/",
+        "left": _end(left),
+        "right": _end(right),
+        "links": [
+            {
+                "provision": link.provision_id,
+                "counterpart": link.counterpart_id,
+                "other": link.other.key,
+                "ends": [_end(end) for end in (link.provision, link.counterpart) if end],
+            }
+            for link in made.select_related("other", "provision__jurisdiction", "counterpart__jurisdiction")
+        ],
+    }
+
+
+def _end(provision: Provision) -> dict[str, Any]:
+    title = Truncator(provision.title).chars(50)
+    return {"provision": provision.pk, "title": title, "jurisdiction": provision.jurisdiction.key}
 
 
 def _side(
@@ -101,12 +127,10 @@ def _side(
         neighbours = (earlier[-1] if earlier else None, later[0] if later else None)
     here, there = provision.jurisdiction_id, opposite.jurisdiction_id
     between = Q(provision__jurisdiction=here, other=there) | Q(provision__jurisdiction=there, other=here)
-    own = links.live_links(project).filter(between, annotator=user)
-    touching = own.filter(Q(provision=provision) | Q(counterpart=provision)).select_related("provision", "counterpart")
+    made = links.live_links(project).filter(between, annotator=user)
     return {
         "name": name,
         "provision": provision,
-        "opposite": opposite,
         "words": " ".join(words),
         "listed": shown,
         "steps": [
@@ -114,6 +138,5 @@ def _side(
             for step in zip(neighbours, ("← " + gettext("Previous"), gettext("Next") + " →"), SIDES[name], strict=True)
             if step[0]
         ],
-        "done": {end for ends in own.values_list("provision", "counterpart") for end in ends},
-        "links": [(link, link.counterpart if link.provision == provision else link.provision) for link in touching],
+        "done": {end for ends in made.values_list("provision", "counterpart") for end in ends},
     }

@@ -1,11 +1,10 @@
 """The tagging screen."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -13,22 +12,20 @@ from django.views.decorators.cache import never_cache
 
 from lexweave.accounts.access import Access, page, user_of
 from lexweave.accounts.models import User
-from lexweave.annotation.assignments import share_of
-from lexweave.annotation.judgments import history, judgments_on, standings
 from lexweave.annotation.models import Project, Tagging
 from lexweave.annotation.progress import count_within, least_certain, next_unread
 from lexweave.annotation.projects import project_or_404
-from lexweave.annotation.rereading import first_unread_amendment, outdated
-from lexweave.annotation.suggestions import suggestions_shown
-from lexweave.annotation.vocabulary import nested, tags_offered
+from lexweave.annotation.rereading import outdated
+from lexweave.annotation.views.panes import Panes
 from lexweave.formats.tags import MAX_NOTE_LENGTH, MAX_PASSAGES, MAX_QUOTE_LENGTH
 from lexweave.statutes import tree
-from lexweave.statutes.amendments import difference
 from lexweave.statutes.models import Provision
-from lexweave.statutes.reading import pane_context, provision_or_404, wants_pane_only
+from lexweave.statutes.reading import provision_or_404, wants_pane_only
 
 JUDGMENTS_FOR_RECENT_TAGS = 200
-SUGGESTIONS_SHOWN = 3
+# The first few come with the page, so that even the first step needs no request.
+PANES_WITH_PAGE = 5
+PANES_AT_ONCE = 10
 
 
 @page(Access.TAGGING)
@@ -62,34 +59,10 @@ def resume(request: HttpRequest, pk: int) -> HttpResponse:
 def tag(request: HttpRequest, pk: int, provision_pk: int) -> HttpResponse:
     user = user_of(request)
     project, provision = _covered(user, pk, provision_pk)
-    context = pane_context(request, provision, project.selection)
-    above = [ancestor for ancestor in context["ancestors"] if ancestor in project.selection]
-    below = list(context["page"] or [])
-    own = standings(project, user, [node.pk for node in (provision, *above, *below)])
-    revisions = list(history(project, user, provision)[:50])
-    amendment = first_unread_amendment(provision, revisions[0].wording_since_id) if revisions else None
-    others = [] if project.blind else judgments_on(project, provision)
-    for node in below:
-        node.labels = own[node.pk].tags
-    context |= {
-        "project": project,
-        "jurisdiction": provision.jurisdiction,
-        "links": reverse("resume-tagging", args=[project.pk]),
-        "outside": [ancestor for ancestor in context["ancestors"] if ancestor not in above],
-        "inherited": [(ancestor, own[ancestor.pk].tags) for ancestor in above if own[ancestor.pk].tags],
-        "history": revisions,
-        "edits": amendment and amendment.before and difference(amendment.before, provision),
-        "unassigned": provision not in share_of(project, user),
-        "others": [(judgment.annotator, standing) for judgment, standing in others if judgment.annotator != user],
-        "editor": {
-            "url": reverse("judgment", args=[project.pk, provision.pk]),
-            "provision": provision.pk,
-            "title": f"{provision.jurisdiction} {provision}",
-            "standing": asdict(own[provision.pk]),
-            "amended": bool(amendment),
-            **_offers(project, user, provision),
-        },
-    }
+    panes = Panes(request, project)
+    context = panes.context(provision)
+    vocabulary = panes.vocabulary()
+    context["editor"]["vocabulary"] = vocabulary
     if wants_pane_only(request):
         return render(request, "annotation/pane.html", context)
     branches = tree.branches(project.selection.within(provision.jurisdiction.key).roots(), open_to=provision)
@@ -97,8 +70,21 @@ def tag(request: HttpRequest, pk: int, provision_pk: int) -> HttpResponse:
         "branches": _marked(project, user, branches),
         "limits": {"note": MAX_NOTE_LENGTH, "passages": MAX_PASSAGES, "quote": MAX_QUOTE_LENGTH},
         "recent": _recent(project, user),
+        "stretch": {"panes": panes.stretch(context["editor"]["next"], PANES_WITH_PAGE), "vocabulary": vocabulary},
     }
     return render(request, "annotation/tag.html", context)
+
+
+@page(Access.TAGGING)
+@never_cache
+def ahead(request: HttpRequest, pk: int, provision_pk: int) -> HttpResponse:
+    """The panes of this provision and those after it or, with `?unread`, the unread ones. `?count=1` gives one."""
+    user = user_of(request)
+    project, provision = _covered(user, pk, provision_pk)
+    panes = Panes(request, project)
+    count = 1 if request.GET.get("count") == "1" else PANES_AT_ONCE
+    stretch = panes.stretch(provision.pk, count, only_unread="unread" in request.GET)
+    return JsonResponse({"user": user.pk, "panes": stretch, "vocabulary": panes.vocabulary()})
 
 
 @page(Access.TAGGING)
@@ -118,32 +104,16 @@ def _covered(user: User, pk: int, provision_pk: int) -> tuple[Project, Provision
     return project, provision
 
 
-def _offers(project: Project, user: User, provision: Provision) -> dict[str, Any]:
-    suggested = suggestions_shown(project).filter(provision=provision).values_list("tag__name", "score")
-    return {
-        "suggestions": [{"name": name, "score": score} for name, score in suggested[:SUGGESTIONS_SHOWN]],
-        "vocabulary": [
-            {
-                "name": tag.name,
-                "definition": tag.definition,
-                "examples": tag.examples,
-                "inCodebook": tag.in_codebook,
-                "under": [t.name for t in above],
-            }
-            for tag, above in nested(tags_offered(project, user))
-        ],
-    }
-
-
-def _recent(project: Project, user: User) -> dict[str, list[str] | None]:
+def _recent(project: Project, user: User) -> dict[str, Any]:
     """The annotator's latest tags, the latest first, and all those of their last judgment."""
     latest = project.judgments.filter(annotator=user, finished=True).order_by("-judged_at")
     ids = list(latest.values_list("pk", flat=True)[:JUDGMENTS_FOR_RECENT_TAGS])
     rows = Tagging.objects.filter(judgment__in=ids).order_by("-judgment__judged_at", "pk")
-    given = list(rows.values_list("judgment", "tag__name"))
+    uses = rows.values_list("judgment", "tag", "tag__name")
+    given = [(judgment, {"id": pk, "name": name}) for judgment, pk, name in uses]
     return {
-        "tags": list(dict.fromkeys(name for _, name in given)),
-        "previous": [name for judgment, name in given if judgment == ids[0]] if ids else None,
+        "tags": list({tag["id"]: tag for _, tag in given}.values()),
+        "previous": [tag for judgment, tag in given if judgment == ids[0]] if ids else None,
     }
 
 

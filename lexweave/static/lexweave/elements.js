@@ -9,3 +9,7 @@ export const byId = (id) => document.getElementById(id);
 
 // For a message from Django's catalog, whose `gettext` and `interpolate` are globals.
 export const filled = (message, values) => interpolate(message, values, true);
+
+export const announce = (what, detail) => document.dispatchEvent(new CustomEvent(`lexweave:${what}`, { detail }));
+
+export const choice = (label, onclick) => element("button", { type: "button", className: "secondary", onclick }, label);

@@ -1,96 +1,110 @@
 // The tree and the reading pane: branches load on demand, and moving between provisions replaces only the pane.
-import { byId } from "./elements.js";
+import { announce, byId } from "./elements.js";
+import { get, ledToLogin } from "./network.js";
+import { hideOffline, showOffline } from "./notices.js";
 
-const announce = (what, detail) => document.dispatchEvent(new CustomEvent(`lexweave:${what}`, { detail }));
+const PANE_ONLY = { "HX-Target": "pane" };
+const address = () => location.pathname + location.search;
+
 let latestVisit = 0;
-let loading = false;
-let waiting = [];
+let addressShown = address();
+let heldPane = () => null;
 
-// Null if it did not load.
-async function fetchPage(url, headers = {}) {
-  let page = null;
-  try {
-    const response = await fetch(url, { headers });
-    // The login has expired: let the browser ask for it.
-    if (new URL(response.url).searchParams.has("next")) location.reload();
-    else if (response.ok) page = { html: await response.text(), url: response.url };
-  } catch {
-    // Reported below, like any other failure to load.
-  }
-  byId("offline").hidden = page !== null;
-  return page;
+// `lookUp` gives {html, url} for an address whose pane needs no request.
+export function holdPanes(lookUp) {
+  heldPane = lookUp;
 }
 
+// Null if the server did not answer. A page that is gone or closed to this user is `{refused: true}`.
+async function fetchPage(url, headers = {}) {
+  try {
+    const response = await get(url, headers);
+    if (response.status >= 500 || response.status === 429) return null;
+    if (!response.ok || ledToLogin(response.url)) return { refused: true };
+    return { html: await response.text(), url: response.url };
+  } catch {
+    return null;
+  }
+}
+
+// Returns whether the branch could be loaded.
 async function toggle(twisty) {
   const opening = twisty.ariaExpanded === "false";
   if (opening && twisty.dataset.children) {
     const page = await fetchPage(twisty.dataset.children);
+    if (!page?.html) return false;
     // Another request may have filled the branch meanwhile.
-    if (!page || !twisty.dataset.children) return;
+    if (!twisty.dataset.children) return true;
     twisty.parentElement.querySelector("ul").innerHTML = page.html;
     delete twisty.dataset.children;
+    announce("tree");
   }
   twisty.ariaExpanded = String(opening);
+  return true;
 }
 
-// Runs the action now or, if a pane is loading, once that is shown. If it fails to load, the action is dropped.
-export function whenShown(action, { first = false } = {}) {
-  waiting[first ? "unshift" : "push"](action);
-  runWaiting();
-}
-
-function runWaiting() {
-  while (!loading && waiting.length) waiting.shift()();
-}
-
-function setLoading(now) {
-  loading = now;
-  byId("pane").ariaBusy = String(now);
-}
-
-export async function visit(url) {
+// A pane that is held is shown before this returns. For any other, "loading" is announced, and then "pane", "failed"
+// or, where there is nothing to go to, "stayed".
+export async function visit(url, { isFromHistory = false } = {}) {
   const thisVisit = ++latestVisit;
-  if (!loading) announce("leaving");
-  setLoading(true);
-  const page = await fetchPage(url, { "HX-Target": "pane" });
-  // A slow answer must not replace the pane of a later one.
-  if (thisVisit !== latestVisit) return;
-  setLoading(false);
-  if (!page?.html) {
-    waiting = [];
-    return announce("stayed", page ? "nothing" : "failed");
+  announce("leaving");
+  let page = heldPane(url);
+  if (!page) {
+    byId("pane").ariaBusy = "true";
+    announce("loading", url);
+    page = await fetchPage(url, PANE_ONLY);
+    // A slow answer must not replace the pane of a later one.
+    if (thisVisit !== latestVisit) return;
+    if (page) hideOffline();
   }
-  const hadFocus = byId("pane").contains(document.activeElement);
-  byId("pane").innerHTML = page.html;
-  const article = byId("pane").querySelector("article");
-  history.pushState(null, "", page.url);
-  document.title = article.dataset.title;
+  byId("pane").ariaBusy = "false";
+  if (!page) {
+    showOffline();
+    return announce("failed");
+  }
+  // The whole page says why, or asks for the login.
+  if (page.refused) return location.assign(url);
+  if (!page.html) return announce("stayed", "nothing");
+  if (!isFromHistory) history.pushState(null, "", page.url);
+  addressShown = address();
   scrollTo(0, 0);
+  showPane(page.html);
+}
+
+// Gives up the visit that is under way.
+export function stay() {
+  latestVisit++;
+  byId("pane").ariaBusy = "false";
+  history.replaceState(null, "", addressShown);
+  announce("stayed");
+}
+
+export function showPane(html) {
+  const hadFocus = byId("pane").contains(document.activeElement);
+  byId("pane").innerHTML = html;
+  const article = byId("pane").querySelector("article");
+  document.title = article.dataset.title;
   if (hadFocus) article.querySelector("h1").focus({ preventScroll: true });
   announce("pane");
-  const isInTree = markInTree(article.dataset.provision);
-  runWaiting();
-  if (!isInTree) await openTreeDownTo(article);
+  if (!markInTree(article.dataset.provision)) openTreeDownTo(article);
 }
 
+// The tree follows when it can; reading never waits for it.
 async function openTreeDownTo(article) {
+  byId("tree").querySelector("[aria-current]")?.removeAttribute("aria-current");
   for (const { pathname } of article.querySelectorAll(".crumbs a[data-pane]")) {
     const twisty = byId("tree").querySelector(`.twisty[data-children="${pathname}children/"]`);
-    if (twisty) await toggle(twisty);
+    if (twisty && !(await toggle(twisty))) return;
   }
-  announce("judgment");
   // Another jurisdiction has another tree.
-  if (article.isConnected && !markInTree(article.dataset.provision)) await reload(["tree"]);
+  if (article.isConnected && !markInTree(article.dataset.provision)) await reloadTree();
 }
 
-// Fetches these parts of the page afresh.
-export async function reload(parts = ["tree", "pane"]) {
-  const thisVisit = latestVisit;
+export async function reloadTree() {
   const page = await fetchPage(location.href);
-  if (!page || thisVisit !== latestVisit) return;
-  const fresh = new DOMParser().parseFromString(page.html, "text/html");
-  for (const id of parts) byId(id).replaceWith(fresh.getElementById(id));
-  announce(parts.includes("pane") ? "pane" : "judgment");
+  if (!page?.html) return;
+  byId("tree").replaceWith(new DOMParser().parseFromString(page.html, "text/html").getElementById("tree"));
+  announce("tree");
   markInTree(byId("pane").querySelector("article").dataset.provision);
 }
 
@@ -122,7 +136,7 @@ export const hasModifier = (event) => event.altKey || event.ctrlKey || event.met
 
 document.addEventListener("click", (event) => {
   const twisty = event.target.closest(".twisty");
-  if (twisty) toggle(twisty);
+  if (twisty) toggle(twisty).then((hasLoaded) => hasLoaded || showOffline());
   const link = event.target.closest("a[data-pane]");
   if (link && !hasModifier(event)) {
     event.preventDefault();
@@ -133,12 +147,15 @@ document.addEventListener("click", (event) => {
 document.addEventListener("keydown", (event) => {
   const direction = { ArrowLeft: "prev", ArrowRight: "next" }[event.key];
   const editing = event.target.matches("select, textarea, input:not([role=combobox])") || event.target.value;
-  if (direction && !editing && !hasModifier(event) && !event.isComposing && !event.target.closest("dialog")) step(direction);
+  if (!direction || editing || hasModifier(event) || event.isComposing || event.target.closest("dialog")) return;
+  step(direction);
 });
 
 if (byId("pane")) {
-  let shown = location.pathname + location.search;
-  document.addEventListener("lexweave:pane", () => (shown = location.pathname + location.search));
-  addEventListener("popstate", () => shown === location.pathname + location.search || location.reload());
+  addEventListener("popstate", () => {
+    if (addressShown === address()) return;
+    if (heldPane(location.href)) visit(location.href, { isFromHistory: true });
+    else location.reload();
+  });
   markInTree(byId("pane").querySelector("article")?.dataset.provision);
 }

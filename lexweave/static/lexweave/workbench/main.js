@@ -1,28 +1,32 @@
 // The tagging screen: its keys and buttons, and drawing it.
 import { byId } from "../elements.js";
-import { step, visit, whenShown } from "../reader.js";
-import { change, outbox, readPane, shown, standing, tell, undo } from "./judgment.js";
+import { showRefusal } from "../notices.js";
+import { outbox } from "../outbox/outbox.js";
+import { renderSaveState } from "../outbox/status.js";
+import { step, visit } from "../reader.js";
+import { change, confirmed, isAmended, readPane, shown, standing, tell, undo } from "./judgment.js";
+import { continuesNumber, endRun } from "./numbers.js";
 import { choosePassage, renderPassages } from "./passages.js";
 import { chooseRange } from "./range.js";
-import { renderSaveState } from "./save-state.js";
+import { saveDigits } from "./recent.js";
+import { nextUnreadHeld, onPaneShown, startStretch } from "./stretch.js";
 import * as tags from "./tags.js";
 import { typeahead } from "./typeahead.js";
+import { keepUnentered, restoreUnentered } from "./unentered.js";
+import { vocabulary } from "./vocabulary.js";
+import { isWaiting, refuseKey } from "./waiting.js";
 
 const NOTE_PAUSE_MS = 1500;
 const [panel, input, note] = ["tagger", "tag-input", "note"].map(byId);
-// What was typed for a provision and not yet entered. It must not become the next one's tag.
-const drafts = new Map();
-// Whatever the box holds was typed after the key that is now acted on, and so is for a later provision.
-let typedAhead = false;
 
-const goToUnread = (order = "") => visit(`${panel.dataset.unread}?after=${shown.provision}${order}`);
+const askServer = (order = "") => `${panel.dataset.unread}?after=${shown.provision}${order}`;
 const COMMANDS = {
-  Enter: () => step("next"),
-  ArrowRight: () => step("next"),
+  Enter: goToNext,
+  ArrowRight: goToNext,
   ArrowLeft: () => step("prev"),
-  ".": () => goToUnread(),
-  ",": () => byId("least-certain") && goToUnread("&least-certain"),
-  ";": () => goToUnread("&amended"),
+  ".": () => visit(nextUnreadHeld() ?? askServer()),
+  ",": () => byId("least-certain") && visit(askServer("&least-certain")),
+  ";": () => visit(askServer("&amended")),
   "=": tags.sameAsPrevious,
   "+": tags.acceptSuggestions,
   0: tags.nothingApplies,
@@ -37,32 +41,38 @@ const COMMANDS = {
   undo,
 };
 
-// A key pressed while the next provision loads is meant for that one.
+function goToNext() {
+  if (shown.next) step("next");
+  else tell(gettext("This is the project's last provision."));
+}
+
 function run(command) {
-  const boxWasEmpty = !input.value;
   tell("");
-  whenShown(() => {
-    typedAhead = boxWasEmpty;
-    COMMANDS[command]();
-    typedAhead = false;
-  });
+  showRefusal();
+  COMMANDS[command]();
 }
 
 function render() {
   const now = standing();
   tags.renderTags();
   renderPassages();
+  byId("save-state").dataset.stored = String(now.revision > 0);
   renderSaveState();
   byId("flag").ariaPressed = String(now.flagged);
-  byId("amended").hidden = !shown.amended || now.tags === null;
+  byId("amended").hidden = !isAmended() || now.tags === null;
   if (note.value.trim() !== now.note.trim()) note.value = now.note;
-  outbox.confirmed.forEach(markInTree);
 }
 
-function markInTree({ tags: given, flagged }, provision) {
+// A branch of the tree may have been asked for before these judgments arrived.
+const savedHere = new Set();
+
+function markInTree(url) {
+  const provision = url.split("/").at(-2);
   const link = document.querySelector(`#tree a[data-provision="${provision}"]`);
-  link?.classList.toggle("flagged", flagged);
-  if (!link || link.classList.contains("done") === (given !== null)) return;
+  if (!link) return;
+  const { tags: given, flagged } = confirmed.get(url);
+  link.classList.toggle("flagged", flagged);
+  if (link.classList.contains("done") === (given !== null)) return;
   const by = link.classList.toggle("done") ? 1 : -1;
   for (let item = link.closest("ul").closest("li"); item; item = item.parentElement.closest("li")) {
     const count = item.querySelector(".count span");
@@ -71,82 +81,97 @@ function markInTree({ tags: given, flagged }, provision) {
 }
 
 const closeOptions = typeahead(input, byId("tag-options"), {
-  tags: tags.vocabulary,
-  onPick: (name) => whenShown(() => tags.addTags(name)),
+  tags: vocabulary,
+  onPick: (tag) => {
+    tags.addTags(tag);
+    keepUnentered();
+  },
   onEmptyEnter: () => run("Enter"),
 });
 
 function showPane() {
+  const before = shown?.provision;
   readPane();
   byId("context").replaceChildren(byId("judgment-context").content.cloneNode(true));
-  input.value ||= drafts.get(shown.provision) ?? "";
-  input.focus({ preventScroll: true });
+  // The same provision may be drawn again while its note is being typed.
+  if (shown.provision !== before) {
+    restoreUnentered();
+    input.focus({ preventScroll: true });
+  }
   render();
+  onPaneShown();
 }
+
+const isForAField = ({ target, isComposing }) => isComposing || target.closest("dialog, textarea, select") || (target === input && input.value);
 
 function commandFor(event) {
   const { key, target } = event;
-  if (event.isComposing || target.closest("dialog, textarea, select") || (target === input && input.value)) return null;
   // AltGr, which some keyboards need for these marks, arrives as Ctrl and Alt together.
   if (event.metaKey || event.ctrlKey !== event.altKey) return key === "z" && !event.altKey ? "undo" : null;
+  if (!event.repeat && continuesNumber(event)) return null;
   if (key === "Enter" && target.closest("a, button, summary, input")) return null;
   return Object.hasOwn(COMMANDS, key) ? key : null;
 }
 
-document.addEventListener(
-  "keydown",
-  (event) => {
-    const command = commandFor(event);
-    if (command) {
-      event.preventDefault();
-      event.stopPropagation();
-      run(command);
-    } else if (event.key === "Enter" && event.target.matches("dialog select")) {
-      event.preventDefault();
-      event.target.form.requestSubmit();
-    } else if (event.target === note ? event.key === "Escape" : isStrayLetter(event)) {
-      input.focus({ preventScroll: true });
-    }
-  },
-  { capture: true },
-);
+function onKey(event) {
+  if (isWaiting()) return refuseKey(event);
+  const command = isForAField(event) ? null : commandFor(event);
+  if (command) {
+    event.preventDefault();
+    event.stopPropagation();
+    // A held arrow may leaf through the code. Any other key acts once for each press.
+    if (!event.repeat || command.startsWith("Arrow")) run(command);
+  } else if (event.key === "Enter" && event.target.matches("dialog select")) {
+    event.preventDefault();
+    if (!event.repeat) event.target.form.requestSubmit();
+  } else if (event.target === note ? event.key === "Escape" : isStrayLetter(event)) {
+    input.focus({ preventScroll: true });
+  }
+}
 
 const isStrayLetter = ({ key, ctrlKey, metaKey, target }) =>
   /^\p{L}$/u.test(key) && !ctrlKey && !metaKey && !target.closest("dialog, select");
 
-document.addEventListener(
-  "click",
-  (event) => {
-    const link = event.shiftKey && event.target.closest("#tree a[data-provision]");
-    const button = event.target.closest("[data-command]");
-    if (link) {
-      event.preventDefault();
-      chooseRange(link.dataset.provision);
-    } else if (button) {
-      run(button.dataset.command);
-    }
-  },
-  { capture: true },
-);
+function onClick(event) {
+  const link = event.shiftKey && event.target.closest("#tree a[data-provision]");
+  const button = event.target.closest("[data-command]");
+  endRun();
+  if (isWaiting() && (link || event.target.closest("#tagger button"))) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (link) {
+    event.preventDefault();
+    chooseRange(link.dataset.provision);
+  } else if (button && (event.detail < 2 || button.dataset.command === "undo")) {
+    run(button.dataset.command);
+  }
+}
+
+document.addEventListener("keydown", onKey, { capture: true });
+document.addEventListener("click", onClick, { capture: true });
 // Buttons leave the focus in the tag box and the selection in the text.
 panel.addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
 note.addEventListener("input", () => change({ note: note.value }, NOTE_PAUSE_MS));
 note.addEventListener("blur", () => outbox.flush());
 
 document.addEventListener("lexweave:judgment", render);
+document.addEventListener("lexweave:outbox", render);
 document.addEventListener("lexweave:pane", showPane);
+document.addEventListener("lexweave:sent", ({ detail: { entry } }) => {
+  if (!confirmed.has(entry.url)) return;
+  savedHere.add(entry.url);
+  markInTree(entry.url);
+  saveDigits();
+});
+document.addEventListener("lexweave:tree", () => savedHere.forEach(markInTree));
+document.addEventListener("lexweave:range", () => savedHere.clear());
 document.addEventListener("lexweave:leaving", () => {
   tags.leaveProvision();
-  drafts.set(shown.provision, typedAhead ? "" : input.value);
-  if (typedAhead) return;
-  input.value = "";
   closeOptions();
 });
 document.addEventListener("lexweave:stayed", ({ detail }) => {
-  input.value ||= drafts.get(shown.provision);
   if (detail === "nothing") tell(gettext("Nothing else of your share is left for that."));
 });
-addEventListener("beforeunload", (event) => {
-  if (outbox.entries().length && outbox.obstacle !== "login") event.preventDefault();
-});
+startStretch();
 showPane();
+saveDigits();

@@ -19,7 +19,7 @@ export function choosePassage() {
   if (!offered.length) return tell(gettext("This provision has no text to mark."));
   const shortened = offered.map((text) => [...text].slice(0, dialog.dataset.longest).join("").trim());
   quotes.replaceChildren(...shortened.map((text, at) => new Option(text, text, false, at === 0)));
-  byId("passage-tag").replaceChildren(...tags.map((tag) => new Option(tag, tag, false, tag === tags.at(-1))));
+  byId("passage-tag").replaceChildren(...tags.map((tag) => new Option(tag.name, JSON.stringify(tag), false, tag === tags.at(-1))));
   byId("passage-preview").textContent = quotes.value;
   dialog.showModal();
 }
@@ -28,7 +28,7 @@ quotes.addEventListener("change", () => (byId("passage-preview").textContent = q
 dialog.addEventListener("submit", (event) => {
   if (event.submitter?.formMethod === "dialog") return;
   event.preventDefault();
-  change({ passages: [...standing().passages, { tag: byId("passage-tag").value, quote: quotes.value }] });
+  change({ passages: [...standing().passages, { tag: JSON.parse(byId("passage-tag").value), quote: quotes.value }] });
   dialog.close();
 });
 
@@ -51,8 +51,8 @@ export function renderPassages() {
   const { passages } = standing();
   const ranges = passages.map(({ quote }) => rangeOf(quote));
   CSS.highlights?.set("passage", new Highlight(...ranges.filter(Boolean)));
-  const items = passages.map(({ tag, quote }, at) => {
-    const onclick = () => change({ passages: passages.toSpliced(at, 1) });
+  const items = passages.map(({ tag: { name: tag }, quote }, at) => {
+    const onclick = ({ detail: clicks }) => clicks > 1 || change({ passages: passages.toSpliced(at, 1) });
     const remove = element("button", { className: "quiet", ariaLabel: filled(gettext("Unmark the passage for %(tag)s"), { tag }), onclick }, "×");
     const missing = ranges[at] ? "" : gettext("(not in this text)");
     const words = `“${quote.length > 90 ? `${quote.slice(0, 90)}…` : quote}” ${missing} `;

@@ -1,86 +1,100 @@
 // The tags on the provision, and the quick ways to them: recent tags, suggestions, and the previous provision's.
 import { byId, element, filled } from "../elements.js";
+import { isSameTag } from "../outbox/judgments.js";
 import { change, shown, standing, tell } from "./judgment.js";
-import { tagKey } from "./typeahead.js";
+import { RECENT_KEYS, recentTags, remembered, use } from "./recent.js";
+import { current, definitionOf, isOffered } from "./vocabulary.js";
 
-const RECENT_KEYS = 6;
-const remembered = JSON.parse(byId("recent").textContent);
-// A tag keeps its key until it is the one that has gone unused the longest, so that fingers can learn the keys.
-const slots = remembered.tags.slice(0, RECENT_KEYS);
-let byUse = [...slots];
 let previous = remembered.previous;
+// What keys have taken off the provision on screen. Pressing the same key again brings it back.
+let takenOff = { tags: null, passages: [] };
 
-const same = (name) => (other) => tagKey(other) === tagKey(name);
-const has = (name) => Boolean(standing().tags?.some(same(name)));
+const isAmong = (tags, tag) => Boolean(tags?.some((other) => isSameTag(other, tag)));
+const has = (tag) => isAmong(standing().tags, tag);
 
-// Also the tags made in this tab, which a pane loaded before they were saved does not list yet.
-export function vocabulary() {
-  const known = new Set(shown.vocabulary.map(({ name }) => tagKey(name)));
-  return [...shown.vocabulary, ...slots.filter((name) => !known.has(tagKey(name))).map((name) => ({ name }))];
+// A passage goes and comes with its tag.
+function setTags(tags) {
+  const passages = [...standing().passages, ...takenOff.passages];
+  takenOff = { tags: standing().tags, passages: passages.filter(({ tag }) => !isAmong(tags, tag)) };
+  const kept = passages.filter(({ tag }) => isAmong(tags, tag));
+  const isFirst = ({ tag, quote }, index) => kept.findIndex((other) => other.quote === quote && isSameTag(other.tag, tag)) === index;
+  change({ tags, passages: kept.filter(isFirst) });
 }
 
-function use(name) {
-  if (!slots.some(same(name))) {
-    const replaced = slots.length < RECENT_KEYS ? slots.length : slots.findIndex(same(byUse.pop()));
-    slots[replaced] = name;
-  }
-  byUse = [name, ...byUse.filter((other) => !same(name)(other))];
+export function addTags(...wanted) {
+  const tags = wanted.filter(isOffered).map(current);
+  const missing = tags.filter((tag) => !has(tag));
+  tags.forEach(use);
+  if (missing.length) setTags([...(standing().tags ?? []), ...missing]);
 }
 
-export function addTags(...names) {
-  const missing = names.filter((name) => !has(name));
-  names.forEach(use);
-  if (missing.length) change({ tags: [...(standing().tags ?? []), ...missing] });
-}
-
-export function removeTag(name) {
-  const rest = standing().tags.filter((tag) => !same(name)(tag));
+export function removeTag(tag) {
+  const rest = standing().tags.filter((other) => !isSameTag(other, tag));
   // Taking back the last tag is not a finding that nothing applies.
-  change({ tags: rest.length ? rest : null });
+  setTags(rest.length ? rest : null);
 }
 
-const toggle = (name) => (has(name) ? removeTag(name) : addTags(name));
-const suggested = () => shown.suggestions.map(({ name }) => name);
+const toggle = (tag) => (has(tag) ? removeTag(tag) : addTags(tag));
+
+export const tagOnDigit = (digit) => (digit <= RECENT_KEYS ? recentTags()[digit - 1] : shown.suggestions[digit - RECENT_KEYS - 1]);
 
 export function pressDigit(digit) {
-  const name = digit <= RECENT_KEYS ? slots[digit - 1] : suggested()[digit - RECENT_KEYS - 1];
-  if (name) toggle(name);
+  if (tagOnDigit(digit)) toggle(tagOnDigit(digit));
 }
 
-export const acceptSuggestions = () => addTags(...suggested());
-export const nothingApplies = () => change({ tags: standing().tags?.length === 0 ? null : [] });
+export const acceptSuggestions = () => addTags(...shown.suggestions);
+
+export function nothingApplies() {
+  const { tags } = standing();
+  if (tags?.length === 0) return setTags(takenOff.tags?.length ? takenOff.tags : null);
+  setTags([]);
+  if (tags) tell(gettext("Your tags are taken off. Press 0 again to bring them back."));
+}
 
 export function sameAsPrevious() {
   if (previous === null) tell(gettext("You have finished no provision yet."));
   else if (previous.length) addTags(...previous);
-  else if (standing().tags === null) change({ tags: [] });
+  else if (standing().tags === null) setTags([]);
 }
 
 export function leaveProvision() {
   previous = standing().tags ?? previous;
+  takenOff = { tags: null, passages: [] };
 }
 
-function offer(name, digit, ...more) {
-  const title = shown.vocabulary.find((tag) => same(name)(tag.name))?.definition ?? "";
-  const properties = { className: "offer", ariaPressed: String(has(name)), title, tabIndex: -1, onclick: () => toggle(name) };
-  return element("li", {}, element("button", properties, element("kbd", {}, String(digit)), ` ${name}`, ...more));
+// The second click of a double click would undo the first, or meet the next chip.
+const once = (action) => (event) => event.detail > 1 || action();
+
+function offer(tag, digit, ...more) {
+  const properties = { className: "offer", ariaPressed: String(has(tag)), title: definitionOf(tag), tabIndex: -1 };
+  const button = element("button", properties, element("kbd", {}, String(digit)), ` ${current(tag).name}`, ...more);
+  button.onclick = once(() => toggle(tag));
+  return element("li", {}, button);
+}
+
+function chip(tag) {
+  const ariaLabel = filled(gettext("Remove %(name)s"), tag);
+  return element("li", { className: "chip" }, tag.name, element("button", { ariaLabel, onclick: once(() => removeTag(tag)) }, "×"));
+}
+
+function inheritedFrom(ancestor) {
+  const chips = (standing(ancestor).tags ?? []).flatMap(({ name }) => [" ", element("span", { className: "chip inherited" }, name)]);
+  const source = element("span", { className: "hint" }, filled(gettext("From %(title)s:"), ancestor));
+  return chips.length ? [element("p", {}, source, ...chips)] : [];
+}
+
+function fillSection(id, items) {
+  byId(id).hidden = !items.length;
+  byId(id).querySelector("ul, div").replaceChildren(...items);
 }
 
 export function renderTags() {
   const { tags } = standing();
-  const remove = (name) => element("button", { ariaLabel: filled(gettext("Remove %(name)s"), { name }), onclick: () => removeTag(name) }, "×");
-  const chips = (tags ?? []).map((name) => element("li", { className: "chip" }, name, remove(name)));
   const blank = element("li", { className: "hint" }, tags ? gettext("Read; nothing applies.") : gettext("Unread."));
-  byId("chips").replaceChildren(...(chips.length ? chips : [blank]));
+  byId("chips").replaceChildren(...(tags?.length ? tags.map(chip) : [blank]));
   byId("nothing-applies").ariaPressed = String(tags?.length === 0);
-  const offers = {
-    "recent-tags": slots.map((name, at) => offer(name, at + 1)),
-    suggestions: shown.suggestions.map(({ name, score }, at) =>
-      offer(name, RECENT_KEYS + at + 1, element("span", { className: "hint" }, ` ${score.toFixed(2)}`)),
-    ),
-  };
-  for (const [id, items] of Object.entries(offers)) {
-    byId(id).hidden = !items.length;
-    byId(id).querySelector("ul").replaceChildren(...items);
-  }
+  const score = (suggestion) => element("span", { className: "hint" }, ` ${suggestion.score.toFixed(2)}`);
+  fillSection("recent-tags", recentTags().flatMap((tag, index) => (tag ? [offer(tag, index + 1)] : [])));
+  fillSection("suggestions", shown.suggestions.map((tag, index) => offer(tag, RECENT_KEYS + index + 1, score(tag))));
+  fillSection("inherited", shown.above.flatMap(inheritedFrom));
 }

@@ -1,11 +1,11 @@
 // The box in which an annotator picks a tag or makes a new one: an ARIA combobox.
 import { element, filled } from "../elements.js";
+import { tagKey } from "../outbox/judgments.js";
 
 const MAX_OPTIONS = 30;
 
-export const tagKey = (name) => name.trim().replace(/\s+/g, " ").toLowerCase();
-
-// `tags` gives the {name, definition, examples, under, inCodebook} that can be picked; `onPick` gets a name; `onEmptyEnter` gets nothing.
+// `tags` gives the {id, name, definition, examples, under, inCodebook} that can be picked. `onPick` gets an {id, name},
+// whose id is undefined for a new tag.
 export function typeahead(input, list, { tags, onPick, onEmptyEnter }) {
   let options = [];
   let marked = -1;
@@ -51,7 +51,7 @@ export function typeahead(input, list, { tags, onPick, onEmptyEnter }) {
   function pick(option) {
     input.value = "";
     close();
-    onPick(option.name);
+    onPick({ id: option.id, name: option.name });
   }
 
   input.addEventListener("input", () => (input.value ? open() : close()));
@@ -68,6 +68,7 @@ export function typeahead(input, list, { tags, onPick, onEmptyEnter }) {
       const next = event.key === "ArrowDown" ? marked + 1 : Math.max(marked, 0) - 1;
       if (options.length) show((next + options.length) % options.length);
     } else if (event.key === "Enter") {
+      if (event.repeat) return;
       if (marked >= 0) pick(options[marked]);
       else if (input.value.trim()) open();
       else onEmptyEnter();
