@@ -99,6 +99,17 @@ def delete_survey(
         require_unchanged(seen, survey_shown(survey))
         require_unchanged(seen_questions, questions_shown(survey))
         require_unreviewed(survey.questions.all(), user)
+        questions = list(survey.questions.values_list("pk", flat=True))
+
+    def delete_some(batch: Sequence[int]) -> None:
+        lock(Lock.SURVEY, survey.pk)
+        require_unreviewed(survey.questions.all(), user)
+        survey.questions.filter(pk__in=batch).delete()
+
+    # There may be thousands of cells. If someone reviews one meanwhile, the deletion stops there.
+    write_in_batches(questions, delete_some)
+    with changing(survey.pk):
+        require_unreviewed(survey.questions.all(), user)
         survey.delete()
 
 
