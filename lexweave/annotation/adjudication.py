@@ -1,17 +1,15 @@
-"""Settling a project's gold where annotators overlap."""
+"""Where annotators overlap, and which of those provisions wait for adjudication."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef
 
-from lexweave.accounts.models import User
-from lexweave.annotation.judgments import record
-from lexweave.annotation.locking import locked
-from lexweave.annotation.models import Cause, Project, Vocabulary
+from lexweave.annotation.models import Project, Vocabulary
+from lexweave.annotation.rereading import on_amended_words, on_repealed
 from lexweave.annotation.results import Finished
 from lexweave.ml.metrics.reliability import Ratings, in_one_vocabulary
-from lexweave.statutes.lookup import chunks
+from lexweave.pages.revisions import revision_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +24,19 @@ class Overlap:
     gold: list[str] | None
     # An annotator has changed their judgment since it was adjudicated.
     outdated: bool
+    # A judgment or the gold was made on words that have been amended since.
+    amended: bool = False
+    repealed: bool = False
+
+    @property
+    def revision(self) -> str:
+        """It stands for the provision and what each annotator gave it."""
+        return revision_of({"overlap": [self.provision, sorted(self.tags.items())]})
+
+    @property
+    def agreed_tags(self) -> list[str]:
+        """Of one that is unanimous."""
+        return next(iter(self.tags.values()))
 
     @property
     def unanimous(self) -> bool:
@@ -46,6 +57,8 @@ def overlaps(project: Project) -> list[Overlap]:
     flagged = set(project.judgments.filter(flagged=True).values_list("provision", flat=True))
     newer = project.judgments.filter(provision=OuterRef("provision"), judged_at__gt=OuterRef("judged_at"))
     outdated = set(project.judgments.adjudicated().filter(Exists(newer)).values_list("provision", flat=True))
+    amended = set(on_amended_words(project).values_list("provision", flat=True))
+    repealed = set(on_repealed(project).values_list("provision", flat=True))
     found = [
         Overlap(
             provision,
@@ -54,6 +67,8 @@ def overlaps(project: Project) -> list[Overlap]:
             provision in flagged,
             finished.adjudicated.get(provision),
             provision in outdated,
+            provision in amended,
+            provision in repealed,
         )
         for provision, agreement in zip(ratings.units, ratings.unit_agreement().tolist(), strict=True)
     ]
@@ -67,13 +82,3 @@ def next_open(project: Project, after: int | None = None) -> int | None:
     covered = set(project.selection.provisions().values_list("pk", flat=True)) - {after}
     waiting = (own.provision for own in ordered[start:] + ordered[:start] if own.state == "open")
     return next((provision for provision in waiting if provision in covered), None)
-
-
-def accept_unanimous(project: Project, adjudicator: User | None) -> int:
-    """Flagged provisions and earlier adjudications are left alone."""
-    with locked(project):
-        agreed = {o.provision: next(iter(o.tags.values())) for o in overlaps(project) if o.state == "unanimous"}
-        covered = project.selection.provisions().only("since")
-        wanted = {p: {"tags": agreed[p.pk]} for chunk in chunks(agreed) for p in covered.filter(pk__in=chunk)}
-        record(project, None, wanted, Cause.UNANIMOUS, adjudicator)
-    return len(wanted)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from lexweave.annotation.models import Project, Vocabulary
+from lexweave.annotation.rereading import on_amended_words, on_repealed
 from lexweave.annotation.results import Finished
 from lexweave.ml.metrics.bootstrap import Intervals, pairwise_intervals
 from lexweave.ml.metrics.pairwise import PairwiseResult, scores_of_rows
@@ -57,6 +58,17 @@ class Agreement:
             pairs.append(Pair(a, b, len(common), scores, *pairwise_intervals(scores.partners)))
         return pairs
 
+    @cached_property
+    def on_changed_law(self) -> dict[str, int]:
+        """How many of the judgments that are compared were made on words that are no longer in force."""
+        compared = set(self._ratings.units)
+        amended = on_amended_words(self.project).filter(provision__repealed=False)
+        kinds = {"judgments_on_amended": amended, "judgments_on_repealed": on_repealed(self.project)}
+        return {
+            name: sum(pk in compared for pk in judgments.exclude(annotator=None).values_list("provision", flat=True))
+            for name, judgments in kinds.items()
+        }
+
     def of_tags(self) -> dict[str, Any]:
         """For a shared codebook, agreement beyond chance. For free vocabularies, which tags match."""
         ratings = self._ratings
@@ -64,6 +76,7 @@ class Agreement:
             "units": len(ratings.units),
             "annotators": len(ratings.annotators),
             "judgments_with_suggestions": self.project.judgments.given().filter(suggestions_visible=True).count(),
+            **self.on_changed_law,
         }
         if self.project.vocabulary == Vocabulary.FREE:
             matches = [

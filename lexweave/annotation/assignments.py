@@ -1,17 +1,18 @@
 """Sharing out the work."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import Role, User
+from lexweave.annotation.locking import locked
 from lexweave.annotation.models import Assignment, Project
 from lexweave.errors import InvalidInput
+from lexweave.pages.revisions import Shown, require_unchanged
 from lexweave.statutes.selection import Part, Selection
 
 # How far, as a share of its size, a block's end may move so that it falls between chapters.
@@ -36,13 +37,30 @@ def share_of(project: Project, annotator: User) -> Selection:
     return Selection(parts) if parts else project.selection
 
 
-@transaction.atomic
-def assign(project: Project, selection: Selection | None, annotators: Sequence[User], overlap: int) -> None:
+def shown_assignments(project: Project) -> Shown:
+    return {gettext("Assignments"): [f"{work.annotator}: {work}" for work in assignments_of(project)]}
+
+
+def take_back(project: Project, assignment_ids: Collection[int], seen: str | None = None) -> None:
+    with locked(project):
+        require_unchanged(seen, shown_assignments(project))
+        project.assignments.filter(pk__in=assignment_ids).delete()
+
+
+def assign(
+    project: Project, selection: Selection | None, annotators: Sequence[User], overlap: int, seen: str | None = None
+) -> None:
     """Each provision goes to `overlap` of the annotators, in long stretches and about equal shares.
 
     Earlier assignments that lie within the selection are replaced. Without a selection, it is the whole project.
     """
-    selection, annotators = selection or project.selection, list(dict.fromkeys(annotators))
+    with locked(project):
+        require_unchanged(seen, shown_assignments(project))
+        project.forget_selection()
+        _share_out(project, selection or project.selection, list(dict.fromkeys(annotators)), overlap)
+
+
+def _share_out(project: Project, selection: Selection, annotators: Sequence[User], overlap: int) -> None:
     if not 1 <= overlap <= len(annotators):
         raise InvalidInput(
             gettext("The overlap must lie between 1 and the number of annotators chosen, {count}.").format(

@@ -1,15 +1,16 @@
 """A project's judgments or gold as rows, and as a file for a spreadsheet, Label Studio or doccano."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from enum import StrEnum
 from typing import Any
 
 from django.db.models import F, Q
 
-from lexweave.annotation.judgments import extras_of, with_tags
-from lexweave.annotation.models import Project
+from lexweave.annotation.models import Project, Vocabulary
+from lexweave.annotation.rereading import amended_since, on_amended_words
 from lexweave.annotation.results import Finished
+from lexweave.annotation.standings import extras_of, with_tags
 from lexweave.formats import doccano, label_studio
 from lexweave.formats.json_rows import json_line
 from lexweave.formats.spreadsheets import csv_lines, xlsx_bytes
@@ -32,20 +33,38 @@ def export_tags(project: Project) -> Iterator[Row]:
     """Finished judgments, and unread provisions that have a flag or a note."""
     judgments = project.judgments.exclude(annotator=None).filter(Q(finished=True) | Q(flagged=True) | ~Q(note=""))
     named = judgments.annotate(
-        jurisdiction=F("provision__jurisdiction__key"), key=F("provision__key"), user=F("annotator__username")
+        jurisdiction=F("provision__jurisdiction__key"),
+        key=F("provision__key"),
+        user=F("annotator__username"),
+        amended=amended_since(),
+        repealed=F("provision__repealed"),
     )
     for judgment, tags in with_tags(named.order_by("annotator__key", "jurisdiction", "provision__position")):
         names = vars(judgment)
         row = {"jurisdiction": names["jurisdiction"], "id": names["key"], "tags": tags, "user": names["user"]}
-        yield row | extras_of(judgment) | ({} if judgment.finished else {"unread": True})
+        yield (
+            row
+            | extras_of(judgment)
+            | _marks(
+                unread=not judgment.finished, amended=judgment.finished and names["amended"], repealed=names["repealed"]
+            )
+        )
 
 
 def export_gold(project: Project) -> list[Row]:
+    """An adjudicated row has the adjudicator's reason as its note."""
     finished = Finished(project)
     gold = finished.gold()
+    verdicts = project.judgments.adjudicated().filter(Q(flagged=True) | ~Q(note="") | ~Q(passages=[]))
+    extras = {verdict.provision_id: extras_of(verdict) for verdict in verdicts}
+    amended = _gold_on_amended_words(project, finished.adjudicated)
     return [
         {"jurisdiction": jurisdiction, "id": key, "tags": gold[pk], "adjudicated": pk in finished.adjudicated}
-        for pk, jurisdiction, key in _concerned(project).values_list("pk", "jurisdiction__key", "key")
+        | extras.get(pk, {})
+        | _marks(amended=pk in amended, repealed=repealed)
+        for pk, jurisdiction, key, repealed in _concerned(project).values_list(
+            "pk", "jurisdiction__key", "key", "repealed"
+        )
         if pk in gold
     ]
 
@@ -67,6 +86,21 @@ def export_file(project: Project, format: Format, gold: bool = False) -> tuple[I
         case Format.DOCCANO:
             examples = (doccano.example_row(data, row) for data, own in _by_provision(project, rows) for row in own)
             return map(json_line, examples), "jsonl"
+
+
+def _marks(**marks: bool) -> Row:
+    """A row has each only where it holds."""
+    return {name: True for name, holds in marks.items() if holds}
+
+
+def _gold_on_amended_words(project: Project, adjudicated: Container[int]) -> set[int]:
+    """The adjudication was made on earlier words or, where there is none, a judgment that counts instead was."""
+    only_counted = project.gold_annotator_id if project.vocabulary == Vocabulary.FREE else None
+    return {
+        provision
+        for provision, annotator in on_amended_words(project).values_list("provision", "annotator")
+        if annotator is None or (provision not in adjudicated and only_counted in (None, annotator))
+    }
 
 
 def _concerned(project: Project) -> ProvisionQuerySet:

@@ -24,6 +24,14 @@ class LinkImportForm(CodebookImportForm):
 
 class TagImportForm(LinkImportForm):
     gold = forms.BooleanField(label=gettext_lazy("These rows are adjudicated gold"), required=False)
+    keep_private = forms.BooleanField(
+        label=gettext_lazy("Keep the file's tags out of the codebook"),
+        required=False,
+        help_text=gettext_lazy(
+            "Otherwise its new tags join the codebook, where every annotator sees them. "
+            "That never happens in a blind project in which annotators have tags of their own."
+        ),
+    )
 
 
 class ExportForm(forms.Form):

@@ -1,21 +1,26 @@
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import forms
+from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
 from lexweave.accounts.models import Role, User
-from lexweave.annotation.judgments import Standing
+from lexweave.annotation.assignments import shown_assignments
 from lexweave.annotation.models import Project, Vocabulary
+from lexweave.annotation.projects import shown_of
+from lexweave.annotation.standings import Standing
+from lexweave.annotation.tag_references import TagReference, as_offered_at, successor
 from lexweave.formats.record import LIST_SEPARATOR
 from lexweave.formats.tags import MAX_NOTE_LENGTH
 from lexweave.pages.forms import name_field
+from lexweave.pages.revisions import RevisedForm, revision_of
 from lexweave.statutes.forms import SelectionForm
 from lexweave.statutes.models import Provision
 
 
-class ProjectForm(SelectionForm):
+class ProjectForm(SelectionForm, RevisedForm):
     name = name_field(gettext_lazy("Name"))
     guidelines = forms.CharField(
         label=gettext_lazy("Guidelines"),
@@ -49,7 +54,10 @@ class ProjectForm(SelectionForm):
         label=gettext_lazy("Or only to these"),
         widget=forms.CheckboxSelectMultiple,
         required=False,
+        help_text=gettext_lazy("Ticking anyone here closes an open project to all other annotators."),
     )
+    # Whether the page came with its members ticked.
+    was_limited = forms.BooleanField(widget=forms.HiddenInput, required=False)
     gold_annotator = forms.ModelChoiceField(
         User.objects.exclude(role=Role.ANALYST),
         label=gettext_lazy("Gold annotator"),
@@ -63,13 +71,25 @@ class ProjectForm(SelectionForm):
         initial["open_to_all"] = project.open_to_all or not project.pk
         if project.pk:
             parts = project.selection.parts
-            initial["members"] = list(project.members.all())
+            initial["seen"] = revision_of(shown_of(project))
+            initial["was_limited"] = not project.open_to_all
+            # Imports and assignments add members to an open project too, so a tick would not be the admin's.
+            initial["members"] = [] if project.open_to_all else list(project.members.all())
             initial["jurisdictions"] = [part.jurisdiction for part in parts if part.root is None]
             initial["subtrees"] = [part.root for part in parts if part.root]
         super().__init__(initial=initial, **bound)
 
+    def settings(self) -> dict[str, Any]:
+        """As `save_project` takes them. Where both "every annotator" and members are ticked, the new tick wins."""
+        settings = {field.name: self.cleaned_data[field.name] for field in self.own_fields()}
+        if not settings.pop("was_limited") and settings["members"]:
+            settings["open_to_all"] = False
+        if settings["open_to_all"]:
+            del settings["members"]
+        return settings
 
-class AssignmentForm(SelectionForm):
+
+class AssignmentForm(SelectionForm, RevisedForm):
     annotators = forms.ModelMultipleChoiceField(
         User.objects.exclude(role=Role.ANALYST).filter(is_active=True),
         label=gettext_lazy("Annotators"),
@@ -83,11 +103,20 @@ class AssignmentForm(SelectionForm):
     )
 
     def __init__(self, project: Project, **bound: Any) -> None:
-        super().__init__(initial={"annotators": list(project.members.all())}, **bound)
+        initial = {"annotators": list(project.members.all()), "seen": revision_of(shown_assignments(project))}
+        super().__init__(initial=initial, **bound)
         self.offered = project.selection.jurisdictions
 
 
-class BulkTagForm(forms.Form):
+class TagNamingForm(RevisedForm):
+    """It offers tags by name, and says when: a name that a tag has lost since then still means that tag."""
+
+    loaded_at = forms.DateTimeField(
+        widget=forms.HiddenInput, required=False, initial=lambda: timezone.now().isoformat()
+    )
+
+
+class BulkTagForm(TagNamingForm):
     tag = name_field(gettext_lazy("Tag"))
     provisions = forms.ModelMultipleChoiceField(Provision.objects.only("pk"), required=False)
 
@@ -100,9 +129,11 @@ class BulkTagForm(forms.Form):
         return [provision.pk for provision in self.cleaned_data["provisions"]]
 
 
-class VerdictForm(forms.Form):
+class VerdictForm(TagNamingForm):
     """Starts from the gold if there is one, and else from the tags that at least half of the annotators gave."""
 
+    tag_ids = forms.Field(widget=forms.MultipleHiddenInput, required=False)
+    # Names, as a program or a page of an earlier release sends them.
     tags = forms.Field(widget=forms.MultipleHiddenInput, required=False)
     others = forms.CharField(
         label=gettext_lazy("Other tags"), required=False, help_text=gettext_lazy("With | between them.")
@@ -110,26 +141,48 @@ class VerdictForm(forms.Form):
     note = forms.CharField(label=gettext_lazy("Reason"), required=False, max_length=MAX_NOTE_LENGTH)
     revision = forms.IntegerField(label=gettext_lazy("Revision"), widget=forms.HiddenInput)
 
-    def __init__(self, given: Sequence[Sequence[str]], gold: Standing, **bound: Any) -> None:
-        votes = Counter(tag for tags in given for tag in tags)
-        majority = [tag for tag, count in votes.items() if 2 * count >= len(given)]
-        initial = {"tags": majority if gold.tags is None else gold.tags, "note": gold.note, "revision": gold.revision}
+    def __init__(self, project: Project, given: Sequence[Standing], gold: Standing, seen: str, **bound: Any) -> None:
+        self.project = project
+        votes = Counter(name for standing in given for name in standing.tags or [])
+        # In free vocabularies, the tags of one name are one candidate.
+        ids = {tag.name: tag.id for standing in (*given, gold) for tag in standing.references}
+        self._candidates = {name: ids[name] for name in (*dict(votes.most_common()), *(gold.tags or []))}
+        majority = [name for name, count in votes.items() if 2 * count >= len(given)]
+        ticked = [ids[name] for name in (majority if gold.tags is None else gold.tags)]
+        initial = {"tag_ids": ticked, "note": gold.note, "revision": gold.revision, "seen": seen}
         super().__init__(initial=initial, **bound)
         self.fields["others"].widget.attrs["list"] = "codebook"
-        self.candidates = list(dict.fromkeys([*(tag for tag, _ in votes.most_common()), *(gold.tags or [])]))
 
-    def chosen(self) -> list[str]:
-        others = self.cleaned_data["others"].split(LIST_SEPARATOR)
-        return [*self.cleaned_data["tags"], *filter(str.strip, others)]
+    def candidates(self) -> list[tuple[int | None, str, bool]]:
+        """Each tag's id and name, and whether it is ticked. One that the admin ticked stays, though nobody has it."""
+        ticked = [successor(tag) for tag in self.project.tags.filter(pk__in=self._ticked_ids())]
+        ticked_ids = {tag.name: tag.pk for tag in ticked if not tag.retired}
+        ticked_names = {*ticked_ids, *(self["tags"].value() or [])}
+        return [(pk, name, name in ticked_names) for name, pk in (self._candidates | ticked_ids).items()]
 
-    def supersede(self, current: Standing) -> None:
-        """Show what someone else has decided meanwhile. Sending the form again then replaces that."""
-        theirs = gettext("unsettled") if current.tags is None else "; ".join(current.tags) or gettext("nothing applies")
-        self.add_error(
-            None,
-            gettext("Someone has changed the gold meanwhile, to: {theirs}. Save again to replace that.").format(
-                theirs=theirs
-            ),
-        )
+    def chosen(self) -> list[TagReference]:
+        typed = filter(str.strip, self.cleaned_data["others"].split(LIST_SEPARATOR))
+        return [
+            *map(TagReference, self._ticked_ids()),
+            *(TagReference(None, name, may_be_former=True) for name in self.cleaned_data["tags"]),
+            *as_offered_at(self.project, None, typed, self.cleaned_data["loaded_at"]),
+        ]
+
+    def rebase(self, seen: str, gold: Standing) -> None:
+        """After a refusal the page shows things as they are, so sending the form again builds on those."""
+        if gold.revision != self.cleaned_data["revision"]:
+            theirs = gettext("unsettled") if gold.tags is None else "; ".join(gold.tags) or gettext("nothing applies")
+            message = gettext("Someone has changed the gold meanwhile, to: {theirs}. Save again to replace that.")
+            self.add_error(None, message.format(theirs=theirs))
         self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data["revision"] = current.revision
+        self.data["revision"] = gold.revision
+        self.data["seen"] = seen
+        self.data["loaded_at"] = timezone.now().isoformat()
+
+    def _ticked_ids(self) -> list[int]:
+        return ids_among(self["tag_ids"].value() or [])
+
+
+def ids_among(values: Iterable[object]) -> list[int]:
+    """Those of a form's values that could be primary keys."""
+    return [int(text) for text in map(str, values) if text.isdecimal() and len(text) < 19]

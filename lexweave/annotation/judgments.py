@@ -9,42 +9,24 @@ from django.utils.translation import gettext
 from lexweave.accounts.models import User, name_key
 from lexweave.annotation.carrying import Wanted, carried_over
 from lexweave.annotation.locking import locked
-from lexweave.annotation.models import Cause, Judgment, Project, Revision, Tag, TagChange, Tagging
+from lexweave.annotation.models import Cause, Judgment, Project, Tag
 from lexweave.annotation.standings import (
     HeldTag,
     Standing,
     Stored,
-    extras_of,
     history,
     judgments_on,
     standings,
     stored_judgments,
-    with_tags,
 )
+from lexweave.annotation.storing import Change, write
 from lexweave.annotation.suggestions import provisions_with_suggestions
 from lexweave.annotation.tag_references import DeletedTags, GivenTag, TagReference, reference_to, resolve
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.counts import Counts
-from lexweave.formats.tags import EXTRAS
-from lexweave.statutes import bulk
-from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Edition, Provision
 
-__all__ = [
-    "StaleRevision",
-    "Standing",
-    "extras_of",
-    "history",
-    "judgments_on",
-    "record",
-    "save_judgment",
-    "standings",
-    "with_tags",
-    "write",
-]
-
-# A judgment as it is to be stored, with its tags.
-Change = tuple[Judgment, list[Tag]]
+__all__ = ["StaleRevision", "Standing", "history", "judgments_on", "record", "save_judgment", "standings"]
 
 
 class StaleRevision(Conflict):
@@ -120,34 +102,6 @@ def record(
     counts, changes = _changes(project, annotator, wanted, cause, stored)
     write(changes, cause, made_by)
     return counts, changes
-
-
-def write(changes: Sequence[Change], cause: Cause, made_by: User | None, tag_change: TagChange | None = None) -> None:
-    """Store each judgment with these tags, as its next revision."""
-    fields = ["finished", "revision", *EXTRAS, "wording_since", "judged_at"]
-    for chunk in chunks(changes):
-        judgments = [judgment for judgment, _ in chunk]
-        if earlier := [judgment for judgment in judgments if judgment.pk]:
-            Tagging.objects.filter(judgment__in=earlier).delete()
-        for judgment in judgments:
-            judgment.revision += 1
-        Judgment.objects.bulk_create(judgments, update_conflicts=True, unique_fields=["id"], update_fields=fields)
-        taggings = [(judgment.pk, tag.pk) for judgment, tags in chunk for tag in tags]
-        bulk.insert(Tagging, ["judgment_id", "tag_id"], taggings)
-        Revision.objects.bulk_create(
-            Revision(
-                judgment=judgment,
-                number=judgment.revision,
-                tags=[tag.name for tag in tags] if judgment.finished else None,
-                tag_ids=[tag.pk for tag in tags],
-                extras=extras_of(judgment),
-                wording_since_id=judgment.wording_since_id,
-                cause=cause,
-                made_by=made_by,
-                tag_change=tag_change,
-            )
-            for judgment, tags in chunk
-        )
 
 
 def _changes(

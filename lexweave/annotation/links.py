@@ -23,6 +23,12 @@ Search = tuple[int, int]
 Edge = tuple[Search, Search]
 
 
+class StillLinked(Conflict):
+    def __init__(self, provision: Provision, other: object) -> None:
+        message = gettext("{provision} is linked to {other}; remove those links first.")
+        super().__init__(message.format(provision=provision, other=other))
+
+
 @dataclass
 class Findings:
     searches: set[Search] = field(default_factory=set)
@@ -44,30 +50,37 @@ def add_link(
     project: Project, annotator: User, provision: Provision, to: Provision | Jurisdiction
 ) -> tuple[Link, bool]:
     """To a jurisdiction, it says that the provision has no counterpart there. Returns whether it is new."""
-    counterpart, other = (to, to.jurisdiction) if isinstance(to, Provision) else (None, to)
+    require_two_jurisdictions(provision, to.jurisdiction if isinstance(to, Provision) else to)
+    with locked(project, annotator):
+        for end in (provision, to):
+            if isinstance(end, Provision) and not project.covers(end):
+                raise InvalidInput(gettext("{outside} is not part of this project.").format(outside=end))
+        return store_link(project, annotator, provision, to)
+
+
+def require_two_jurisdictions(provision: Provision, other: Jurisdiction) -> None:
     if other.pk == provision.jurisdiction_id:
         raise InvalidInput(gettext("A link joins two different jurisdictions."))
-    if outside := next((end for end in (provision, counterpart) if end and end not in project.selection), None):
-        raise InvalidInput(gettext("{outside} is not part of this project.").format(outside=outside))
-    with locked(project, annotator):
-        links = live_links(project).filter(annotator=annotator)
-        if counterpart:
-            denials = Q(provision=provision, other=other) | Q(provision=counterpart, other=provision.jurisdiction_id)
-            withdraw(links.filter(denials, counterpart=None))
-        elif links.filter(
-            Q(provision=provision, other=other, counterpart__isnull=False)
-            | Q(counterpart=provision, provision__jurisdiction=other)
-        ).exists():
-            raise Conflict(
-                gettext("{provision} is linked to {other}; remove those links first.").format(
-                    provision=provision, other=other
-                )
-            )
-        if link := links.filter(_joining(provision, to)).first():
-            return link, False
-        return project.links.create(
-            annotator=annotator, provision=provision, other=other, counterpart=counterpart
-        ), True
+
+
+def store_link(
+    project: Project, annotator: User, provision: Provision, to: Provision | Jurisdiction
+) -> tuple[Link, bool]:
+    """As `add_link`, once its checks are made and its lock is held."""
+    counterpart, other_id = (to, to.jurisdiction_id) if isinstance(to, Provision) else (None, to.pk)
+    ends = [provision.pk, counterpart.pk] if counterpart else [provision.pk]
+    # Found by their provisions alone, since SQLite would otherwise walk all of the annotator's links.
+    touching = Link.objects.filter(Q(provision__in=ends) | Q(counterpart__in=ends)).values("pk")
+    links = live_links(project).filter(annotator=annotator, pk__in=touching)
+    if link := links.filter(_joining(provision, to)).first():
+        return link, False
+    if counterpart:
+        denials = Q(provision=provision, other=other_id) | Q(provision=counterpart, other=provision.jurisdiction_id)
+        withdraw(links.filter(denials, counterpart=None))
+    elif links.filter(Q(other=other_id) | Q(provision__jurisdiction=other_id)).exists():
+        raise StillLinked(provision, to)
+    link = project.links.create(annotator=annotator, provision=provision, other_id=other_id, counterpart=counterpart)
+    return link, True
 
 
 def set_link(

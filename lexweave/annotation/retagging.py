@@ -1,193 +1,179 @@
 """Renaming, merging, splitting and deleting tags, and undoing any of that.
 
-Each judgment that this touches gets a revision, so its history shows the change.
+Each judgment that this touches gets a revision, so its history shows the change. `seen` is the tag's revision as the
+user saw it.
 """
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from lexweave.accounts.models import User, name_key
-from lexweave.annotation.codebook import require_free_name, set_name
-from lexweave.annotation.judgments import write
-from lexweave.annotation.models import Cause, ChangeKind, Judgment, Move, Project, Tag, TagChange, Tagging, Vocabulary
+from lexweave.accounts.models import Role, User, name_key
+from lexweave.annotation.codebook import require_free_name, reread, set_name, shown_before_deletion
+from lexweave.annotation.locking import locked
+from lexweave.annotation.models import ChangeKind, Move, Project, Tag, TagChange, Vocabulary
+from lexweave.annotation.rework import Rework
+from lexweave.annotation.vocabulary import make_known
 from lexweave.errors import Conflict, InvalidInput
-from lexweave.pages.locks import Lock, lock
-from lexweave.statutes.lookup import chunks
-
-RESTORED = ("name", "key", "retired", "in_codebook")
+from lexweave.pages.revisions import require_unchanged
 
 
-@dataclass
-class _Held:
-    judgment: Judgment
-    tags: list[Tag]
-    passages: list[tuple[Tag, str]]
-
-    def written(self) -> tuple[list[str], list[dict[str, str]]]:
-        return [tag.name for tag in self.tags], [{"tag": tag.name, "quote": quote} for tag, quote in self.passages]
+class WouldReveal(Conflict):
+    """In a blind project, a change would show annotators a tag that only others know."""
 
 
-class _Rework:
-    """The judgments that carry some tags. They share the objects of `tags`, so a new name reaches them all."""
+def rename_tag(tag: Tag, name: str, user: User | None, seen: str | None = None) -> TagChange:
+    with locked(project := tag.project):
+        tag = reread(tag, seen)
+        rework = Rework(project, [tag.pk])
+        set_name(renamed := rework.tags[tag.pk], name)
+        return _finish(rework, tag, user, ChangeKind.RENAME, f"Renamed “{tag}” to “{renamed}”")
 
-    def __init__(self, project: Project, involved: Collection[int], also_judgments: Iterable[int] = ()) -> None:
-        lock(Lock.PROJECT, project.pk)
-        self.project, self.tags = project, project.tags.in_bulk()
-        self.before = {pk: {field: getattr(self.tags[pk], field) for field in RESTORED} for pk in involved}
-        self.moves: list[Move] = []
-        self.held: dict[int, _Held] = {}
-        carriers = Tagging.objects.filter(tag__in=involved).values_list("judgment", flat=True)
-        for chunk in chunks({*carriers, *also_judgments}):
-            for judgment in Judgment.objects.filter(pk__in=chunk).prefetch_related("taggings"):
-                tags = {(tag := self.tags[own.tag_id]).name: tag for own in judgment.taggings.all()}
-                passages = [(tags[passage["tag"]], passage["quote"]) for passage in judgment.passages]
-                self.held[judgment.pk] = _Held(judgment, list(tags.values()), passages)
-        self._as_loaded = {pk: held.written() for pk, held in self.held.items()}
 
-    def move(self, source: Tag, target: Tag | None, provisions: Collection[int] | None = None) -> None:
-        for pk, held in self.held.items():
-            if source in held.tags and (provisions is None or held.judgment.provision_id in provisions):
-                quotes = [quote for tag, quote in held.passages if tag == source]
-                revision = held.judgment.revision + 1
-                self.moves.append(
-                    Move(pk, revision, source.pk, target.pk if target else None, target in held.tags, quotes)
-                )
-                held.tags = list(dict.fromkeys(filter(None, (target if tag == source else tag for tag in held.tags))))
-                held.passages = [(new, q) for tag, q in held.passages if (new := target if tag == source else tag)]
-                # Losing its only tag does not make a judgment say that nothing applies.
-                held.judgment.finished = bool(held.tags)
+def merge_tags(
+    tags: Sequence[Tag], into: Tag, user: User | None, seen: str | None = None, reveal: bool = False
+) -> TagChange:
+    """`reveal` allows what `WouldReveal` would refuse."""
+    with locked(project := into.project):
+        into = reread(into)
+        if not (sources := [reread(tag, seen) for tag in dict.fromkeys(tags) if tag != into]):
+            raise InvalidInput(gettext("Choose another tag to merge with."))
+        owner_id = sources[0].owner_id
+        if any(tag.owner_id != owner_id for tag in sources) or not (into.owner_id == owner_id or into.in_codebook):
+            raise InvalidInput(
+                gettext("One annotator's own tags can be merged only with each other, or into the codebook.")
+            )
+        rework = Rework(project, [into.pk, *(tag.pk for tag in sources)])
+        target = rework.tags[into.pk]
+        for tag in sources:
+            source = rework.tags[tag.pk]
+            rework.move(source, target)
+            source.retired = True
+            source.merged_into = target
+        # The id of a merged tag leads to the target, for everyone who was offered it.
+        audience = _annotators_moved(rework).union(*(tag.known_to.values_list("pk", flat=True) for tag in sources))
+        _offer(project, target, None if any(tag.in_codebook for tag in sources) else audience, reveal)
+        names = ", ".join(f"“{tag}”" for tag in sources)
+        return _finish(rework, sources[0], user, ChangeKind.MERGE, f"Merged {names} into “{into}”")
 
-    def move_back(self, move: Move) -> None:
-        """What the annotator has decided since stands: a target taken off, or the provision made unread."""
-        held, source = self.held.get(move.judgment), self.tags[move.source]
-        target = self.tags[move.target] if move.target else None
-        if held is None:
-            return
-        if target in held.tags if target else held.judgment.finished or self._emptied_by(move, held):
-            at = held.tags.index(target) if target else len(held.tags)
-            held.tags[at : at + (not move.had_target)] = [source]
-            held.tags, held.judgment.finished = list(dict.fromkeys(held.tags)), True
-            others = [(tag, q) for tag, q in held.passages if not (tag == target and q in move.quotes)]
-            held.passages = [(tag if tag in held.tags else source, q) for tag, q in others]
-            held.passages += [(source, quote) for quote in move.quotes]
 
-    def save(self, user: User | None, change: TagChange) -> None:
-        for pk in self.before:
-            tag = self.tags[pk]
-            if tag.key != self.before[pk]["key"]:
-                tag.former_keys = [*tag.former_keys, self.before[pk]["key"]]
-            tag.save()
-        changed = [held for pk, held in self.held.items() if held.written() != self._as_loaded[pk]]
-        for held in changed:
-            held.judgment.passages = held.written()[1]
-        write([(held.judgment, held.tags) for held in changed], Cause.RETAGGED, user, change)
+def split_tag(
+    tag: Tag, name: str, provisions: Collection[int], user: User | None, seen: str | None = None, reveal: bool = False
+) -> TagChange:
+    """On these provisions, the tag gives way to the one called `name`, which is made if need be."""
+    with locked(project := tag.project):
+        tag = reread(tag, seen)
+        target = project.tags.live().filter(owner=tag.owner_id, key=name_key(name)).first()
+        is_new = target is None
+        if target is None:
+            # It starts retired, since that is the state to which an undo returns it.
+            target = Tag(project=project, owner=tag.owner, parent=tag.parent, in_codebook=tag.in_codebook, retired=True)
+            set_name(target, name)
+            target.save()
+        if target == tag:
+            raise InvalidInput(gettext("Give the part that is split off another name."))
+        rework = Rework(project, [tag.pk, target.pk])
+        target = rework.tags[target.pk]
+        target.retired = False
+        rework.move(tag, target, set(provisions))
+        if not rework.moves:
+            message = gettext("Choose at least one provision that has the tag {name!r}.")
+            raise InvalidInput(message.format(name=tag.name))
+        _offer(project, target, _annotators_moved(rework), reveal or is_new)
+        summary = f"{'Split' if is_new else 'Moved'} {len(rework.moves):,} of the uses of “{tag}” to “{target}”"
+        return _finish(rework, tag, user, ChangeKind.SPLIT, summary)
 
-    def finish(self, user: User | None, owner_id: int | None, kind: ChangeKind, summary: str) -> TagChange:
-        fields = {"kind": kind, "summary": summary, "tags": self.before, "moves": self.moves}
-        change = self.project.tag_changes.create(made_by=user, owner_id=owner_id, **fields)
-        self.save(user, change)
+
+def delete_tag(tag: Tag, user: User | None, seen: str | None = None, seen_with_uses: str | None = None) -> TagChange:
+    """`seen_with_uses` is the revision of `shown_before_deletion`."""
+    with locked(project := tag.project):
+        tag = reread(tag, seen)
+        require_unchanged(seen_with_uses, shown_before_deletion(tag))
+        rework = Rework(project, [tag.pk])
+        rework.move(tag, None)
+        rework.tags[tag.pk].retired = True
+        return _finish(rework, tag, user, ChangeKind.DELETE, f"Deleted “{tag}” (uses: {len(rework.moves):,})")
+
+
+def undo_change(change: TagChange, user: User | None) -> TagChange:
+    with locked(project := change.project):
+        change = project.tag_changes.get(pk=change.pk)
+        _require_latest(change, user)
+        before = {int(pk): fields for pk, fields in change.tags.items()}
+        rework = Rework(project, before, (Move(*move).judgment for move in change.moves))
+        change.left_alone = rework.move_back(change)
+        in_use = {pk for held in rework.held.values() for pk in held.tag_ids}
+        for pk, fields in before.items():
+            tag = rework.tags[pk]
+            # A tag that a split made stays if it has been given since.
+            if not (fields["retired"] and pk in in_use):
+                vars(tag).update(fields)
+            if tag.retired:
+                tag.merged_into_id = Move(*change.moves[0]).source
+            else:
+                tag.merged_into = None
+                require_free_name(tag)
+        rework.save(user, change)
+        change.undone_at = timezone.now()
+        change.save(update_fields=["undone_at", "left_alone"])
         return change
 
-    def _emptied_by(self, move: Move, held: _Held) -> bool:
-        """Whether it is unread only because of this deletion, whatever note or flag it got since."""
-        if held.judgment.revision == move.revision:
-            return True
-        later = held.judgment.history.filter(number__gt=move.revision).exclude(cause=Cause.RETAGGED)
-        return not later.filter(tags__isnull=False).exists()
 
-
-@transaction.atomic
-def rename_tag(tag: Tag, name: str, user: User | None) -> TagChange:
-    rework = _Rework(tag.project, [tag.pk])
-    set_name(renamed := rework.tags[tag.pk], name)
-    return rework.finish(user, tag.owner_id, ChangeKind.RENAME, f"Renamed “{tag}” to “{renamed}”")
-
-
-@transaction.atomic
-def merge_tags(tags: Sequence[Tag], into: Tag, user: User | None) -> TagChange:
-    if not (sources := [tag for tag in dict.fromkeys(tags) if tag != into]):
-        raise InvalidInput(gettext("Choose another tag to merge with."))
-    owner_id = sources[0].owner_id
-    if any(tag.owner_id != owner_id for tag in sources) or not (into.owner_id == owner_id or into.in_codebook):
-        raise InvalidInput(
-            gettext("One annotator's own tags can be merged only with each other, or into the codebook.")
-        )
-    rework = _Rework(into.project, [into.pk, *(tag.pk for tag in sources)])
-    _publish(target := rework.tags[into.pk])
-    for tag in sources:
-        rework.move(rework.tags[tag.pk], target)
-        rework.tags[tag.pk].retired = True
-        rework.tags[tag.pk].merged_into = target
-    return rework.finish(
-        user, owner_id, ChangeKind.MERGE, f"Merged {', '.join(f'“{tag}”' for tag in sources)} into “{into}”"
-    )
-
-
-@transaction.atomic
-def split_tag(tag: Tag, name: str, provisions: Collection[int], user: User | None) -> TagChange:
-    """On these provisions, the tag gives way to the one called `name`, which is made if need be."""
-    target = tag.project.tags.live().filter(owner=tag.owner_id, key=name_key(name)).first()
-    if is_new := target is None:
-        set_name(target := Tag(project=tag.project, owner=tag.owner, parent=tag.parent, retired=True), name)
-        target.save()
-    if target == tag:
-        raise InvalidInput(gettext("Give the part that is split off another name."))
-    rework = _Rework(tag.project, [tag.pk, target.pk])
-    target = rework.tags[target.pk]
-    target.retired = False
-    _publish(target)
-    rework.move(rework.tags[tag.pk], target, set(provisions))
-    if not rework.moves:
-        raise InvalidInput(gettext("Choose at least one provision that has the tag {name!r}.").format(name=tag.name))
-    verb = "Split" if is_new else "Moved"
-    return rework.finish(
-        user, tag.owner_id, ChangeKind.SPLIT, f"{verb} {len(rework.moves):,} of the uses of “{tag}” to “{target}”"
-    )
-
-
-@transaction.atomic
-def delete_tag(tag: Tag, user: User | None) -> TagChange:
-    rework = _Rework(tag.project, [tag.pk])
-    rework.move(rework.tags[tag.pk], None)
-    rework.tags[tag.pk].retired = True
-    return rework.finish(user, tag.owner_id, ChangeKind.DELETE, f"Deleted “{tag}” (uses: {len(rework.moves):,})")
-
-
-@transaction.atomic
-def undo_change(change: TagChange, user: User | None) -> TagChange:
-    moves, before = [Move(*move) for move in change.moves], {int(pk): own for pk, own in change.tags.items()}
-    rework = _Rework(change.project, before, (move.judgment for move in moves))
-    standing = change.project.tag_changes.filter(undone_at=None, pk__gte=change.pk).defer("moves")
-    if change not in standing:
+def _require_latest(change: TagChange, user: User | None) -> None:
+    if change.undone_at:
         raise Conflict(gettext("This change has been undone already."))
-    if later := next((c for c in standing if c != change and c.tags.keys() & change.tags.keys()), None):
-        hidden = user and not user.is_admin and later.owner_id != user.pk
-        raise Conflict(
-            gettext("A later change to the same tags must be undone first{which}.").format(
-                which="" if hidden else f": {later}"
-            )
-        )
-    for move in reversed(moves):
-        rework.move_back(move)
-    in_use = {tag for held in rework.held.values() for tag in held.tags}
-    for pk, fields in before.items():
-        tag = rework.tags[pk]
-        # A tag that a split made stays if it has been given since.
-        if not (fields["retired"] and tag in in_use):
-            vars(tag).update(fields)
-        if not tag.retired:
-            tag.merged_into = None
-            require_free_name(tag)
+    for later in change.project.tag_changes.filter(undone_at=None, pk__gt=change.pk).defer("moves"):
+        if later.tags.keys() & change.tags.keys():
+            is_hidden = user and not user.is_admin and later.owner_id != user.pk
+            message = gettext("A later change to the same tags must be undone first{which}.")
+            raise Conflict(message.format(which="" if is_hidden else f": {later}"))
+
+
+def _finish(rework: Rework, tag: Tag, user: User | None, kind: ChangeKind, summary: str) -> TagChange:
+    # An undo must not take a tag out of the codebook that an admin has put there since.
+    undoable = {
+        pk: {
+            name: value
+            for name, value in fields.items()
+            if name != "in_codebook" or value != rework.tags[pk].in_codebook
+        }
+        for pk, fields in rework.before.items()
+    }
+    change = TagChange.objects.create(
+        project_id=tag.project_id,
+        owner_id=tag.owner_id,
+        made_by=user,
+        kind=kind,
+        summary=summary,
+        tags=undoable,
+        moves=rework.moves,
+    )
     rework.save(user, change)
-    change.undone_at = timezone.now()
-    change.save(update_fields=["undone_at"])
     return change
 
 
-def _publish(tag: Tag) -> None:
-    """Annotators who now have a shared tag in their judgments must be offered it."""
-    tag.in_codebook |= tag.owner_id is None and tag.project.vocabulary == Vocabulary.SHARED
+def _annotators_moved(rework: Rework) -> set[int]:
+    return {pk for move in rework.moves if (pk := rework.held[move.judgment].judgment.annotator_id)}
+
+
+def _offer(project: Project, tag: Tag, user_ids: set[int] | None, reveal: bool) -> None:
+    """Those who now have a shared tag must be offered it. Without `user_ids`, that is everyone."""
+    if tag.in_codebook or project.vocabulary == Vocabulary.FREE:
+        return
+    if project.blind and not reveal:
+        if user_ids is None:
+            audience = gettext("every annotator")
+        else:
+            strangers = User.objects.filter(pk__in=user_ids, role=Role.ANNOTATOR).exclude(pk__in=tag.known_to.all())
+            audience = ", ".join(map(str, strangers))
+        if audience:
+            message = gettext(
+                "The project is blind, and “{tag}” is not in the codebook. This would show it to {audience}, "
+                "so nothing was changed. Confirm it if that is what you want."
+            )
+            raise WouldReveal(message.format(tag=tag, audience=audience))
+    if project.blind and user_ids is not None:
+        make_known(project, user_ids, [tag])
+    else:
+        tag.in_codebook = True

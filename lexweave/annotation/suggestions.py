@@ -1,11 +1,15 @@
 """Suggested tags. A higher app's job makes them; they are kept and shown apart from judgments."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from lexweave.accounts.models import name_key
+from lexweave.annotation.locking import locked
 from lexweave.annotation.models import Project, Suggestion
+from lexweave.jobs.batches import write_in_batches
+from lexweave.ml.monitor import SILENT, Monitor
+from lexweave.statutes import bulk
 from lexweave.statutes.lookup import chunks
 
 
@@ -26,21 +30,32 @@ def provisions_with_suggestions(project: Project, provision_ids: Collection[int]
 
 
 def replace_suggestions(
-    project: Project, scores: Mapping[int, Mapping[str, float]], among: Collection[int] | None = None
+    project: Project,
+    scores: Mapping[int, Mapping[str, float]],
+    among: Collection[int] | None = None,
+    monitor: Monitor = SILENT,
+    start: float = 0,
 ) -> int:
     """`scores` are by provision, then by the name of a tag. Provisions not `among` keep theirs.
 
-    Runs inside a transaction.
+    Call it outside a transaction, since it writes in batches. `start` is the job's progress so far.
     """
     candidates = sorted(project.tags.live(), key=lambda tag: tag.owner_id in (None, project.gold_annotator_id))
-    tags = {tag.key: tag for tag in candidates}
-    for chunk in [None] if among is None else chunks(among):
-        project.suggestions.filter(Q(provision__in=chunk) if chunk else Q()).delete()
-    made = [
-        Suggestion(project_id=project.pk, provision_id=provision, tag_id=tags[name_key(name)].pk, score=score)
-        for provision, own in scores.items()
-        for name, score in own.items()
-        # A tag may have been renamed while the job ran.
-        if name_key(name) in tags
-    ]
-    return len(Suggestion.objects.bulk_create(made, batch_size=2000))
+    tag_ids = {tag.key: tag.pk for tag in candidates}
+    if among is None:
+        among = set(project.suggestions.order_by().values_list("provision", flat=True))
+
+    def write(provisions: Sequence[int]) -> int:
+        rows = [
+            (project.pk, provision, tag_id, float(score))
+            for provision in provisions
+            for name, score in scores.get(provision, {}).items()
+            # A tag may have been renamed while the job ran.
+            if (tag_id := tag_ids.get(name_key(name)))
+        ]
+        with locked(project):
+            project.suggestions.filter(provision__in=provisions).delete()
+            bulk.insert(Suggestion, ["project_id", "provision_id", "tag_id", "score"], rows)
+        return len(rows)
+
+    return sum(write_in_batches(sorted({*among, *scores}), write, monitor, start))

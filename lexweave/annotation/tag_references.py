@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from datetime import datetime
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User, name_key
-from lexweave.annotation.models import Project, Tag, Tagging, Vocabulary
+from lexweave.annotation.models import ChangeKind, Project, Tag, Tagging, Vocabulary
 from lexweave.annotation.vocabulary import make_known, tags_ever_offered, tags_named
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.record import clean_name
@@ -64,6 +65,36 @@ def resolve(project: Project, annotator: User | None, given: Iterable[GivenTag])
         make_known(project, [annotator.pk], found.values())
     by_name = tags_named(project, annotator, names.values()) if names else {}
     return found | {tag: by_name[name] for tag, name in names.items()}
+
+
+def changed_since(project: Project, among: QuerySet[Tag], moment: datetime) -> dict[str, Tag]:
+    """For the key of each name that one of these tags has lost since then, the tag's `successor`."""
+    changes = project.tag_changes.filter(Q(made_at__gt=moment) | Q(undone_at__gt=moment)).defer("moves")
+    lost: dict[str, Tag] = {}
+    for change in changes.order_by("pk"):
+        for tag in among.filter(pk__in=list(change.tags)):
+            keys = [change.tags[str(tag.pk)]["key"]] if change.made_at > moment else []
+            if change.undone_at and change.kind == ChangeKind.RENAME:
+                keys += tag.former_keys[-1:]
+            elif change.undone_at:
+                keys.append(tag.key)
+            for key in keys:
+                if tag.retired or key != tag.key:
+                    lost.setdefault(key, successor(tag))
+    if lost:
+        # A name that has been given to a new tag since means that one.
+        for key in among.filter(retired=False, key__in=list(lost)).values_list("key", flat=True):
+            lost.pop(key, None)
+    return lost
+
+
+def as_offered_at(
+    project: Project, annotator: User | None, names: Iterable[str], moment: datetime | None
+) -> list[TagReference]:
+    """Names that were typed or picked on a page loaded at that moment. One that a tag had then still means that tag."""
+    offered = tags_ever_offered(project, annotator) if annotator else project.tags.filter(owner=None)
+    successors = changed_since(project, offered, moment) if moment else {}
+    return [TagReference(tag.pk if (tag := successors.get(name_key(name))) else None, name) for name in names]
 
 
 def successor(tag: Tag) -> Tag:

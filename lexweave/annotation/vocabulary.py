@@ -34,7 +34,7 @@ def tags_with_uses(project: Project, reader: User) -> TagQuerySet:
     """In a blind project an annotator's counts are of their own judgments."""
     own = Q() if project.shows_all_to(reader) else Q(taggings__judgment__annotator=reader)
     uses = Count("taggings", filter=own & Q(taggings__judgment__annotator__isnull=False))
-    return tags_visible(project, reader).annotate(uses=uses).select_related("owner").order_by("key")
+    return tags_visible(project, reader).annotate(uses=uses).select_related("owner", "parent").order_by("key")
 
 
 def changes_visible(project: Project, reader: User) -> QuerySet[TagChange]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lexweave.formats.record import Record
-from lexweave.formats.tags import JudgmentRow, extras_from
+from lexweave.formats.tags import JudgmentRow, extras_from, marks_from
 
 COLUMNS = ("text", "label")
 CSV_SEPARATOR = "#"
@@ -23,7 +23,14 @@ def judgment_from(record: Record) -> JudgmentRow:
     finished = tags or not record.flag("unread")
     text = "" if key else record.text("text")
     return JudgmentRow(
-        record.where, jurisdiction, key, record.name("user"), tags if finished else None, extras_from(record), text
+        record.where,
+        jurisdiction,
+        key,
+        record.name("user"),
+        tags if finished else None,
+        extras_from(record),
+        text,
+        **marks_from(record),
     )
 
 

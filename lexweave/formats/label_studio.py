@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from lexweave.formats.record import Record
-from lexweave.formats.tags import EXTRAS, JudgmentRow, extras_from
+from lexweave.formats.tags import EXTRAS, MARKS, JudgmentRow, extras_from, marks_from
 
 CONTROL, TEXT = "tags", "text"
 # Label Studio refuses an annotator who has no account there, so ours travel in the result, which it keeps as it is.
@@ -39,6 +39,7 @@ def judgments_in(record: Record) -> Iterator[JudgmentRow]:
                     tags if finished else None,
                     extras_from(own),
                     text,
+                    **marks_from(own),
                 )
     except (AttributeError, KeyError, TypeError) as error:
         raise record.error("these are not annotations as Label Studio exports them in JSON.") from error
@@ -66,7 +67,7 @@ def task_lines(tasks: Iterable[Task]) -> Iterator[str]:
 
 
 def _result(judgment: Mapping[str, Any]) -> dict[str, Any]:
-    ours = {name: judgment[name] for name in ("user", "unread", *EXTRAS) if name in judgment}
+    ours = {name: judgment[name] for name in ("user", *MARKS, *EXTRAS) if name in judgment}
     value = {"choices": judgment["tags"]}
     return {"from_name": CONTROL, "to_name": TEXT, "type": "choices", "value": value, "meta": {OURS: ours}}
 

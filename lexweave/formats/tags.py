@@ -14,6 +14,8 @@ MAX_PASSAGES = 20
 MAX_QUOTE_LENGTH = 1000
 # What a judgment may have besides its tags, and the value that means it has none.
 EXTRAS: Mapping[str, Any] = {"flagged": False, "note": "", "passages": [], "suggestions_visible": False}
+# What an exported row may say about its judgment.
+MARKS = ("unread", "adjudicated", "amended", "repealed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,10 @@ class JudgmentRow:
     # Those of EXTRAS that the row has.
     extras: Mapping[str, Any] = field(default_factory=dict)
     text: str = ""
+    # What a row of the gold says of itself, if anything.
+    adjudicated: bool | None = None
+    # It was made on words that had been amended by the time of its export.
+    amended: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +42,7 @@ class DefinitionRow:
     tag: str
     # The definition and, where the row has them, the examples and the parent.
     fields: Mapping[str, str]
+    in_codebook: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +65,18 @@ def judgment_from(record: Record) -> JudgmentRow:
         user=record.name("user"),
         tags=None if not tags and record.flag("unread") else tags,
         extras=extras_from(record),
+        **marks_from(record),
     )
+
+
+def marks_from(record: Record) -> dict[str, Any]:
+    return {"adjudicated": _stated(record, "adjudicated"), "amended": record.flag("amended")}
+
+
+def _stated(record: Record, name: str) -> bool | None:
+    """An empty cell says nothing."""
+    value = record.values.get(name)
+    return None if value is None or not str(value).strip() else record.flag(name)
 
 
 def extras_from(record: Record) -> dict[str, Any]:
@@ -84,7 +102,7 @@ def _passages(record: Record) -> list[dict[str, str]]:
 
 def judgment_table(rows: Sequence[Mapping[str, Any]]) -> Iterator[list[object]]:
     """The contract's four columns, and any other that a row has."""
-    others = [name for name in (*EXTRAS, "unread", "adjudicated") if any(name in row for row in rows)]
+    others = [name for name in (*EXTRAS, *MARKS) if any(name in row for row in rows)]
     columns = ["jurisdiction", "id", "tags", "user", *others]
     yield list(columns)
     yield from ([_cell(row.get(column, "")) for column in columns] for row in rows)
@@ -100,9 +118,9 @@ def _cell(value: object) -> object:
 def read_definitions(source: Source) -> Iterator[DefinitionRow]:
     for record in read_records(source, ["tag", "definition"]):
         given = ["definition", *(name for name in ("examples", "parent") if name in record.values)]
-        yield DefinitionRow(
-            record.where, record.name("tag", required=True), {name: record.text(name).strip() for name in given}
-        )
+        fields = {name: record.text(name, limit=MAX_NOTE_LENGTH).strip() for name in given}
+        in_codebook = _stated(record, "in_codebook") is not False
+        yield DefinitionRow(record.where, record.name("tag", required=True), fields, in_codebook)
 
 
 def read_links(source: Source, user: str = "") -> Iterable[LinkRow]:

@@ -1,7 +1,40 @@
+import lxml.html
 import pytest
 
 from lexweave.annotation.exporting import export_tags
+from lexweave.annotation.models import Tag
 from tests.samples import provision
+
+
+def tag(name):
+    return Tag.objects.live().get(name=name)
+
+
+class OpenForm:
+    """A form as a browser holds it: loaded now, and sent later with what it had then."""
+
+    def __init__(self, person, url, button):
+        """`button` is the start of its label."""
+        self.person = person
+        self.url = url
+        self.label = button
+        self._read(person.get(url))
+
+    def send(self, **changes):
+        """Returns the text of the page that follows. If that has the form again, it is the one now open."""
+        response = self.person.post(self.action, {**self.values, **changes}, follow=True)
+        if response.status_code == 200 and not response.redirect_chain:
+            self._read(response)
+        return lxml.html.fromstring(response.text).text_content()
+
+    def _read(self, response):
+        page = lxml.html.fromstring(response.text)
+        button = next(b for b in page.iterfind(".//main//button") if b.text_content().startswith(self.label))
+        form = next(button.iterancestors("form"))
+        self.action = button.get("formaction") or form.action or self.url
+        self.values = {button.get("name"): button.get("value", "")} if button.get("name") else {}
+        for name, value in form.form_values():
+            self.values.setdefault(name, []).append(value)
 
 
 @pytest.fixture

@@ -8,8 +8,11 @@ import pytest
 from lexweave.annotation.exporting import export_gold, export_tags
 from lexweave.annotation.importing import import_tags
 from lexweave.annotation.models import Project
+from lexweave.annotation.settling import settle
 from lexweave.errors import InvalidInput
-from tests.samples import LAW, jsonl, source, tagged
+from lexweave.formats.counts import Counts
+from lexweave.statutes.importing import import_code
+from tests.samples import LAW, jsonl, node, provision, source, tagged
 
 ROWS = [
     tagged("c1", user="=amy", flagged=True, note="-1, surely\n“why?”", unread=True),
@@ -37,11 +40,27 @@ def test_every_format_round_trips(exported, format):
     assert imported(exported(format)) == ROWS
 
 
-@pytest.mark.parametrize("format", ["jsonl", "xlsx", "label-studio"])
-def test_the_gold_round_trips(exported, format):
+@pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx", "label-studio", "doccano"])
+def test_the_gold_round_trips_with_its_reason_and_open_disputes_stay_open(exported, format):
     assert imported(exported(format, gold=True), gold=True) == []
-    original, copy = (export_gold(Project.objects.get(name=name)) for name in ("p", "copy"))
-    assert [(row["id"], set(row["tags"])) for row in copy] == [(row["id"], set(row["tags"])) for row in original]
+    assert export_gold(Project.objects.get(name="copy")) == []
+    original = Project.objects.get(name="p")
+    settle(original, provision("s1"), ["007"], None, note="The second clause decides.")
+    content = exported(format, gold=True)
+    assert import_tags(source(content, "file"), "copy", gold=True) == Counts(added=1, skipped=2)
+    assert export_gold(Project.objects.get(name="copy")) == [
+        tagged("s1", "007", adjudicated=True, note="The second clause decides.")
+    ]
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx", "label-studio", "doccano"])
+def test_rows_on_amended_or_repealed_law_say_so_also_in_a_copy(exported, format):
+    import_code([source([LAW[0], node("s1", "c1", "New grounds.")])], replace=True)
+    rows = imported(exported(format))
+    marks = [(row["id"], row.get("amended"), row.get("repealed")) for row in rows if row["user"] == "=amy"]
+    assert sorted(marks) == [("c1", None, None), ("s1", True, None), ("s2", None, True)]
+    gold = {row["id"]: row for row in export_gold(Project.objects.get(name="p")) if row["jurisdiction"] == "north"}
+    assert (gold["s1"]["amended"], gold["s2"]["repealed"]) == (True, True)
 
 
 def test_no_cell_is_a_formula(exported):

@@ -1,6 +1,9 @@
 """Tags can change at any time, and every change can be undone."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from lexweave.annotation.exporting import export_gold, export_tags
 from lexweave.annotation.models import Tag, TagChange
@@ -126,3 +129,49 @@ def test_the_pages_split_and_undo(work, project, admin, stored):
     assert (stored()["c1"], "Split 1 of the uses of “a” to “z”" in page.text) == (["z", "b"], True)
     admin.post(f"/projects/{project.pk}/tag-changes/{TagChange.objects.get().pk}/undo/")
     assert stored()["c1"] == ["a", "b"]
+
+
+def test_undoing_a_deletion_spares_whoever_has_decided_since(work, project, put, change, undo, stored, cli):
+    put("s2", ["a"])
+    change("delete", "a")
+    put("s1", [])
+    put("c1", ["b", "c"])
+    put("s2", None, note="Only a note.")
+    cli("project", "adjudicate", "family", "north", "s1", "b")
+    assert undo().json()["left_alone"] == 3
+    assert stored() == {"c1": ["b", "c"], "s1": [], "s2": ["a"]}
+    assert [row["tags"] for row in export_gold(project) if row["adjudicated"]] == [["b"]]
+
+
+def test_undoing_a_merge_spares_a_tag_given_anew_and_gold_settled_anew(work, project, put, change, undo, stored, cli):
+    change("post", "a", "merge/", body={"into": Tag.objects.get(name="b").pk})
+    put("s1", ["c"])
+    put("s1", ["b"])
+    put("c1", ["b"], passages=[])
+    cli("project", "adjudicate", "family", "north", "s1", "b")
+    undo()
+    assert stored() == {"c1": ["a", "b"], "s1": ["b"], "s2": ["c", "b"]}
+    assert not any("passages" in row for row in export_tags(project))
+    assert [row["tags"] for row in export_gold(project) if row["adjudicated"]] == [["b"]]
+
+
+def test_an_undo_leaves_a_tag_in_the_codebook_that_was_put_there_since(work, change, undo):
+    rename(change)
+    change("patch", "z", body={"in_codebook": True})
+    undo()
+    assert Tag.objects.get(name="a").in_codebook
+
+
+def test_changes_from_before_tags_had_ids_are_traced(work, change):
+    rename(change)
+    change("post", "z", "merge/", body={"into": Tag.objects.get(name="b").pk})
+    change("post", "b", "merge/", body={"into": Tag.objects.get(name="c").pk})
+
+    def traces():
+        return [*Tag.objects.values_list("merged_into", "former_keys"), *TagChange.objects.values_list("kind")]
+
+    expected = traces()
+    Tag.objects.update(merged_into=None, former_keys=[])
+    TagChange.objects.update(kind="")
+    import_module("lexweave.annotation.migrations.0003_trace_changed_tags").trace(apps, None)
+    assert traces() == expected

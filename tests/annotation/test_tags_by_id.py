@@ -7,11 +7,8 @@ from lexweave.annotation.models import Link, Project, Tag
 from lexweave.annotation.projects import save_project
 from lexweave.annotation.rereading import outdated
 from lexweave.statutes.importing import import_code
+from tests.annotation.conftest import tag
 from tests.samples import node, provision, source
-
-
-def tag(name):
-    return Tag.objects.live().get(name=name)
 
 
 def ref(name):

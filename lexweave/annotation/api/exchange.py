@@ -28,6 +28,7 @@ class LinkImportSerializer(CodebookImportSerializer):
 
 class TagImportSerializer(LinkImportSerializer):
     gold = serializers.BooleanField(default=False, help_text="Store the rows as adjudicated.")
+    keep_private = serializers.BooleanField(default=False, help_text="Put no tag into the codebook.")
 
 
 class ExportFilter(serializers.Serializer):

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.accounts.models import User
-from lexweave.annotation import judgments
+from lexweave.annotation import judgments, standings
 from lexweave.annotation.models import Revision
 from lexweave.annotation.projects import project_or_404
 from lexweave.annotation.rereading import outdated
@@ -91,7 +91,7 @@ class StandingSerializer(serializers.Serializer):
 
 class ConflictSerializer(serializers.Serializer):
     detail = serializers.CharField()
-    current = StandingSerializer()
+    current = StandingSerializer(required=False)
     deleted_tags = serializers.ListField(child=serializers.IntegerField(), required=False)
 
 
@@ -123,20 +123,9 @@ def tagger_of(request: Request) -> User:
     return user
 
 
-def saved(request: Request, pk: int, provision_pk: int, annotator: User | None) -> Response:
-    project, provision = project_or_404(user_of(request), pk), get_object_or_404(Provision, pk=provision_pk)
-    wanted = fields.validated(StandingSerializer, request.data)
-    made_by = None if annotator else user_of(request)
-    try:
-        return Response(asdict(judgments.save_judgment(project, annotator, provision, made_by=made_by, **wanted)))
-    except judgments.StaleRevision as stale:
-        deleted = {"deleted_tags": stale.deleted_tags} if stale.deleted_tags else {}
-        return Response({"detail": str(stale), "current": asdict(stale.current), **deleted}, status=409)
-
-
-def standing(request: Request, pk: int, provision_pk: int, annotator: User | None) -> Response:
-    project, provision = project_or_404(user_of(request), pk), provision_or_404(provision_pk)
-    return Response(asdict(judgments.standings(project, annotator, [provision.pk])[provision.pk]))
+def conflict(stale: judgments.StaleRevision) -> Response:
+    deleted = {"deleted_tags": stale.deleted_tags} if stale.deleted_tags else {}
+    return Response({"detail": str(stale), "current": asdict(stale.current), **deleted}, status=409)
 
 
 class OwnJudgment(Endpoint):
@@ -145,12 +134,19 @@ class OwnJudgment(Endpoint):
     parser_classes = [JSONParser]
 
     def get(self, request: Request, pk: int, provision_pk: int) -> Response:
-        return standing(request, pk, provision_pk, user_of(request))
+        project, provision = project_or_404(user_of(request), pk), provision_or_404(provision_pk)
+        return Response(asdict(standings.standings(project, user_of(request), [provision.pk])[provision.pk]))
 
     @extend_schema(responses={200: StandingSerializer, 409: ConflictSerializer})
     def put(self, request: Request, pk: int, provision_pk: int) -> Response:
         """Set your tags on a provision. Unknown tags are created."""
-        return saved(request, pk, provision_pk, tagger_of(request))
+        user = tagger_of(request)
+        project, provision = project_or_404(user, pk), get_object_or_404(Provision, pk=provision_pk)
+        wanted = fields.validated(StandingSerializer, request.data)
+        try:
+            return Response(asdict(judgments.save_judgment(project, user, provision, **wanted)))
+        except judgments.StaleRevision as stale:
+            return conflict(stale)
 
 
 class OutdatedSerializer(serializers.Serializer):
@@ -176,7 +172,7 @@ class OwnHistory(Endpoint):
     @extend_schema(responses=RevisionSerializer(many=True))
     def get(self, request: Request, pk: int, provision_pk: int) -> HttpResponseBase:
         user = user_of(request)
-        return self.listed(judgments.history(project_or_404(user, pk), user, provision_or_404(provision_pk)))
+        return self.listed(standings.history(project_or_404(user, pk), user, provision_or_404(provision_pk)))
 
 
 class EveryonesJudgments(Endpoint):
@@ -189,7 +185,7 @@ class EveryonesJudgments(Endpoint):
         project = project_or_404(user := user_of(request), pk)
         rows = [
             {"user": judgment.annotator, **asdict(own)}
-            for judgment, own in judgments.judgments_on(project, provision_or_404(provision_pk))
+            for judgment, own in standings.judgments_on(project, provision_or_404(provision_pk))
             if project.shows_all_to(user) or judgment.annotator == user
         ]
         return self.listed(rows)

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -9,11 +9,13 @@ from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.accounts.models import Role, User
-from lexweave.annotation.assignments import assign, assignments_of
+from lexweave.annotation.api.revisions import RevisedSerializer, seen_in_query
+from lexweave.annotation.assignments import assign, assignments_of, shown_assignments, take_back
 from lexweave.annotation.models import Assignment, Project, Vocabulary
 from lexweave.annotation.progress import progress
-from lexweave.annotation.projects import delete_project, project_or_404, save_project
+from lexweave.annotation.projects import delete_project, project_or_404, save_project, shown_of
 from lexweave.pages import serializers as fields
+from lexweave.pages.revisions import revision_of
 from lexweave.statutes.serializers import SelectionSerializer, pop_selection
 
 PARTS = {"jurisdictions", "subtrees"}
@@ -29,7 +31,10 @@ class ProjectSettingsSerializer(SelectionSerializer):
     vocabulary = serializers.ChoiceField(Vocabulary.values, required=False)
     blind = serializers.BooleanField(required=False, help_text="True unless given.")
     offer_suggestions = serializers.BooleanField(required=False, allow_null=True, help_text="Null: unless blind.")
-    open_to_all = serializers.BooleanField(required=False, help_text="A new project without `members` is open to all.")
+    open_to_all = serializers.BooleanField(
+        required=False,
+        help_text="Unless it is given, naming `members` limits a project to them, and a new one without is open.",
+    )
     members = tagger_field(many=True, required=False)
     gold_annotator = tagger_field(required=False, allow_null=True)
 
@@ -51,7 +56,21 @@ class ProjectSerializer(serializers.ModelSerializer):
         return [scope.root_id for scope in project.scopes.all() if scope.root_id]
 
 
-class NewAssignmentsSerializer(SelectionSerializer):
+class ProjectPatchSerializer(ProjectSettingsSerializer, RevisedSerializer):
+    pass
+
+
+class RevisedProjectSerializer(ProjectSerializer):
+    revision = serializers.SerializerMethodField()
+
+    class Meta(ProjectSerializer.Meta):
+        fields = [*ProjectSerializer.Meta.fields, "revision"]
+
+    def get_revision(self, project: Project) -> str:
+        return revision_of(shown_of(project))
+
+
+class NewAssignmentsSerializer(SelectionSerializer, RevisedSerializer):
     annotators = tagger_field(many=True)
     overlap = serializers.IntegerField(min_value=1, default=1, help_text="How many of them get each provision.")
 
@@ -93,22 +112,23 @@ class Projects(Endpoint):
 
 class OneProject(Endpoint):
     access = {"GET": Access.EVERY_ROLE, "PATCH": Access.ADMIN, "DELETE": Access.ADMIN}
-    serializer_class = ProjectSerializer
+    serializer_class = RevisedProjectSerializer
 
     def get(self, request: Request, pk: int) -> Response:
-        return Response(ProjectSerializer(project_or_404(user_of(request), pk)).data)
+        return Response(RevisedProjectSerializer(project_or_404(user_of(request), pk)).data)
 
-    @extend_schema(request=ProjectSettingsSerializer)
+    @extend_schema(request=ProjectPatchSerializer)
     def patch(self, request: Request, pk: int) -> Response:
         """Giving `jurisdictions` or `subtrees` replaces all that the project covers."""
         project = get_object_or_404(Project, pk=pk)
-        given = fields.validated(ProjectSettingsSerializer, request.data, partial=True)
+        given = fields.validated(ProjectPatchSerializer, request.data, partial=True)
         selection = pop_selection(given) if given.keys() & PARTS else None
-        return Response(ProjectSerializer(save_project(project, selection, **given)).data)
+        return Response(RevisedProjectSerializer(save_project(project, selection, **given)).data)
 
+    @extend_schema(parameters=[RevisedSerializer])
     def delete(self, request: Request, pk: int) -> Response:
         """Only while nobody has worked in it."""
-        delete_project(get_object_or_404(Project, pk=pk))
+        delete_project(get_object_or_404(Project, pk=pk), seen_in_query(request))
         return Response(status=204)
 
 
@@ -118,16 +138,21 @@ class Assignments(Endpoint):
 
     @extend_schema(responses=AssignmentSerializer(many=True))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
+        """An admin also gets the `revision` of the whole list, beside its `results`."""
         user = user_of(request)
-        assignments = assignments_of(project := project_or_404(user, pk))
-        return self.listed(assignments if project.shows_all_to(user) else assignments.filter(annotator=user))
+        project = project_or_404(user, pk)
+        revision = {"revision": revision_of(shown_assignments(project))} if user.is_admin else {}
+        assignments = assignments_of(project)
+        response = self.listed(assignments if project.shows_all_to(user) else assignments.filter(annotator=user))
+        cast(Response, response).data.update(revision)
+        return response
 
     @extend_schema(request=NewAssignmentsSerializer, responses=AssignmentSerializer(many=True))
     def post(self, request: Request, pk: int) -> HttpResponseBase:
         """Share out the given parts, or else the whole project. Earlier assignments within them are replaced."""
         project, given = get_object_or_404(Project, pk=pk), fields.validated(NewAssignmentsSerializer, request.data)
         selection = pop_selection(given) if any(map(given.get, PARTS)) else None
-        assign(project, selection, given["annotators"], given["overlap"])
+        assign(project, selection, given["annotators"], given["overlap"], given.get("seen"))
         return self.get(request, pk)
 
 
@@ -136,7 +161,8 @@ class OneAssignment(Endpoint):
     serializer_class = AssignmentSerializer
 
     def delete(self, request: Request, pk: int, assignment_pk: int) -> Response:
-        get_object_or_404(Assignment, project=pk, pk=assignment_pk).delete()
+        assignment = get_object_or_404(Assignment, project=pk, pk=assignment_pk)
+        take_back(assignment.project, [assignment.pk])
         return Response(status=204)
 
 

@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -8,11 +10,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
-from lexweave.annotation import adjudication
+from lexweave.annotation import adjudication, settling
 from lexweave.annotation.agreement import Agreement
-from lexweave.annotation.api.judgments import ConflictSerializer, StandingSerializer, saved, standing
+from lexweave.annotation.api.judgments import ConflictSerializer, StandingSerializer, conflict
+from lexweave.annotation.judgments import StaleRevision
 from lexweave.annotation.links import link_agreement
 from lexweave.annotation.models import Project
+from lexweave.annotation.standings import standings
+from lexweave.pages.serializers import validated
+from lexweave.statutes.reading import provision_or_404
 
 
 class PairScoresSerializer(serializers.Serializer):
@@ -45,6 +51,21 @@ class OverlapSerializer(serializers.Serializer):
     flagged = serializers.BooleanField()
     gold = serializers.ListField(child=serializers.CharField(), allow_null=True)
     outdated = serializers.BooleanField()
+    amended = serializers.BooleanField(help_text="A judgment or the gold was made on words amended since.")
+    repealed = serializers.BooleanField()
+    revision = serializers.CharField()
+
+
+class VerdictSerializer(StandingSerializer):
+    judgments_revision = serializers.CharField(
+        required=False, help_text="Send the one you last got, and nothing is settled over judgments you have not seen."
+    )
+
+
+class AcceptanceSerializer(serializers.Serializer):
+    revisions = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Accept only the overlaps that still have these."
+    )
 
 
 class AcceptedSerializer(serializers.Serializer):
@@ -92,22 +113,32 @@ class Overlaps(Endpoint):
 class AcceptUnanimous(Endpoint):
     access = {"POST": Access.ADMIN}
 
-    @extend_schema(request=None, responses=AcceptedSerializer)
+    @extend_schema(request=AcceptanceSerializer, responses=AcceptedSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        return Response(
-            {"accepted": adjudication.accept_unanimous(get_object_or_404(Project, pk=pk), user_of(request))}
-        )
+        project = get_object_or_404(Project, pk=pk)
+        seen = validated(AcceptanceSerializer, request.data).get("revisions")
+        return Response({"accepted": settling.accept_unanimous(project, user_of(request), seen).accepted})
 
 
 class Verdict(Endpoint):
     access = {"GET": Access.RESULTS, "PUT": Access.ADMIN}
-    serializer_class = StandingSerializer
+    serializer_class = VerdictSerializer
     parser_classes = [JSONParser]
 
     def get(self, request: Request, pk: int, provision_pk: int) -> Response:
-        return standing(request, pk, provision_pk, None)
+        project, provision = get_object_or_404(Project, pk=pk), provision_or_404(provision_pk)
+        seen = settling.judgments_revision(project, provision)
+        return Response({**asdict(standings(project, None, [provision.pk])[provision.pk]), "judgments_revision": seen})
 
     @extend_schema(responses={200: StandingSerializer, 409: ConflictSerializer})
     def put(self, request: Request, pk: int, provision_pk: int) -> Response:
         """Adjudicate a provision. Null tags withdraw that."""
-        return saved(request, pk, provision_pk, None)
+        project, provision = get_object_or_404(Project, pk=pk), provision_or_404(provision_pk)
+        wanted = validated(VerdictSerializer, request.data)
+        seen = wanted.pop("judgments_revision", None)
+        try:
+            return Response(
+                asdict(settling.settle(project, provision, adjudicator=user_of(request), seen=seen, **wanted))
+            )
+        except StaleRevision as stale:
+            return conflict(stale)

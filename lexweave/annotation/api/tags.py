@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db import transaction
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -11,11 +10,14 @@ from rest_framework.response import Response
 from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.accounts.models import name_key
 from lexweave.annotation import codebook, retagging
+from lexweave.annotation.api.revisions import RevisedSerializer, seen_in_query
+from lexweave.annotation.locking import locked
 from lexweave.annotation.models import Tag, TagChange
 from lexweave.annotation.projects import project_or_404
 from lexweave.annotation.vocabulary import changes_visible, tags_visible, tags_with_uses
 from lexweave.formats.tags import MAX_NOTE_LENGTH
 from lexweave.pages import serializers as fields
+from lexweave.pages.revisions import revision_of
 
 
 class TagSettingsSerializer(serializers.Serializer):
@@ -26,24 +28,38 @@ class TagSettingsSerializer(serializers.Serializer):
     in_codebook = serializers.BooleanField(required=False)
 
 
+class TagPatchSerializer(TagSettingsSerializer, RevisedSerializer):
+    pass
+
+
 class TagSerializer(serializers.ModelSerializer):
     owner: serializers.Field = serializers.StringRelatedField(allow_null=True)
     uses = serializers.IntegerField()
+    revision = serializers.SerializerMethodField()
 
     class Meta:
         model = Tag
-        fields = ["pk", "name", "definition", "examples", "parent", "in_codebook", "owner", "uses"]
+        fields = ["pk", "name", "definition", "examples", "parent", "in_codebook", "owner", "uses", "revision"]
+
+    def get_revision(self, tag: Tag) -> str:
+        return revision_of(codebook.shown_of(tag))
 
 
 class TagFilter(serializers.Serializer):
     q = serializers.CharField(default="", allow_blank=True, help_text="Only tags whose name holds this.")
 
 
-class MergeSerializer(serializers.Serializer):
+class _MoveSerializer(RevisedSerializer):
+    reveal = serializers.BooleanField(
+        default=False, help_text="In a blind project, allow this to show annotators a tag that only others know."
+    )
+
+
+class MergeSerializer(_MoveSerializer):
     into = serializers.IntegerField(help_text="A tag's `pk`.")
 
 
-class SplitSerializer(serializers.Serializer):
+class SplitSerializer(_MoveSerializer):
     name = fields.name(help_text="The tag that these provisions get instead.")
     provisions = serializers.ListField(child=serializers.IntegerField())
 
@@ -53,7 +69,7 @@ class TagChangeSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = TagChange
-        fields = ["pk", "summary", "made_by", "made_at", "undone_at"]
+        fields = ["pk", "summary", "made_by", "made_at", "undone_at", "left_alone"]
 
 
 def _visible(request: Request, pk: int, tag_pk: int) -> Tag:
@@ -66,8 +82,8 @@ def _changeable(request: Request, pk: int, tag_pk: int) -> Tag:
     return tag
 
 
-def _settings(request: Request, pk: int) -> dict[str, Any]:
-    given = fields.validated(TagSettingsSerializer, request.data, partial=True)
+def _settings(request: Request, pk: int, serializer: type[TagSettingsSerializer]) -> dict[str, Any]:
+    given = fields.validated(serializer, request.data, partial=True)
     return given | ({"parent": _visible(request, pk, given["parent"])} if given.get("parent") is not None else {})
 
 
@@ -88,27 +104,29 @@ class Tags(Endpoint):
     def post(self, request: Request, pk: int) -> Response:
         """Add a tag to the codebook."""
         project = project_or_404(user_of(request), pk)
-        return _shown(request, codebook.add_tag(project, **{"name": "", **_settings(request, pk)}), 201)
+        return _shown(
+            request, codebook.add_tag(project, **{"name": "", **_settings(request, pk, TagSettingsSerializer)}), 201
+        )
 
 
 class OneTag(Endpoint):
     access = {"PATCH": Access.TAGGING, "DELETE": Access.TAGGING}
     serializer_class = TagSerializer
 
-    @extend_schema(request=TagSettingsSerializer)
-    @transaction.atomic
+    @extend_schema(request=TagPatchSerializer)
     def patch(self, request: Request, pk: int, tag_pk: int) -> Response:
         """An annotator may change only the tags of their own free vocabulary."""
-        tag, given = _changeable(request, pk, tag_pk), _settings(request, pk)
-        name = given.pop("name", tag.name)
-        codebook.describe_tag(tag, **given)
-        if name != tag.name:
-            retagging.rename_tag(tag, name, user_of(request))
+        tag, given = _changeable(request, pk, tag_pk), _settings(request, pk, TagPatchSerializer)
+        name = given.pop("name", None)
+        with locked(tag.project):
+            tag = codebook.describe_tag(tag, **given)
+            if name not in (None, tag.name):
+                retagging.rename_tag(tag, name, user_of(request))
         return _shown(request, tag)
 
-    @extend_schema(responses={200: TagChangeSerializer})
+    @extend_schema(parameters=[RevisedSerializer], responses={200: TagChangeSerializer})
     def delete(self, request: Request, pk: int, tag_pk: int) -> Response:
-        change = retagging.delete_tag(_changeable(request, pk, tag_pk), user_of(request))
+        change = retagging.delete_tag(_changeable(request, pk, tag_pk), user_of(request), seen_in_query(request))
         return Response(TagChangeSerializer(change).data)
 
 
@@ -118,8 +136,9 @@ class Merge(Endpoint):
     @extend_schema(request=MergeSerializer, responses=TagChangeSerializer)
     def post(self, request: Request, pk: int, tag_pk: int) -> Response:
         tag = _changeable(request, pk, tag_pk)
-        into = _visible(request, pk, fields.validated(MergeSerializer, request.data)["into"])
-        return Response(TagChangeSerializer(retagging.merge_tags([tag], into, user_of(request))).data)
+        given = fields.validated(MergeSerializer, request.data)
+        into = _visible(request, pk, given.pop("into"))
+        return Response(TagChangeSerializer(retagging.merge_tags([tag], into, user_of(request), **given)).data)
 
 
 class Split(Endpoint):

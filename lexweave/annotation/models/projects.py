@@ -72,6 +72,10 @@ class Project(models.Model):
         scopes = self.scopes.select_related("jurisdiction", "root")
         return Selection(Part(scope.jurisdiction, scope.root) for scope in scopes)
 
+    def forget_selection(self) -> None:
+        """It is read again when it is next needed."""
+        vars(self).pop("selection", None)
+
 
 class Scope(models.Model):
     """A subtree that a project covers; without a root, the whole jurisdiction."""

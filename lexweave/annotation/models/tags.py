@@ -25,6 +25,8 @@ class Tag(models.Model):
     # Offered to every annotator. In a blind project, any other shared tag is offered only to those who have typed it.
     in_codebook = models.BooleanField(default=False)
     known_to = models.ManyToManyField(User, related_name="+")
+    # When a person last set any of the above. An import launched before that leaves the tag alone.
+    described_at = models.DateTimeField(null=True)
     # Deleted or merged away. The row stays, so that the change can be undone.
     retired = models.BooleanField(default=False)
     # What a retired tag's id now stands for. Null if it was deleted.
@@ -87,6 +89,8 @@ class TagChange(models.Model):
     # What happened to each judgment, as lists in the order of `Move`.
     moves = models.JSONField()
     undone_at = models.DateTimeField(null=True)
+    # How many judgments its undo did not touch, because someone had decided on them since.
+    left_alone = models.PositiveIntegerField(default=0)
 
     class Meta:
         ordering = ["-pk"]

@@ -1,7 +1,7 @@
 """Pages about a project's tags."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import messages
 from django.db.models import Count, Q
@@ -13,7 +13,7 @@ from django.utils.translation import gettext
 from lexweave.accounts.access import Access, page, user_of
 from lexweave.annotation import codebook, retagging, tag_forms
 from lexweave.annotation.projects import project_or_404
-from lexweave.annotation.vocabulary import changes_visible, nested, tags_visible, tags_with_uses
+from lexweave.annotation.vocabulary import changes_visible, nested, tags_ever_offered, tags_visible, tags_with_uses
 from lexweave.errors import InvalidInput
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
@@ -48,16 +48,18 @@ def tag_detail(request: HttpRequest, pk: int, tag_pk: int) -> HttpResponse:
     """A form for each change; the button that was pressed names the one that was sent."""
     user = user_of(request)
     project = project_or_404(user, pk)
-    tag = get_object_or_404(tags_visible(project, user), pk=tag_pk)
+    # A form sent for a tag that has been merged or deleted meanwhile is refused by the change, which says so.
+    ever_visible = project.tags.all() if user.reads_results else tags_ever_offered(project, user)
+    tag = get_object_or_404(ever_visible if request.method == "POST" else tags_visible(project, user), pk=tag_pk)
     whose = Q() if project.shows_all_to(user) else Q(judgments__annotator=user)
     uses = Provision.objects.filter(whose, judgments__taggings__tag=tag).annotate(times=Count("pk"))
     kin = tags_visible(project, user).filter(Q(owner=tag.owner) | Q(in_codebook=True)).exclude(pk=tag.pk)
     changes: dict[str, tuple[type[tag_forms.TagForm], Callable[..., Any]]] = {
         "describe": (tag_forms.DescriptionForm, lambda **given: codebook.describe_tag(tag, **given)),
-        "rename": (tag_forms.RenameForm, lambda name: retagging.rename_tag(tag, name, user)),
-        "merge": (tag_forms.MergeForm, lambda into: retagging.merge_tags([tag], into, user)),
-        "split": (tag_forms.SplitForm, lambda name, provisions: retagging.split_tag(tag, name, provisions, user)),
-        "delete": (tag_forms.TagForm, lambda: retagging.delete_tag(tag, user)),
+        "rename": (tag_forms.RenameForm, lambda **given: retagging.rename_tag(tag, user=user, **given)),
+        "merge": (tag_forms.MergeForm, lambda **given: retagging.merge_tags([tag], user=user, **given)),
+        "split": (tag_forms.SplitForm, lambda **given: retagging.split_tag(tag, user=user, **given)),
+        "delete": (tag_forms.DeleteForm, lambda seen: retagging.delete_tag(tag, user, seen_with_uses=seen)),
     }
     forms: dict[str, Form] = {name: form(kin, tag, prefix=name) for name, (form, _) in changes.items()}
     if request.method == "POST":
@@ -65,23 +67,28 @@ def tag_detail(request: HttpRequest, pk: int, tag_pk: int) -> HttpResponse:
         if (name := request.POST.get("change", "")) not in changes:
             raise InvalidInput(gettext("The form named no change."))
         forms[name] = form = changes[name][0](kin, tag, prefix=name, data=request.POST)
-        if form.is_valid():
-            with shown_on(form):
-                done = changes[name][1](**form.cleaned_data)
-                messages.success(
-                    request,
-                    gettext("Saved.")
-                    if done == tag
-                    else gettext("{done}. You can undo that under Changes.").format(done=done),
-                )
-                return redirect("codebook", pk)
+        if form.is_valid() and (done := _make_change(form, changes[name][1])):
+            undoable = gettext("{done}. You can undo that under Changes.").format(done=done)
+            messages.success(request, gettext("Saved.") if done == tag else undoable)
+            return redirect("codebook", pk)
     context = {
         "project": project,
         "tag": tag,
+        "ticked": cast(tag_forms.SplitForm, forms["split"]).ticked(),
         "forms": forms if codebook.may_change(user, tag.owner_id) else None,
         "page": page_of(request, uses.select_related("jurisdiction").in_order().outline(), USES_PER_PAGE),
     }
     return render(request, "annotation/tag_detail.html", context)
+
+
+def _make_change(form: tag_forms.TagForm, change: Callable[..., Any]) -> Any:
+    """None if it is refused, and the form then says why."""
+    with shown_on(form):
+        try:
+            return change(**form.cleaned_data)
+        except retagging.WouldReveal as question:
+            cast(tag_forms.MoveForm, form).ask(str(question))
+    return None
 
 
 @page(Access.TAGGING, "POST")
@@ -89,5 +96,9 @@ def undo(request: HttpRequest, pk: int, change_pk: int) -> HttpResponse:
     user = user_of(request)
     change = get_object_or_404(changes_visible(project_or_404(user, pk), user), pk=change_pk)
     codebook.require_may_change(user, change.owner_id)
-    messages.success(request, gettext("Undone: {change}.").format(change=retagging.undo_change(change, user)))
+    change = retagging.undo_change(change, user)
+    messages.success(request, gettext("Undone: {change}.").format(change=change))
+    if change.left_alone:
+        left_alone = gettext("Judgments that were decided anew since, and so stay as they are: {count:,}.")
+        messages.info(request, left_alone.format(count=change.left_alone))
     return redirect("codebook", pk)

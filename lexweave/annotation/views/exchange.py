@@ -10,6 +10,7 @@ from lexweave.annotation.file_forms import CodebookImportForm, ExportForm, LinkI
 from lexweave.annotation.importing import Kind, import_order
 from lexweave.annotation.links import link_rows, live_links
 from lexweave.annotation.models import Project
+from lexweave.annotation.rereading import on_amended_words, on_repealed
 from lexweave.jobs.launching import launch
 from lexweave.pages.downloads import download, json_lines_download
 from lexweave.pages.errors import shown_on
@@ -33,7 +34,9 @@ def export(request: HttpRequest, pk: int) -> HttpResponse | StreamingHttpRespons
         with shown_on(form):
             content, suffix = export_file(project, form.cleaned_data["format"], form.cleaned_data["gold"])
             return download(content, f"{project}-{'gold' if form.cleaned_data['gold'] else 'tags'}", suffix)
-    return render(request, "annotation/export.html", {"project": project, "form": form})
+    on_changed_law = on_amended_words(project).exists() or on_repealed(project).exists()
+    context = {"project": project, "form": form, "on_changed_law": on_changed_law}
+    return render(request, "annotation/export.html", context)
 
 
 @page(Access.RESULTS)

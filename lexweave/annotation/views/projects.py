@@ -10,9 +10,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 
 from lexweave.accounts.access import Access, page, user_of
-from lexweave.annotation.assignments import assign, assignments_of
-from lexweave.annotation.forms import AssignmentForm, ProjectForm
-from lexweave.annotation.models import Assignment, Project
+from lexweave.annotation.assignments import assign, assignments_of, take_back
+from lexweave.annotation.forms import AssignmentForm, ProjectForm, ids_among
+from lexweave.annotation.models import Project
 from lexweave.annotation.progress import progress
 from lexweave.annotation.projects import delete_project, project_or_404, save_project
 from lexweave.annotation.rereading import on_repealed, outdated
@@ -20,6 +20,7 @@ from lexweave.annotation.suggestions import live_suggestions
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
+from lexweave.pages.revisions import Stale
 from lexweave.pages.texts import Text
 
 # Pairs of a label and the name of a route that takes a project. Higher apps add theirs; admins see them.
@@ -73,14 +74,15 @@ def project_settings(request: HttpRequest, pk: int | None = None) -> HttpRespons
     form = ProjectForm(project, **submitted(request))
     if form.is_valid():
         with shown_on(form):
-            fields = {field.name: form.cleaned_data[field.name] for field in form.own_fields()}
-            return redirect(save_project(project, form.selection(), **fields))
+            project = save_project(project, form.selection(), **form.settings())
+            messages.success(request, _who_has_access(project))
+            return redirect(project)
     return render(request, "annotation/settings.html", {"form": form, "project": project})
 
 
 @page(Access.ADMIN, "POST")
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    delete_project(get_object_or_404(Project, pk=pk))
+    delete_project(get_object_or_404(Project, pk=pk), request.POST.get("seen"))
     return redirect("projects")
 
 
@@ -92,7 +94,7 @@ def assignments(request: HttpRequest, pk: int) -> HttpResponse:
         with shown_on(form):
             chosen = form.cleaned_data
             selection = form.selection() if chosen["jurisdictions"] or chosen["subtrees"] else None
-            assign(project, selection, chosen["annotators"], chosen["overlap"])
+            assign(project, selection, chosen["annotators"], chosen["overlap"], chosen["seen"])
             messages.success(request, gettext("The work is assigned."))
             return redirect("assignments", pk)
     context = {"project": project, "form": form, "assignments": assignments_of(project)}
@@ -101,9 +103,19 @@ def assignments(request: HttpRequest, pk: int) -> HttpResponse:
 
 @page(Access.ADMIN, "POST")
 def delete_assignments(request: HttpRequest, pk: int) -> HttpResponse:
-    ticked = [value for value in request.POST.getlist("assignment") if value.isdecimal()]
-    Assignment.objects.filter(project=pk, pk__in=ticked).delete()
+    project = get_object_or_404(Project, pk=pk)
+    try:
+        take_back(project, ids_among(request.POST.getlist("assignment")), request.POST.get("seen"))
+    except Stale as stale:
+        messages.error(request, str(stale))
     return redirect("assignments", pk)
+
+
+def _who_has_access(project: Project) -> str:
+    if project.open_to_all:
+        return gettext("Saved. The project is open to every annotator.")
+    members = ", ".join(map(str, project.members.all())) or gettext("admins only")
+    return gettext("Saved. The project is open to {members}, and to no other annotator.").format(members=members)
 
 
 def _annotator(row: dict[str, Any]) -> str:

@@ -9,13 +9,15 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from lexweave.accounts.access import Access, page, user_of
-from lexweave.annotation import adjudication
+from lexweave.annotation import adjudication, settling
 from lexweave.annotation.agreement import Agreement
 from lexweave.annotation.forms import VerdictForm
-from lexweave.annotation.judgments import StaleRevision, history, judgments_on, save_judgment, standings
+from lexweave.annotation.judgments import StaleRevision
 from lexweave.annotation.links import link_agreement
 from lexweave.annotation.models import Project
-from lexweave.pages.errors import shown_on
+from lexweave.annotation.rereading import on_amended_words
+from lexweave.annotation.standings import Standing, history, judgments_on, standings
+from lexweave.errors import LexweaveError
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
 from lexweave.statutes.models import Provision
@@ -44,6 +46,7 @@ def overlap_list(request: HttpRequest, pk: int) -> HttpResponse:
         "state": state,
         "counts": {name: counts[name] for name in STATES},
         "page": shown,
+        "unanimous_revisions": " ".join(overlap.revision for overlap in overlaps if overlap.state == "unanimous"),
         "rows": [(overlap, provisions[overlap.provision]) for overlap in shown],
     }
     return render(request, "annotation/overlaps.html", context)
@@ -51,32 +54,38 @@ def overlap_list(request: HttpRequest, pk: int) -> HttpResponse:
 
 @page(Access.ADMIN, "POST")
 def accept_unanimous(request: HttpRequest, pk: int) -> HttpResponse:
-    count = adjudication.accept_unanimous(get_object_or_404(Project, pk=pk), user_of(request))
-    messages.success(request, gettext("Unanimous judgments accepted as gold: {count:,}.").format(count=count))
+    seen = request.POST["seen"].split() if "seen" in request.POST else None
+    done = settling.accept_unanimous(get_object_or_404(Project, pk=pk), user_of(request), seen)
+    messages.success(request, gettext("Unanimous judgments accepted as gold: {count:,}.").format(count=done.accepted))
+    if done.left_alone:
+        messages.info(request, gettext("Those that changed after you opened the page were left for you to look at."))
     return redirect("overlaps", pk)
 
 
 @page(Access.RESULTS, "GET", "POST")
 @never_cache
 def adjudicate(request: HttpRequest, pk: int, provision_pk: int) -> HttpResponse:
-    user, project, provision = user_of(request), get_object_or_404(Project, pk=pk), provision_or_404(provision_pk)
-    judgments, gold = judgments_on(project, provision), standings(project, None, [provision.pk])[provision.pk]
-    given = [standing.tags for _, standing in judgments if standing.tags is not None]
-    form = VerdictForm(given, gold, **submitted(request))
+    user = user_of(request)
+    project, provision = get_object_or_404(Project, pk=pk), provision_or_404(provision_pk)
+    refusal = None
     if request.method == "POST":
         Access.ADMIN.check(user)
-    if form.is_valid():
-        with shown_on(form):
-            try:
-                if "skip" not in request.POST:
-                    tags = None if "withdraw" in request.POST else form.chosen()
-                    fields = {name: form.cleaned_data[name] for name in ("revision", "note")}
-                    save_judgment(project, None, provision, tags, made_by=user, **fields)
-            except StaleRevision as stale:
-                form.supersede(stale.current)
-            else:
+        try:
+            if _decide(request, project, provision):
                 following = adjudication.next_open(project, after=provision.pk)
                 return redirect("adjudicate", pk, following) if following else redirect("overlaps", pk)
+        except LexweaveError as error:
+            refusal = error
+    seen = settling.judgments_revision(project, provision)
+    judgments = judgments_on(project, provision)
+    gold = standings(project, None, [provision.pk])[provision.pk]
+    given = [standing for _, standing in judgments if standing.tags is not None]
+    form = VerdictForm(project, given, gold, seen, **submitted(request))
+    if refusal and form.is_valid():
+        # The form itself says what the gold has become.
+        if not isinstance(refusal, StaleRevision) or refusal.deleted_tags:
+            form.add_error(None, str(refusal))
+        form.rebase(seen, gold)
     context = {
         "project": project,
         "provision": provision,
@@ -84,8 +93,22 @@ def adjudicate(request: HttpRequest, pk: int, provision_pk: int) -> HttpResponse
         "below": provision.children.order_by("position").outline()[:40],
         "judgments": judgments,
         "gold": gold,
+        "amended": set(on_amended_words(project).filter(provision=provision).values_list("annotator", flat=True)),
         "form": form,
         "history": history(project, None, provision),
         "codebook": project.tags.live().filter(owner=None),
     }
     return render(request, "annotation/adjudicate.html", context)
+
+
+def _decide(request: HttpRequest, project: Project, provision: Provision) -> bool:
+    """Settles, reopens or skips. False if the form is not valid."""
+    if "skip" in request.POST:
+        return True
+    form = VerdictForm(project, [], Standing(), "", data=request.POST)
+    if not form.is_valid():
+        return False
+    tags = None if "withdraw" in request.POST else form.chosen()
+    fields = {name: form.cleaned_data[name] for name in ("seen", "revision", "note")}
+    settling.settle(project, provision, tags, user_of(request), **fields)
+    return True

@@ -1,5 +1,7 @@
 """Tagging the results of a search."""
 
+from uuid import uuid4
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,8 +14,11 @@ from lexweave.annotation.forms import BulkTagForm
 from lexweave.annotation.models import Project
 from lexweave.annotation.projects import project_or_404
 from lexweave.annotation.ranges import save_several
-from lexweave.annotation.searching import tag_choices, tag_found
+from lexweave.annotation.searching import tag_found
+from lexweave.annotation.tag_references import DeletedTags, as_offered_at
+from lexweave.annotation.vocabulary import tags_offered
 from lexweave.errors import InvalidInput
+from lexweave.pages.revisions import revision_of
 from lexweave.statutes.forms import SearchForm
 from lexweave.statutes.search.finding import Results
 
@@ -24,9 +29,10 @@ def bulk_form(request: HttpRequest, results: Results) -> str:
     user, last = user_of(request), request.session.get(UNDO)
     if user.role not in Access.TAGGING.value or not results.ids or not Project.objects.visible_to(user).exists():
         return ""
-    names = sorted({name for _, tags in tag_choices(user) for _, name in tags})
+    form = BulkTagForm(user, initial={"project": last and last["project"], "seen": _revision_of(results)})
+    names = sorted({tag.name for project in Project.objects.visible_to(user) for tag in tags_offered(project, user)})
     context = {
-        "form": BulkTagForm(user, initial={"project": last and last["project"]}),
+        "form": form,
         "results": results,
         "names": names,
     }
@@ -48,11 +54,23 @@ def tag_results(request: HttpRequest) -> HttpResponse:
                     count=len(results)
                 )
             )
+        if form.cleaned_data["seen"] not in ("", _revision_of(results)):
+            messages.error(request, gettext("The results have changed since you searched, so nothing was tagged."))
+            return _back(request)
         ids = results.ids
     if not ids:
         raise InvalidInput(gettext("Tick the results to tag, or tag all of them."))
-    undo, outside = tag_found(project, user, ids, [tag])
-    request.session[UNDO] = {"project": project.pk, "tag": tag, "judgments": undo}
+    references = as_offered_at(project, user, [tag], form.cleaned_data["loaded_at"])
+    try:
+        undo, outside = tag_found(project, user, ids, references)
+    except DeletedTags as deleted:
+        messages.error(request, str(deleted))
+        return _back(request)
+    if references[0].id:
+        tag = project.tags.get(pk=references[0].id).name
+    # One that changed nothing must not take the place of one that can still be undone.
+    if undo:
+        request.session[UNDO] = {"action": uuid4().hex, "project": project.pk, "tag": tag, "judgments": undo}
     told = gettext("Provisions that got “{tag}” in {project}: {count:,}.").format(
         tag=tag, project=project, count=len(undo)
     )
@@ -65,15 +83,21 @@ def tag_results(request: HttpRequest) -> HttpResponse:
 
 @page(Access.TAGGING, "POST")
 def undo(request: HttpRequest) -> HttpResponse:
-    if last := request.session.pop(UNDO, None):
-        done = save_several(project_or_404(user_of(request), last["project"]), user_of(request), last["judgments"])
-        kept = (
-            gettext(", but for {count:,} that you changed since").format(count=len(done["stale"]))
-            if done["stale"]
-            else ""
-        )
-        messages.success(request, gettext("“{tag}” is taken back{kept}.").format(tag=last["tag"], kept=kept))
+    last = request.session.get(UNDO)
+    if not last or request.POST.get("undo") not in (None, last.get("action", "")):
+        messages.error(request, gettext("That is no longer your latest tagging of results, so nothing was taken back."))
+        return _back(request)
+    done = save_several(project_or_404(user_of(request), last["project"]), user_of(request), last["judgments"])
+    del request.session[UNDO]
+    kept = (
+        gettext(", but for {count:,} that you changed since").format(count=len(done["stale"])) if done["stale"] else ""
+    )
+    messages.success(request, gettext("“{tag}” is taken back{kept}.").format(tag=last["tag"], kept=kept))
     return _back(request)
+
+
+def _revision_of(results: Results) -> str:
+    return revision_of({"results": sorted(results.ids)})
 
 
 def _back(request: HttpRequest) -> HttpResponse:

@@ -28,9 +28,10 @@ def import_tags(
     project: ProjectName,
     user: FallbackUser = "",
     gold: Annotated[bool, typer.Option("--gold", help="Store the rows as adjudicated.")] = False,
+    keep_private: Annotated[bool, typer.Option("--keep-private", help="Put no tag into the codebook.")] = False,
 ) -> None:
     """Load judgments, ours or Label Studio's or doccano's, creating the project, its tags and users as needed."""
-    emit([importing.import_tags(Source.at(path), project, user, TerminalMonitor(), gold).as_row()])
+    emit([importing.import_tags(Source.at(path), project, user, TerminalMonitor(), gold, keep_private).as_row()])
 
 
 def import_links(path: Path, project: ProjectName, user: FallbackUser = "") -> None:
@@ -40,7 +41,7 @@ def import_links(path: Path, project: ProjectName, user: FallbackUser = "") -> N
 
 def import_codebook(path: Path, project: ProjectName) -> None:
     """Load tags with their definitions."""
-    emit([importing.import_codebook(Source.at(path), project).as_row()])
+    emit([importing.import_codebook(Source.at(path), project, TerminalMonitor()).as_row()])
 
 
 def export_tags(
@@ -74,10 +75,14 @@ def agreement(
 ) -> None:
     """Pairwise precision, recall and F1 for each pair of annotators."""
     found = find_project(project)
-    if of == Subject.TAGS:
-        rows = [Agreement(found).of_tags()]
+    if of == Subject.LINKS:
+        rows = links.link_agreement(found)
     else:
-        rows = links.link_agreement(found) if of == Subject.LINKS else [p.as_row() for p in Agreement(found).pairs]
+        measured = Agreement(found)
+        rows = [measured.of_tags()] if of == Subject.TAGS else [pair.as_row() for pair in measured.pairs]
+        amended, repealed = measured.on_changed_law.values()
+        if amended or repealed:
+            say(f"Of the judgments compared, {amended:,} are on law amended since, and {repealed:,} on repealed law.")
     if not rows:
         say("Agreement needs the work of two annotators.")
     emit(rows)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lexweave.accounts.users import find_user
-from lexweave.annotation import adjudication, assignments
+from lexweave.annotation import assignments, settling
 from lexweave.annotation.api.projects import AssignmentSerializer, ProjectSerializer
 from lexweave.annotation.judgments import save_judgment
 from lexweave.annotation.models import Project, Vocabulary
@@ -68,12 +68,12 @@ def show_progress(project: str) -> None:
 
 def adjudicate(project: str, jurisdiction: str, id: str, tags: Tags = None) -> None:
     """Set the gold of one provision."""
-    emit([asdict(save_judgment(find_project(project), None, provision_named(jurisdiction, id), tags or []))])
+    emit([asdict(settling.settle(find_project(project), provision_named(jurisdiction, id), tags or [], None))])
 
 
 def accept_unanimous(project: str) -> None:
     """Make the gold of every provision on which all its annotators agree."""
-    emit([{"accepted": adjudication.accept_unanimous(find_project(project), None)}])
+    emit([{"accepted": settling.accept_unanimous(find_project(project), None).accepted}])
 
 
 def _selection(jurisdictions: list[str] | None, subtrees: list[str] | None) -> Selection:
