@@ -87,9 +87,10 @@ def _carry(job: Job, guide: Project, monitor: JobMonitor) -> Run:
     for at, own in enumerate(tagged):
         for tag, score in own.items():
             clusters[tag].members.append(Member(at, score))
+    # A provision that someone has finished would only be told their tags back.
+    unfinished = {pk: scores for pk, scores in zip(units, tagged, strict=True) if pk not in gold}
+    replace_suggestions(guide, unfinished, units, monitor, start=1)
     with committing(monitor):
-        # A provision that someone has finished would only be told their tags back.
-        replace_suggestions(guide, {pk: own for pk, own in zip(units, tagged, strict=True) if pk not in gold}, units)
         return store_run(
             job,
             units,

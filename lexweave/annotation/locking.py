@@ -7,12 +7,13 @@ the settings or to the gold, or a batch of an import) has the project to itself.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db import transaction
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
 from lexweave.annotation.models import Project
 from lexweave.errors import NotFound
-from lexweave.pages.locks import Lock, lock, queued_transaction
+from lexweave.pages.locks import Lock, lock
 
 _RULES_OF_SAVING = ("vocabulary", "blind", "offer_suggestions")
 
@@ -23,7 +24,7 @@ def locked(project: Project, annotator: User | None = None) -> Iterator[None]:
 
     The settings that decide what a save means are read again. Whatever else was read beforehand may be out of date.
     """
-    with queued_transaction():
+    with transaction.atomic():
         lock(Lock.PROJECT, project.pk, shared=annotator is not None)
         if annotator:
             lock(Lock.ANNOTATOR, annotator.pk)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext
 
@@ -14,7 +14,6 @@ from lexweave.annotation.models import Project, Scope
 from lexweave.errors import Conflict, NotFound
 from lexweave.formats.record import clean_name
 from lexweave.pages.deleting import delete_unless_worked_on
-from lexweave.pages.locks import queued_transaction
 from lexweave.pages.revisions import Shown, require_unchanged
 from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.selection import MAX_PARTS, Part, Selection
@@ -60,7 +59,7 @@ def save_project(
     """
     if members:
         fields.setdefault("open_to_all", False)
-    with locked(project) if project.pk else queued_transaction():
+    with locked(project) if project.pk else transaction.atomic():
         if project.pk:
             project.refresh_from_db()
             require_unchanged(seen, shown_of(project))
