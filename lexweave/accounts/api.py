@@ -11,6 +11,7 @@ from lexweave.accounts.models import Role, User
 from lexweave.accounts.repeats.receipts import mark_credentials
 from lexweave.accounts.tokens import revoke_token
 from lexweave.pages import serializers as fields
+from lexweave.pages.revisions import revision_of
 
 
 class UserSerializer(serializers.Serializer):
@@ -18,6 +19,25 @@ class UserSerializer(serializers.Serializer):
     name = serializers.CharField(source="username", read_only=True)
     role = serializers.ChoiceField(Role.choices)
     is_active = serializers.BooleanField()
+    revision = serializers.SerializerMethodField(help_text="Of the role and the state.")
+    credentials_revision = serializers.CharField(
+        source="credentials_stamp", read_only=True, help_text="Of the password and the token."
+    )
+
+    def get_revision(self, user: User) -> str:
+        return revision_of(users.shown_of(user))
+
+
+class UserChangeSerializer(serializers.Serializer):
+    role = serializers.ChoiceField(Role.choices, required=False)
+    is_active = serializers.BooleanField(required=False)
+    revision = serializers.CharField(source="seen", required=False, help_text="If it has changed, nothing is saved.")
+
+
+class ResetSerializer(serializers.Serializer):
+    credentials_revision = serializers.CharField(
+        source="seen", required=False, help_text="If it has changed, nothing is reset."
+    )
 
 
 class NewUserSerializer(serializers.Serializer):
@@ -57,7 +77,7 @@ class Users(Endpoint):
 
     @extend_schema(responses=UserSerializer(many=True))
     def get(self, request: Request) -> HttpResponseBase:
-        return self.listed(User.objects.all())
+        return self.listed(User.objects.prefetch_related("tokens"))
 
     @extend_schema(request=NewUserSerializer, responses={201: CredentialsSerializer})
     def post(self, request: Request) -> Response:
@@ -69,19 +89,21 @@ class OneUser(Endpoint):
     access = {"PATCH": Access.ADMIN}
     serializer_class = UserSerializer
 
+    @extend_schema(request=UserChangeSerializer)
     def patch(self, request: Request, pk: int) -> Response:
-        """Change a role, or deactivate an account; its work stays."""
-        changes = fields.validated(UserSerializer, request.data, partial=True)
+        """Change a role, or deactivate an account, which ends its logins and token for good; its work stays."""
+        changes = fields.validated(UserChangeSerializer, request.data, partial=True)
         return Response(UserSerializer(users.change_user(get_object_or_404(User, pk=pk), **changes)).data)
 
 
 class UserReset(Endpoint):
     access = {"POST": Access.ADMIN}
 
-    @extend_schema(request=None, responses=CredentialsSerializer)
+    @extend_schema(request=ResetSerializer, responses=CredentialsSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Replace a user's password and token."""
-        return _show_once(users.reset_credentials(get_object_or_404(User, pk=pk)))
+        seen = fields.validated(ResetSerializer, request.data or {}).get("seen")
+        return _show_once(users.reset_credentials(get_object_or_404(User, pk=pk), seen))
 
 
 def _show_once(credentials: users.Credentials, status: int = 200) -> Response:

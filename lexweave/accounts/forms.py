@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy
 
 from lexweave.accounts.models import Role
 from lexweave.pages.forms import name_field
+from lexweave.pages.revisions import RevisedForm
 
 
 class NewUserForm(forms.Form):
@@ -16,6 +17,6 @@ class NewUserForm(forms.Form):
     )
 
 
-class ChangeUserForm(forms.Form):
+class ChangeUserForm(RevisedForm):
     role = forms.ChoiceField(label=gettext_lazy("Role"), choices=Role.choices)
     is_active = forms.BooleanField(required=False)

@@ -32,6 +32,7 @@ class User(AbstractBaseUser):
     key = models.TextField(unique=True, editable=False)
     role = models.CharField(max_length=20, choices=Role)
     is_active = models.BooleanField(default=True)
+    deactivations = models.PositiveIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = UserManager()
@@ -40,6 +41,11 @@ class User(AbstractBaseUser):
 
     class Meta:
         ordering = ["key"]
+
+    def get_session_auth_hash(self) -> str:
+        """A login lasts while this stays the same. Until the first deactivation it is Django's, as in older logins."""
+        of_password = super().get_session_auth_hash()
+        return f"{of_password}:{self.deactivations}" if self.deactivations else of_password
 
     @property
     def is_admin(self) -> bool:
@@ -51,7 +57,7 @@ class User(AbstractBaseUser):
 
     def credentials_stamp(self) -> str:
         """It changes with the password and with the token, and tells nothing of either."""
-        hashes = [self.password, *self.tokens.values_list("digest", flat=True)]
+        hashes = [self.password, *(token.digest for token in self.tokens.all())]
         return salted_hmac("lexweave.credentials", " ".join(hashes), algorithm="sha256").hexdigest()
 
 

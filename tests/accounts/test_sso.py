@@ -18,7 +18,7 @@ ISSUER = "https://provider.invalid"
 KEY, STRANGERS_KEY = (RSAKey.generate_key(parameters={"kid": "1"}) for _ in range(2))
 VERIFIED = {"email": "Kim@example.org", "email_verified": True}
 DISCOVERY = {"issuer": ISSUER} | {
-    name: f"{ISSUER}/{name}" for name in ("authorization_endpoint", "token_endpoint", "jwks_uri")
+    name: f"{ISSUER}/{name}" for name in ("authorization_endpoint", "token_endpoint", "jwks_uri", "userinfo_endpoint")
 }
 
 
@@ -27,7 +27,7 @@ def sign_on(db, settings):
     """Returns the name of whoever is logged in afterwards."""
     settings.OIDC = {"issuer": ISSUER, "client_id": "lexweave", "client_secret": "secret", "role": ""}
 
-    def sign_on(subject, claims, browser=None, back_in=None, query="", key=KEY):
+    def sign_on(subject, claims, browser=None, back_in=None, query="", key=KEY, userinfo=None):
         browser = browser or Client()
         asked = dict(parse_qsl(urlsplit(browser.get(f"/login/sso/{query}").url).query))
         assert asked["code_challenge_method"] == "S256"
@@ -36,6 +36,7 @@ def sign_on(db, settings):
         token = jwt.encode({"alg": "RS256", "kid": "1"}, standard | {"exp": now + 60} | claims, key)
         answer = {"access_token": "unused", "token_type": "Bearer", "id_token": token}
         provider.upsert("POST", DISCOVERY["token_endpoint"], json=answer)
+        provider.upsert("GET", DISCOVERY["userinfo_endpoint"], json={"sub": subject} | (userinfo or {}))
         sign_on.response = (back_in or browser).get(asked["redirect_uri"], {"code": "1", "state": asked["state"]})
         return get_user(back_in or browser).get_username()
 
@@ -63,6 +64,42 @@ def test_it_opens_no_account_for_an_unverified_address_an_imported_name_or_a_dea
     change_user(find_user("kim@example.org"), is_active=False)
     assert sign_on("1", VERIFIED) == ""
     assert sign_on.response.status_code == 403
+
+
+ADDRESS = {"email": "kim@example.org"}
+
+
+@pytest.mark.parametrize(
+    ("claims", "userinfo"),
+    [
+        pytest.param(ADDRESS, VERIFIED, id="Okta"),
+        pytest.param({}, VERIFIED, id="an ID token without the address"),
+        pytest.param({}, ADDRESS | {"email_verified": "true"}, id="a truth value as text"),
+        pytest.param(ADDRESS | {"xms_edov": True}, ADDRESS, id="Entra"),
+    ],
+)
+def test_providers_vouch_for_an_address_in_several_ways(sign_on, claims, userinfo):
+    add_user("kim@example.org", "analyst")
+    assert sign_on("1", claims, userinfo=userinfo) == "kim@example.org"
+
+
+@pytest.mark.parametrize(
+    ("claims", "userinfo"),
+    [
+        pytest.param(ADDRESS, VERIFIED | {"sub": "2"}, id="UserInfo of another subject"),
+        pytest.param(ADDRESS, VERIFIED | {"email": "other@example.org"}, id="another address is the verified one"),
+        pytest.param(ADDRESS, {"email_verified": True}, id="verified without an address"),
+        pytest.param(ADDRESS, ADDRESS | {"email_verified": "false"}, id="false as text"),
+        pytest.param(ADDRESS | {"email_verified": False, "xms_edov": True}, VERIFIED, id="the ID token says no"),
+        pytest.param(ADDRESS | {"preferred_username": "kim@example.org"}, ADDRESS, id="Entra without its claim"),
+        pytest.param(ADDRESS | {"xms_edov": False}, ADDRESS, id="Entra with an unverified domain"),
+        pytest.param(VERIFIED | {"email": "\N{KELVIN SIGN}im@example.org"}, {}, id="an address that looks alike"),
+        pytest.param(VERIFIED | {"email": "ada"}, {}, id="a name that is no address"),
+    ],
+)
+def test_nothing_less_opens_an_account(sign_on, admin, claims, userinfo):
+    add_user("kim@example.org", "analyst")
+    assert (sign_on("1", claims, userinfo=userinfo), sign_on.response.status_code) == ("", 403)
 
 
 def test_newcomers_get_an_account_only_if_a_role_is_set_for_them(sign_on, settings):

@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from django.core.management import call_command
 
 from lexweave.accounts.models import User
-from lexweave.accounts.users import add_user
+from lexweave.accounts.users import add_user, change_user
 from lexweave.alignment.models import Embedding
 from lexweave.annotation.judgments import save_judgment
 from lexweave.platform.backup.layout import carried_models
@@ -66,6 +66,16 @@ def test_a_site_with_data_is_replaced_only_on_request_and_kept_as_a_backup(backu
     assert not User.objects.named("later")
     with zipfile.ZipFile(earlier) as archive:
         assert b'"later"' in archive.read("tables/accounts.user.jsonl")
+
+
+@pytest.mark.parametrize("is_active", [False, True])
+def test_an_older_backup_does_not_undo_a_deactivation(backup, annotator, cli, is_active):
+    change_user(annotator.user, is_active=False)
+    change_user(annotator.user, is_active=is_active)
+    cli("restore", backup, "--replace")
+    assert User.objects.named("ann").is_active == is_active
+    change_user(annotator.user, is_active=True)
+    assert (annotator.api("get", "me/").status_code, annotator.get("/").status_code) == (401, 302)
 
 
 def test_a_damaged_or_newer_backup_changes_nothing(backup, cli, settings):

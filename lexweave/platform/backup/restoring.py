@@ -29,6 +29,8 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
 
+from lexweave.accounts.models import User
+from lexweave.accounts.tokens import revoke_token
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.sources import GZIP_MAGIC
 from lexweave.jobs.files import Folder
@@ -132,6 +134,7 @@ def _checksum(name: str) -> int:
 
 
 def _restore_tables(archive: ZipFile, manifest: layout.Manifest, monitor: Monitor) -> None:
+    once_deactivated = list(User.objects.filter(deactivations__gt=0))
     # SQLite changes a schema only while its foreign keys are off, and they cannot be turned off in a transaction.
     with connection.constraint_checks_disabled(), transaction.atomic():
         _drop_tables()
@@ -148,8 +151,20 @@ def _restore_tables(archive: ZipFile, manifest: layout.Manifest, monitor: Monito
                 cursor.execute(statement)
         executor = MigrationExecutor(connection)
         executor.migrate(executor.loader.graph.leaf_nodes())
+        _keep_shut_out(once_deactivated)
         Jurisdiction.objects.update(indexed_revision=None)
         release(Job.objects.filter(status=Status.RUNNING))
+
+
+def _keep_shut_out(once_deactivated: list[User]) -> None:
+    """An older backup does not undo a deactivation that the replaced site knew of."""
+    for replaced in once_deactivated:
+        same_account = User.objects.filter(key=replaced.key, created_at=replaced.created_at)
+        if restored := same_account.filter(deactivations__lt=replaced.deactivations).first():
+            restored.deactivations = replaced.deactivations
+            restored.is_active = restored.is_active and replaced.is_active
+            restored.save(update_fields=["deactivations", "is_active"])
+            revoke_token(restored)
 
 
 def _drop_tables() -> None:

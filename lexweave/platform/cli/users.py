@@ -29,7 +29,7 @@ def change(
     role: Annotated[Role | None, typer.Option(case_sensitive=False)] = None,
     active: Annotated[bool | None, typer.Option("--active/--inactive")] = None,
 ) -> None:
-    """Change a role, or deactivate an account; its work stays."""
+    """Change a role, or deactivate an account, which ends its logins and token for good; its work stays."""
     emit([_row(users.change_user(users.find_user(name), role, active))])
 
 
