@@ -5,7 +5,7 @@ from django.db.models import PROTECT, F, ManyToOneRel, Model, Value
 from django.db.models.functions import Concat
 from django.utils.translation import gettext
 
-from lexweave.errors import Conflict
+from lexweave.errors import Conflict, NotFound
 from lexweave.jobs.batches import write_in_batches
 from lexweave.pages.deleting import unless_worked_on
 from lexweave.pages.locks import Lock, lock
@@ -14,22 +14,34 @@ from lexweave.statutes.indexing import forget
 from lexweave.statutes.models import STAGED, Code, Jurisdiction, Provision
 
 
-def delete_jurisdiction(jurisdiction: Jurisdiction) -> None:
+def delete_jurisdiction(jurisdiction: Jurisdiction, seen: str | None = None) -> None:
+    """`seen` is the jurisdiction's `revision` as its user saw it."""
     refusal = gettext("People have worked on {jurisdiction}, so it cannot be deleted.").format(
         jurisdiction=jurisdiction
     )
     if connection.vendor != "sqlite":
         with unless_worked_on(refusal):
             lock(Lock.JURISDICTION, jurisdiction.pk)
+            _require_as_seen(jurisdiction, seen)
             jurisdiction.delete()
         return
     # One transaction would hold up every save for seconds, so it only hides what `hiding` then deletes bit by bit.
     with hiding() as hidden_key:
         with unless_worked_on(refusal):
+            _require_as_seen(jurisdiction, seen)
             if _is_worked_on(jurisdiction):
                 raise Conflict(refusal)
             _hide(jurisdiction, hidden_key)
         write_in_batches(list(jurisdiction.provisions.values_list("pk", flat=True)), forget)
+
+
+def _require_as_seen(jurisdiction: Jurisdiction, seen: str | None) -> None:
+    current = Jurisdiction.objects.filter(pk=jurisdiction.pk).first()
+    if current is None:
+        raise NotFound(gettext("{name} has been deleted.").format(name=jurisdiction))
+    if seen and seen != str(current.revision):
+        message = gettext("An import has changed {jurisdiction} since you opened the page, so it was not deleted.")
+        raise Conflict(message.format(jurisdiction=current))
 
 
 def _is_worked_on(jurisdiction: Jurisdiction) -> bool:

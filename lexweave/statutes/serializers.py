@@ -11,6 +11,11 @@ class JurisdictionSerializer(serializers.Serializer):
     pk = serializers.IntegerField()
     jurisdiction = serializers.CharField(source="key")
     provisions = serializers.IntegerField(source="size")
+    revision = serializers.IntegerField(help_text="It counts the imports that changed something.")
+
+
+class RevisionFilter(serializers.Serializer):
+    revision = serializers.CharField(required=False, help_text="If it has changed, nothing is deleted.")
 
 
 class EditionSerializer(serializers.ModelSerializer):
@@ -83,6 +88,7 @@ class ReferencesSerializer(serializers.Serializer):
 class HeadingSerializer(serializers.Serializer):
     heading = fields.name(allow_blank=True)
     corrected_by = serializers.CharField(read_only=True, allow_null=True, help_text="Null for a suggestion.")
+    revision = serializers.CharField(required=False, help_text="If it has changed, nothing is saved.")
 
 
 class PieceSerializer(serializers.Serializer):

@@ -1,4 +1,3 @@
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
@@ -24,9 +23,19 @@ class CodeImportSerializer(serializers.Serializer):
 
 
 class PreviewSerializer(serializers.ModelSerializer):
+    outdated = serializers.SerializerMethodField(help_text="The jurisdictions that changed after the files were read.")
+
     class Meta:
         model = Preview
-        fields = ["pk", "title", "found", "created_at"]
+        fields = ["pk", "title", "found", "created_at", "outdated"]
+
+    def get_outdated(self, preview: Preview) -> list[str]:
+        return previewing.outdated_jurisdictions(preview)
+
+
+class PreviewUseSerializer(serializers.Serializer):
+    as_previewed = serializers.BooleanField(default=False, help_text="Import nothing if the preview is outdated.")
+    preview = serializers.BooleanField(default=False, help_text="Only read the files again, for a new preview.")
 
 
 class CodeImport(Endpoint):
@@ -44,13 +53,17 @@ class OnePreview(Endpoint):
     serializer_class = PreviewSerializer
 
     def get(self, request: Request, preview_pk: int) -> Response:
-        return Response(PreviewSerializer(get_object_or_404(Preview, pk=preview_pk)).data)
+        return Response(PreviewSerializer(previewing.waiting_preview(preview_pk)).data)
 
-    @extend_schema(operation_id="import_previewed", request=None, responses=JOB_ACCEPTED)
+    @extend_schema(operation_id="import_previewed", request=PreviewUseSerializer, responses=JOB_ACCEPTED)
     def post(self, request: Request, preview_pk: int) -> Response:
         """Import the files that were previewed."""
-        return accepted(previewing.commit(get_object_or_404(Preview, pk=preview_pk), user_of(request)))
+        preview = previewing.waiting_preview(preview_pk)
+        options = fields.validated(PreviewUseSerializer, request.data or {})
+        if options["preview"]:
+            return accepted(previewing.read_again(preview, user_of(request)))
+        return accepted(previewing.commit(preview, user_of(request), as_previewed=options["as_previewed"]))
 
     def delete(self, request: Request, preview_pk: int) -> Response:
-        previewing.discard(get_object_or_404(Preview, pk=preview_pk))
+        previewing.discard(previewing.waiting_preview(preview_pk))
         return Response(status=204)

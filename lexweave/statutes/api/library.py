@@ -7,10 +7,11 @@ from rest_framework.response import Response
 from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.errors import NotFound
 from lexweave.pages.downloads import json_lines_download
+from lexweave.pages.revisions import revision_of
 from lexweave.pages.serializers import JSON_LINES_RESPONSE, validated
 from lexweave.statutes import serializers, tree
 from lexweave.statutes.exporting import export_code
-from lexweave.statutes.headings import correct_heading
+from lexweave.statutes.headings import correct_heading, heading_shown
 from lexweave.statutes.labels import resolve_labels
 from lexweave.statutes.lookup import find_jurisdiction
 from lexweave.statutes.models import Jurisdiction
@@ -37,9 +38,11 @@ class OneJurisdiction(Endpoint):
     def get(self, request: Request, pk: int) -> Response:
         return Response(self.get_serializer(get_object_or_404(Jurisdiction.objects.with_sizes(), pk=pk)).data)
 
+    @extend_schema(parameters=[serializers.RevisionFilter])
     def delete(self, request: Request, pk: int) -> Response:
         """Only while nobody has worked on it."""
-        delete_jurisdiction(get_object_or_404(Jurisdiction, pk=pk))
+        seen = validated(serializers.RevisionFilter, request.query_params).get("revision")
+        delete_jurisdiction(get_object_or_404(Jurisdiction, pk=pk), seen)
         return Response(status=204)
 
 
@@ -137,9 +140,12 @@ class StandInHeading(Endpoint):
         provision = provision_or_404(pk)
         latest = provision.heading_corrections.first()
         corrected_by = str(latest.made_by) if latest and latest.heading else None
-        return Response({"heading": "" if provision.heading else provision.caption or "", "corrected_by": corrected_by})
+        heading = "" if provision.heading else provision.caption or ""
+        revision = revision_of(heading_shown(provision))
+        return Response({"heading": heading, "corrected_by": corrected_by, "revision": revision})
 
     def put(self, request: Request, pk: int) -> Response:
         """An empty heading goes back to the suggestion."""
-        correct_heading(provision_or_404(pk), user=user_of(request), **validated(self.serializer_class, request.data))
+        sent = validated(self.serializer_class, request.data)
+        correct_heading(provision_or_404(pk), sent["heading"], user_of(request), sent.get("revision"))
         return self.get(request, pk)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -13,7 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
 from lexweave.accounts.models import User
-from lexweave.errors import Conflict
+from lexweave.errors import NotFound
 from lexweave.jobs.files import UPLOADS, uploaded_sources
 from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.launching import Order, launch, upload_order
@@ -22,6 +23,7 @@ from lexweave.jobs.monitor import JobMonitor, committing
 from lexweave.statutes.importing import running
 from lexweave.statutes.importing.planning import Plan
 from lexweave.statutes.importing.preparing import Prepared, prepare
+from lexweave.statutes.importing.previewed import PREVIEWED, OutdatedPreview, changed_since, revisions_in
 from lexweave.statutes.importing.state import Planned
 from lexweave.statutes.models import Preview, Provision
 
@@ -36,35 +38,82 @@ Children = Mapping[Planned | None, list[Planned]]
 
 def preview_order(file: Sequence[File], **options: Any) -> Order:
     for stale in Preview.objects.filter(created_at__lt=timezone.now() - KEPT_FOR):
-        discard(stale)
+        with suppress(UsedPreview):
+            discard(stale)
     return upload_order(KIND, "Read", file, **options)
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     if "preview" not in job.params:
-        found = describe(prepare(uploaded_sources(job), monitor=monitor, **job.params["options"]))
+        prepared = prepare(uploaded_sources(job), monitor=monitor, **job.params["options"])
+        found = describe(prepared)
+        params = {name: job.params[name] for name in (UPLOADS, "options")} | {PREVIEWED: revisions_in(prepared.plans)}
         with committing(monitor):
-            preview = Preview.objects.create(title=job.title.partition(": ")[2], params=job.params, found=found)
+            preview = Preview.objects.create(title=job.title.partition(": ")[2], params=params, found=found)
             # The uploads are now the preview's, and must outlive this job.
-            monitor.write(params={"preview": preview.pk})
+            monitor.write(params={"preview": preview.pk, "from_preview": job.params.get("from_preview")})
     else:
-        preview = Preview.objects.get(pk=job.params["preview"])
+        preview = waiting_preview(job.params["preview"])
     summary = gettext_noop("The files are read. Nothing is stored until you have looked at the result.")
     return Outcome({"preview": preview.pk, **preview.found}, summary, preview.get_absolute_url())
 
 
+class UsedPreview(NotFound):
+    """It was imported, read again or discarded. `job` is what took its files, if one did."""
+
+    def __init__(self, pk: int) -> None:
+        self.job = Job.objects.filter(kind__in=[running.KIND, KIND], params__from_preview=pk).first()
+        if self.job is None:
+            message = gettext("This upload was discarded, or waited too long. Nothing was imported from it.")
+        elif self.job.kind == KIND:
+            message = gettext("These files were read again, by job {number}.").format(number=self.job.pk)
+        else:
+            message = gettext("The import of this upload was started already, as job {number}.").format(
+                number=self.job.pk
+            )
+        super().__init__(message)
+
+
+def waiting_preview(pk: int) -> Preview:
+    if preview := Preview.objects.filter(pk=pk).first():
+        return preview
+    raise UsedPreview(pk)
+
+
+def outdated_jurisdictions(preview: Preview) -> list[str]:
+    """Those that have changed since the files were compared with them. If it does not say what it saw, all may have."""
+    if PREVIEWED not in preview.params:
+        return [found["jurisdiction"] for found in preview.found.get("jurisdictions", [])]
+    return changed_since(preview.params[PREVIEWED])
+
+
+def commit(preview: Preview, user: User, *, as_previewed: bool = True) -> Job:
+    """Without `as_previewed`, the files are imported into their jurisdictions as those are by then."""
+    params = {name: value for name, value in preview.params.items() if as_previewed or name != PREVIEWED}
+    with transaction.atomic():
+        _take(preview)
+        if as_previewed and (outdated := outdated_jurisdictions(preview)):
+            raise OutdatedPreview(outdated)
+        return launch(Order(running.KIND, f"Import code: {preview}", params | {"from_preview": preview.pk}), user)
+
+
 @transaction.atomic
-def commit(preview: Preview, user: User) -> Job:
-    if not Preview.objects.filter(pk=preview.pk).delete()[0]:
-        raise Conflict(gettext("This upload was imported or discarded already."))
-    return launch(Order(running.KIND, f"Import code: {preview}", preview.params), user)
+def read_again(preview: Preview, user: User) -> Job:
+    _take(preview)
+    return launch(Order(KIND, f"Read: {preview}", preview.params | {"from_preview": preview.pk}), user)
 
 
 @transaction.atomic
 def discard(preview: Preview) -> None:
-    if Preview.objects.filter(pk=preview.pk).delete()[0]:
-        for upload in preview.params[UPLOADS]:
-            transaction.on_commit(partial(default_storage.delete, upload["stored"]))
+    _take(preview)
+    for upload in preview.params[UPLOADS]:
+        transaction.on_commit(partial(default_storage.delete, upload["stored"]))
+
+
+def _take(preview: Preview) -> None:
+    """Of two requests at once, only one deletes the row."""
+    if not Preview.objects.filter(pk=preview.pk).delete()[0]:
+        raise UsedPreview(preview.pk)
 
 
 def describe(prepared: Prepared) -> dict[str, Any]:

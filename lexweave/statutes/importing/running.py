@@ -17,6 +17,7 @@ from lexweave.ml.monitor import SILENT, Monitor, Stage
 from lexweave.pages.locks import Lock, lock
 from lexweave.statutes.importing.planning import CodeCounts
 from lexweave.statutes.importing.preparing import Prepared, prepare
+from lexweave.statutes.importing.previewed import PREVIEWED, Revisions, require_as_previewed
 from lexweave.statutes.importing.staging import staged
 from lexweave.statutes.importing.writing import write
 from lexweave.statutes.indexing import index_pending
@@ -46,12 +47,16 @@ def code_import_order(file: Sequence[File], **options: Any) -> Order:
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
-    counts, url = _import(uploaded_sources(job), monitor, **job.params["options"])
+    counts, url = _import(uploaded_sources(job), monitor, job.params.get(PREVIEWED), **job.params["options"])
     return Outcome(counts.as_row(), f"Provisions: {counts}.", url)
 
 
-def _import(sources: Sequence[Source], monitor: Monitor, **options: Any) -> tuple[CodeCounts, str]:
+def _import(
+    sources: Sequence[Source], monitor: Monitor, previewed: Revisions | None = None, **options: Any
+) -> tuple[CodeCounts, str]:
     prepared = prepare(sources, monitor=Stage(monitor, 0, 0.2), **options)
+    if previewed is not None:
+        require_as_previewed(prepared.plans, previewed)
     _tell(prepared, monitor)
     with staged(prepared.plans, Stage(monitor, 0.2, 0.35)), committing(monitor, at=0.35):
         # Two imports of the same new jurisdiction meet at its unique key, and the plans are in the order of those.

@@ -1,11 +1,14 @@
+from contextlib import suppress
+
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from lexweave.accounts.access import Access, page, user_of
 from lexweave.jobs.launching import launch
 from lexweave.pages.forms import submitted
 from lexweave.statutes.forms import CodeImportForm
 from lexweave.statutes.importing import previewing
+from lexweave.statutes.importing.previewed import OutdatedPreview
 from lexweave.statutes.models import Preview
 
 
@@ -22,13 +25,29 @@ def import_code(request: HttpRequest) -> HttpResponse:
 
 @page(Access.ADMIN, "GET", "POST")
 def preview_detail(request: HttpRequest, preview_pk: int) -> HttpResponse:
-    preview = get_object_or_404(Preview, pk=preview_pk)
-    if request.method == "POST":
-        return redirect(previewing.commit(preview, user_of(request)))
-    return render(request, "statutes/preview.html", {"preview": preview, "found": preview.found})
+    try:
+        preview = previewing.waiting_preview(preview_pk)
+        if "preview" in request.POST:
+            return redirect(previewing.read_again(preview, user_of(request)))
+        if request.method == "POST":
+            # The page then says what has changed, and offers to read the files again.
+            with suppress(OutdatedPreview):
+                return redirect(previewing.commit(preview, user_of(request)))
+    except previewing.UsedPreview as used:
+        return _explain(request, used)
+    context = {"preview": preview, "found": preview.found, "outdated": previewing.outdated_jurisdictions(preview)}
+    return render(request, "statutes/preview.html", context)
 
 
 @page(Access.ADMIN, "POST")
 def discard(request: HttpRequest, preview_pk: int) -> HttpResponse:
-    previewing.discard(get_object_or_404(Preview, pk=preview_pk))
+    try:
+        previewing.discard(previewing.waiting_preview(preview_pk))
+    except previewing.UsedPreview as used:
+        return _explain(request, used)
     return redirect("import-code")
+
+
+def _explain(request: HttpRequest, used: previewing.UsedPreview) -> HttpResponse:
+    context = {"explanation": str(used), "job": used.job}
+    return render(request, "statutes/preview_used.html", context, status=409 if request.method == "POST" else 200)

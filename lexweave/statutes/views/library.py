@@ -1,15 +1,21 @@
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.vary import vary_on_headers
 
 from lexweave.accounts.access import Access, page, user_of
+from lexweave.errors import InvalidInput
 from lexweave.pages.downloads import json_lines_download
+from lexweave.pages.errors import shown_on
+from lexweave.pages.forms import name_field
 from lexweave.pages.paging import page_of
+from lexweave.pages.revisions import RevisedForm, revision_of
 from lexweave.statutes import tree
 from lexweave.statutes.amendments import difference
 from lexweave.statutes.exporting import export_code
-from lexweave.statutes.headings import correct_heading
-from lexweave.statutes.models import Jurisdiction
+from lexweave.statutes.headings import correct_heading, heading_shown
+from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.reading import PANELS, pane_context, provision_or_404, wants_pane_only
 from lexweave.statutes.referring import cited_by
 from lexweave.statutes.removal import delete_jurisdiction
@@ -18,6 +24,10 @@ from lexweave.statutes.statistics import shape_of
 
 # The tree's templates append a provision's primary key to this.
 LINKS = "/provisions/"
+
+
+class HeadingForm(RevisedForm):
+    heading = name_field(gettext_lazy("Heading"), required=False)
 
 
 @page(Access.EVERY_ROLE)
@@ -44,6 +54,13 @@ def jurisdiction_detail(request: HttpRequest, pk: int) -> HttpResponse:
 @vary_on_headers("HX-Target")
 def provision_detail(request: HttpRequest, pk: int) -> HttpResponse:
     provision = provision_or_404(pk)
+    if provision.heading:
+        return _provision_page(request, provision, None)
+    initial = {"heading": provision.caption, "seen": revision_of(heading_shown(provision))}
+    return _provision_page(request, provision, HeadingForm(initial=initial))
+
+
+def _provision_page(request: HttpRequest, provision: Provision, heading_form: HeadingForm | None) -> HttpResponse:
     earlier = list(provision.earlier_wordings.select_related("since").order_by("-pk"))
     shown = next((wording for wording in earlier if str(wording.pk) == request.GET.get("wording")), None)
     context = {
@@ -55,6 +72,7 @@ def provision_detail(request: HttpRequest, pk: int) -> HttpResponse:
         "earlier": shown,
         "edits": shown and difference(shown, provision),
         "citing": cited_by(provision),
+        "heading_form": heading_form,
         "corrections": [] if provision.heading else provision.heading_corrections.select_related("made_by")[:10],
     }
     if wants_pane_only(request):
@@ -82,8 +100,16 @@ def picker_children(request: HttpRequest, pk: int) -> HttpResponse:
 
 @page(Access.EVERY_ROLE, "POST")
 def heading(request: HttpRequest, pk: int) -> HttpResponse:
-    correct_heading(provision := provision_or_404(pk), request.POST.get("heading", ""), user_of(request))
-    return redirect(provision)
+    provision = provision_or_404(pk)
+    form = HeadingForm(request.POST)
+    if form.is_valid():
+        with shown_on(form):
+            correct_heading(provision, user=user_of(request), **form.cleaned_data)
+            return redirect(provision)
+    # Such a provision's page has no form to show the refusal on.
+    if provision.heading or not provision.text:
+        raise InvalidInput(" ".join(str(error) for errors in form.errors.values() for error in errors))
+    return _provision_page(request, provision, form)
 
 
 @page(Access.RESULTS)
@@ -94,5 +120,7 @@ def download_code(request: HttpRequest, pk: int) -> StreamingHttpResponse:
 
 @page(Access.ADMIN, "POST")
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    delete_jurisdiction(get_object_or_404(Jurisdiction, pk=pk))
+    jurisdiction = get_object_or_404(Jurisdiction, pk=pk)
+    delete_jurisdiction(jurisdiction, request.POST.get("seen"))
+    messages.success(request, gettext("{name} has been deleted.").format(name=jurisdiction))
     return redirect("jurisdictions")
