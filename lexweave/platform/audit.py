@@ -21,13 +21,15 @@ from lexweave.accounts.throttling import client_address
 from lexweave.alignment.models import Run
 from lexweave.annotation.models import Project, Tag, TagChange
 from lexweave.jobs.models import Job
+from lexweave.platform.audit_words import in_words
 from lexweave.platform.models import AuditEntry
 from lexweave.prediction.models import Comparison, Dataset, NamedModel
 from lexweave.statutes.models import Jurisdiction, Preview, Provision
 from lexweave.surveys.models import Survey
 
 # `once` would unseal a receipt.
-SECRET_FIELDS = {"csrfmiddlewaretoken", "key", "once", "password", "seen", "token"}
+SECRET_FIELDS = {"csrfmiddlewaretoken", "key", "once", "password", "token"}
+REVISION_FIELDS = {"credentials_revision", "revision", "seen"}
 MAX_VALUE, MAX_DETAILS = 120, 2000
 # What the `pk` of a route is, by the route's first word.
 SUBJECTS: dict[str, type[Model]] = {
@@ -75,12 +77,13 @@ class RecordAdminActions:
         if request.method not in SAFE_METHODS and _is_admins(request, view):
             # Named now, as the view may delete them.
             kinds = {"pk": SUBJECTS.get(request.path.removeprefix("/api/v1").split("/")[1]), **PARTS}
-            things = (
+            things = [
                 kind._default_manager.filter(pk=pk).first()
                 for name, pk in arguments.items()
                 if (kind := kinds.get(name))
-            )
+            ]
             vars(request)["audit_subject"] = ", ".join(map(str, filter(None, things)))
+            vars(request)["audit_user"] = next((thing for thing in things if isinstance(thing, User)), None)
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
@@ -116,12 +119,34 @@ def _details(request: HttpRequest, response: Any) -> str:
             sent = _joined(body) if isinstance(body, QueryDict) else body if isinstance(body, dict) else {}
     else:
         sent = _joined(request.POST) | _joined(request.FILES)
+    if user := vars(request)["audit_user"]:
+        sent = _with_change_of_state(sent, user)
     shown = (
         f"{name}={Truncator(str(value)).chars(MAX_VALUE)}"
         for name, value in sent.items()
-        if name not in SECRET_FIELDS and value != ""
+        if name not in SECRET_FIELDS | REVISION_FIELDS and value != ""
     )
     return _storable("; ".join(shown))
+
+
+def _with_change_of_state(sent: Mapping[str, Any], before: User) -> dict[str, Any]:
+    """The form sends a user's state with every change of role, so that field alone says nothing."""
+    fields = {name: value for name, value in sent.items() if name != "is_active"}
+    if User.objects.filter(pk=before.pk).exclude(is_active=before.is_active).exists():
+        fields |= {"is_active": "false"} if before.is_active else {"reactivated": "true"}
+    return fields
+
+
+def entries_with(words: Sequence[str]) -> list[int]:
+    """The primary keys of those that show all these words. Not all that an entry shows is stored."""
+    wanted = [word.casefold() for word in words]
+    found = []
+    rows = AuditEntry.objects.values_list("pk", "user", "action", "subject", "details")
+    for pk, user, action, subject, details in rows.iterator():
+        shown = f"{user} {action} {in_words(action, details)} {subject} {details}".casefold()
+        if all(word in shown for word in wanted):
+            found.append(pk)
+    return found
 
 
 def _joined(fields: Any) -> dict[str, str]:

@@ -1,5 +1,7 @@
 from django.db import models
 
+from lexweave.platform.audit_words import in_words
+
 
 class Sample(models.Model):
     """What loading the invented sample made, so that exactly that can be removed."""
@@ -32,16 +34,4 @@ class AuditEntry(models.Model):
 
     @property
     def in_words(self) -> str:
-        """`POST /users/4/reset/` as `users: reset`. A command is plain enough as it is."""
-        method, _, path = self.action.partition(" /")
-        if not self.user:
-            return ""
-        steps = path.removeprefix("api/v1/").strip("/").split("/")
-        words = [step.replace("-", " ") for step in steps if not step.isdecimal()]
-        if method == "DELETE":
-            words.append("delete")
-        elif method != "POST" or steps[-1].isdecimal():
-            words.append("change")
-        elif len(words) == 1:
-            words.append("add")
-        return ": ".join(words)
+        return in_words(self.action, self.details)

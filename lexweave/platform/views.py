@@ -1,7 +1,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.db import Error as DatabaseError
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
@@ -11,8 +10,11 @@ from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2,
 from lexweave.accounts.access import Access, page, user_of
 from lexweave.alignment.models import Run
 from lexweave.annotation.models import Project
+from lexweave.errors import Conflict
 from lexweave.jobs.models import Job, Worker
 from lexweave.pages.paging import page_of
+from lexweave.pages.revisions import revision_of
+from lexweave.platform.audit import entries_with
 from lexweave.platform.demo import removal
 from lexweave.platform.models import AuditEntry, Sample
 from lexweave.platform.next_steps import next_steps
@@ -39,7 +41,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "jobs": Job.objects.listed().unfinished().count(),
         "any_worker": Worker.objects.alive().exists(),
         "unserved": Worker.objects.unserved_queues(),
-        "sample": Sample.objects.filter(removed=False).exists(),
+        "sample": _sample_revision(),
     }
     return render(request, "home.html", context)
 
@@ -56,6 +58,10 @@ def health(request: HttpRequest) -> HttpResponse:
 
 @page(Access.ADMIN, "POST")
 def remove_sample(request: HttpRequest) -> HttpResponse:
+    if not (revision := _sample_revision()):
+        raise Conflict(gettext("The sample has been removed already."))
+    if request.POST.get("seen", revision) != revision:
+        raise Conflict(gettext("An import has changed the sample since you opened the page, so it was not removed."))
     rescued = removal.remove_sample()
     messages.success(
         request,
@@ -65,6 +71,14 @@ def remove_sample(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
+def _sample_revision() -> str:
+    """Empty if it is not loaded. Law that was imported into one of its jurisdictions would be removed with it."""
+    if not (sample := Sample.objects.filter(removed=False).first()):
+        return ""
+    jurisdictions = Jurisdiction.objects.filter(pk__in=sample.made["jurisdictions"])
+    return revision_of({"jurisdictions": list(jurisdictions.values_list("pk", "revision"))})
+
+
 @page(Access.ADMIN)
 def site_status(request: HttpRequest) -> HttpResponse:
     return render(request, "site/status.html", {"status": status()})
@@ -72,12 +86,10 @@ def site_status(request: HttpRequest) -> HttpResponse:
 
 @page(Access.ADMIN)
 def audit_log(request: HttpRequest) -> HttpResponse:
-    words, entries = request.GET.get("q", "").strip(), AuditEntry.objects.all()
-    for word in words.split()[:MAX_FILTER_WORDS]:
-        entries = entries.filter(
-            Q(user__icontains=word)
-            | Q(action__icontains=word)
-            | Q(subject__icontains=word)
-            | Q(details__icontains=word)
-        )
-    return render(request, "site/audit.html", {"page": page_of(request, entries), "words": words})
+    words = request.GET.get("q", "").strip()
+    if words:
+        entries = page_of(request, entries_with(words.split()[:MAX_FILTER_WORDS]))
+        entries.object_list = AuditEntry.objects.filter(pk__in=entries.object_list)
+    else:
+        entries = page_of(request, AuditEntry.objects.all())
+    return render(request, "site/audit.html", {"page": entries, "words": words})

@@ -8,6 +8,7 @@ from django.db import OperationalError
 from django.test import Client
 from django.utils import timezone
 
+from lexweave.accounts.models import User
 from lexweave.annotation.importing import import_tags
 from lexweave.annotation.judgments import save_judgment
 from lexweave.jobs.files import Folder, stored_file
@@ -15,9 +16,10 @@ from lexweave.jobs.launching import Order, launch
 from lexweave.jobs.models import Job
 from lexweave.platform import views
 from lexweave.platform.logs import Discreet
+from lexweave.platform.models import AuditEntry, Sample
 from lexweave.platform.next_steps import next_steps
-from lexweave.statutes.importing import running
-from tests.samples import LAW, jsonl, provision, source, tagged
+from lexweave.statutes.importing import import_code, running
+from tests.samples import LAW, jsonl, node, provision, source, tagged
 
 
 def actions(person):
@@ -71,6 +73,50 @@ def test_admins_changes_are_logged_whichever_way_they_come(project, admin, analy
         ("ada", "POST /users/", "", "name=kim; role=analyst"),
     ]
     assert len(admin.get("/audit/?q=KIM+ada").context["page"]) == 1
+
+
+def test_the_filter_finds_the_words_that_the_log_shows(admin, cli):
+    def found(words):
+        return [entry.in_words for entry in admin.get("/audit/", {"q": words}).context["page"]]
+
+    admin.post("/users/", {"name": "Éva", "role": "analyst"})
+    url = f"/users/{User.objects.named('éva').pk}/"
+    for role, is_active in [("analyst", "false"), ("annotator", "false"), ("annotator", "true"), ("analyst", "true")]:
+        admin.post(url, {"role": role, "is_active": is_active})
+    admin.api("patch", url[1:], {"is_active": False})
+    cli("user", "change", "Éva", "--inactive")
+    assert found("add éVA") == ["users: add"]
+    assert found("deactivate") == ["users: deactivate"] * 3
+    assert found("reactivate") == ["users: reactivate"]
+    assert found("ada change") == ["users: change"] * 2
+
+
+@pytest.mark.parametrize(
+    ("action", "details", "words"),
+    [
+        ("POST /codes/import/", "file=a.xml", "codes: preview"),
+        ("POST /api/v1/imports/codes/", "code=A; preview=True; file=a.xml", "codes: preview"),
+        ("POST /api/v1/imports/codes/", "preview=false; file=a.xml", "codes: import"),
+        ("POST /codes/import/3/", "", "codes: import"),
+        ("POST /codes/import/3/", "preview=true", "codes: preview"),
+        ("POST /codes/import/3/delete/", "", "codes: discard preview"),
+        ("POST /projects/new/", "name=a", "projects: add"),
+        ("POST /api/v1/projects/1/tags/", "name=a", "projects: tags: add"),
+        ("POST /projects/import/tags/", "", "projects: import: tags"),
+        ("POST /users/4/reset/", "", "users: reset"),
+    ],
+)
+def test_an_entry_says_what_was_done(action, details, words):
+    assert AuditEntry(user="ada", action=action, details=details).in_words == words
+
+
+def test_a_stale_home_page_does_not_remove_law_that_was_imported_into_the_sample(law, admin):
+    Sample.objects.create(made={"jurisdictions": [provision("s1").jurisdiction_id]})
+    seen = admin.get("/").context["sample"]
+    import_code([source([node("x", "c1", "Real law.")])])
+    assert "has changed the sample" in admin.post("/sample/remove/", {"seen": seen}).text
+    Sample.objects.update(removed=True)
+    assert "removed already" in admin.post("/sample/remove/", {"seen": seen}).text
 
 
 def test_an_admins_changes_to_a_codebook_are_logged_and_an_annotators_are_not(project, admin, annotator):
