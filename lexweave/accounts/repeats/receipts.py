@@ -11,6 +11,7 @@ from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
 from django.http import HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.utils import timezone
@@ -21,7 +22,6 @@ from rest_framework.status import is_redirect
 from lexweave.accounts.models import Receipt, User
 from lexweave.errors import Conflict
 from lexweave.pages.errors import DATABASE_AWAY
-from lexweave.pages.locks import queued_transaction
 
 # A browser may hold a change for days while it is offline.
 KEPT_FOR = timedelta(days=30)
@@ -87,7 +87,7 @@ def _described(value: str | UploadedFile) -> object:
 def keep_receipt(digest: str, content_digest: str, answer: Answer, secret: str) -> None:
     sealed = _seal(secret).encrypt(json.dumps(asdict(answer)).encode()).decode()
     # The work is stored by now, so its sender must hear of it even if the receipt cannot be.
-    with suppress(*DATABASE_AWAY), queued_transaction():
+    with suppress(*DATABASE_AWAY), transaction.atomic():
         receipt = Receipt.objects.create(digest=digest, content_digest=content_digest, sealed_answer=sealed)
         if receipt.pk % PRUNE_EVERY == 0:
             oldest = Receipt.objects.order_by("pk").values("pk")[:PRUNED_AT_ONCE]
