@@ -113,6 +113,8 @@ export function startOutbox() {
     problemsShown = null;
     render();
   });
+  // The keys go on working where they did.
+  document.addEventListener("mousedown", (event) => event.target.closest(".notices :is(button, summary)") && event.preventDefault());
   warnOfLeaving();
   outbox.start();
   render();
