@@ -5,6 +5,7 @@ A change to a tag writes tens of thousands while SQLite's other writers wait, so
 
 import json
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import connection
 from django.utils import timezone
@@ -40,7 +41,7 @@ def write(
         for judgment in judgments:
             judgment.revision += 1
         if earlier := [judgment for judgment in judgments if judgment.pk]:
-            bulk.update(Judgment, _STATE, [(*_state(judgment), judgment.pk) for judgment in earlier])
+            _update(earlier, cause)
         _insert([judgment for judgment in judgments if not judgment.pk])
         if not same_tags:
             if earlier:
@@ -48,6 +49,15 @@ def write(
             taggings = [(judgment.pk, tag.pk) for judgment, tags in chunk for tag in tags]
             bulk.insert(Tagging, ["judgment_id", "tag_id"], taggings)
         bulk.insert(Revision, [*_REVISION, *_ORIGIN], [(*_revision(*change), *origin) for change in chunk])
+
+
+def _update(judgments: Sequence[Judgment], cause: Cause) -> None:
+    if cause == Cause.RETAGGED:
+        # A change to a tag moves nothing else.
+        rows = [(j.finished, j.revision, _json(j.passages), j.pk) for j in judgments]
+        bulk.update(Judgment, ["finished", "revision", "passages"], rows)
+    else:
+        bulk.update(Judgment, _STATE, [(*_state(judgment), judgment.pk) for judgment in judgments])
 
 
 def _insert(judgments: Sequence[Judgment]) -> None:
@@ -61,10 +71,15 @@ def _insert(judgments: Sequence[Judgment]) -> None:
 
 def _state(judgment: Judgment) -> tuple[object, ...]:
     judged_at = connection.ops.adapt_datetimefield_value(judgment.judged_at)
-    return *(getattr(judgment, column) for column in _PLAIN), json.dumps(judgment.passages), judged_at
+    return *(getattr(judgment, column) for column in _PLAIN), _json(judgment.passages), judged_at
 
 
 def _revision(judgment: Judgment, tags: Sequence[Tag]) -> tuple[object, ...]:
     names = json.dumps([tag.name for tag in tags]) if judgment.finished else None
     ids = json.dumps([tag.pk for tag in tags])
-    return judgment.pk, judgment.revision, names, ids, json.dumps(extras_of(judgment)), judgment.wording_since_id
+    return judgment.pk, judgment.revision, names, ids, _json(extras_of(judgment)), judgment.wording_since_id
+
+
+def _json(value: list[Any] | dict[str, Any]) -> str:
+    """Nearly all passages and extras are empty."""
+    return json.dumps(value) if value else str(value)

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User, name_key
-from lexweave.annotation.models import ChangeKind, Project, Tag, Tagging, Vocabulary
+from lexweave.annotation.models import Project, Tag, Tagging, Vocabulary
 from lexweave.annotation.vocabulary import make_known, tags_ever_offered, tags_named
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.record import clean_name
@@ -71,16 +71,17 @@ def changed_since(project: Project, among: QuerySet[Tag], moment: datetime) -> d
     """For the key of each name that one of these tags has lost since then, the tag's `successor`."""
     changes = project.tag_changes.filter(Q(made_at__gt=moment) | Q(undone_at__gt=moment)).defer("moves")
     lost: dict[str, Tag] = {}
+    restored: list[Tag] = []
     for change in changes.order_by("pk"):
         for tag in among.filter(pk__in=list(change.tags)):
-            keys = [change.tags[str(tag.pk)]["key"]] if change.made_at > moment else []
-            if change.undone_at and change.kind == ChangeKind.RENAME:
-                keys += tag.former_keys[-1:]
-            elif change.undone_at:
-                keys.append(tag.key)
-            for key in keys:
-                if tag.retired or key != tag.key:
-                    lost.setdefault(key, successor(tag))
+            if change.made_at > moment:
+                lost.setdefault(change.tags[str(tag.pk)]["key"], successor(tag))
+            if change.undone_at:
+                restored.append(tag)
+    # A change records the names from before it, and so not those that its undo took away.
+    for tag in restored:
+        for key in (*tag.former_keys, tag.key):
+            lost.setdefault(key, successor(tag))
     if lost:
         # A name that has been given to a new tag since means that one.
         for key in among.filter(retired=False, key__in=list(lost)).values_list("key", flat=True):
