@@ -8,15 +8,17 @@ from django.utils.translation import gettext
 from lexweave.alignment import guiding
 from lexweave.alignment.embeddings import StoredVectors
 from lexweave.alignment.models import Run
-from lexweave.alignment.storing import store_run
+from lexweave.alignment.outdated import changes_to
+from lexweave.alignment.storing import publish_run, write_hidden_run
 from lexweave.alignment.units import checked_units, choose_units, queue_for, read_units
 from lexweave.annotation.models import Project
 from lexweave.errors import InvalidInput
 from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.launching import Order
 from lexweave.jobs.models import Job
-from lexweave.jobs.monitor import JobMonitor, committing
+from lexweave.jobs.monitor import JobMonitor
 from lexweave.ml.aligners.registry import ALIGNERS, DEFAULT_ALIGNER
+from lexweave.statutes.changes import Fate, law_as_of
 from lexweave.statutes.models import Jurisdiction, Provision
 
 KIND = "align"
@@ -75,6 +77,19 @@ def selection_order(
     return alignment_order(units, project=project, **options)
 
 
+def repeated_order(run: Run) -> Order:
+    """On its provisions that are still in force and the new ones among them, with a guide's tags as they now are."""
+    if run.method == guiding.METHOD and run.guide is None:
+        raise InvalidInput(gettext("The project that guided this alignment was deleted, so it cannot be run again."))
+    changes = changes_to(run)
+    earlier = Run.units.through.objects.filter(run=run).order_by("pk").values_list("provision", flat=True)
+    units = [pk for pk in earlier if changes.fates.get(pk) != Fate.REPEALED] + changes.new
+    if run.guide:
+        return guiding.guided_order(run.guide, units, run.seed, run.project, run.settings)
+    k = run.requested_k and min(run.requested_k, len(units))
+    return alignment_order(units, run.method, k, run.seed, run.project, run.settings)
+
+
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     run = Run.objects.filter(job=job).first()
     if run is None:
@@ -82,20 +97,22 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
         aligner = ALIGNERS.create(params["method"], params["seed"], params.get("preset", ""), params["settings"])
         aligner.cache = StoredVectors()
         monitor.progress(0, "Reading the provisions")
+        read_as_of = law_as_of()
         aligner.fit(read_units(params["units"], params["seed"]), params["k"], monitor)
         names = [
             f"{number}: {found.name or ', '.join(found.words[:WORDS_IN_NAME])}"
             for number, found in enumerate(aligner.clusters, start=1)
         ]
-        with committing(monitor):
-            run = store_run(
-                job,
-                params["units"],
-                dict(zip(names, aligner.clusters, strict=True)),
-                method=params["method"],
-                settings=aligner.settings.model_dump(),
-                requested_k=params["k"],
-                encoder=aligner.encoder,
-                topics=[topic._asdict() for topic in aligner.topics],
-            )
+        run = write_hidden_run(
+            monitor,
+            params["units"],
+            dict(zip(names, aligner.clusters, strict=True)),
+            law_as_of=read_as_of,
+            method=params["method"],
+            settings=aligner.settings.model_dump(),
+            requested_k=params["k"],
+            encoder=aligner.encoder,
+            topics=[topic._asdict() for topic in aligner.topics],
+        )
+        publish_run(run)
     return Outcome({"alignment": run.pk}, f"Found {run.clusters.count():,} clusters.", run.get_absolute_url())

@@ -24,3 +24,4 @@ class AlignmentConfig(AppConfig):
         )
         PANELS.append(panel)
         provisions_changed.connect(counterparts.forget_amended)
+        provisions_changed.connect(guiding.forget_suggestions)

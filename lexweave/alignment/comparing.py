@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 
 from lexweave.alignment.aligning import KIND, alignment_order
 from lexweave.alignment.models import Contest, Run
+from lexweave.alignment.outdated import changes_to
 from lexweave.alignment.results import Evaluation, evaluate
 from lexweave.alignment.units import choose_units, jurisdictions_among
 from lexweave.annotation.models import Project
@@ -70,4 +71,7 @@ def standings(contest: Contest) -> list[tuple[Run, Evaluation]]:
 
 
 def contest_rows(contest: Contest) -> list[dict[str, Any]]:
-    return [{"alignment": run.pk, "method": run.method, **scores.as_row()} for run, scores in standings(contest)]
+    return [
+        {"alignment": run.pk, "method": run.method, **scores.as_row(), "changed": changes_to(run).counts()}
+        for run, scores in standings(contest)
+    ]

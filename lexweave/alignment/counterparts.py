@@ -1,33 +1,31 @@
-"""Finding each provision's matches in other jurisdictions, and reading them back."""
+"""Finding each provision's matches in other jurisdictions."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from itertools import permutations
+from typing import Any
 
+from django.db import transaction
 from django.utils.translation import gettext
 
 from lexweave.alignment.embeddings import StoredVectors
-from lexweave.alignment.models import Counterparts
+from lexweave.alignment.models import Counterparts, CounterpartSearch
 from lexweave.alignment.units import checked_units, queue_for, read_units
 from lexweave.errors import InvalidInput
+from lexweave.jobs.batches import write_in_batches
 from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.launching import Order
 from lexweave.jobs.models import Job
-from lexweave.jobs.monitor import JobMonitor, committing
+from lexweave.jobs.monitor import AfterCommit, JobMonitor
 from lexweave.ml.aligners.registry import DEFAULT_ALIGNER, MATCHERS
+from lexweave.pages.locks import Lock, lock
+from lexweave.statutes.changes import law_as_of
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Jurisdiction, Provision, ProvisionQuerySet
 
 KIND = "counterparts"
 # Provisions × other jurisdictions. A job holds its result in memory until it is whole.
 MAX_SEARCHES = 1_000_000
-
-
-class Search(NamedTuple):
-    """One provision's result in one other jurisdiction."""
-
-    stored: Counterparts
-    matches: list[tuple[Provision, float]]
-    found: bool
 
 
 def counterparts_order(
@@ -37,9 +35,9 @@ def counterparts_order(
     MATCHERS.entry(method)
     if len(chosen := {jurisdiction.pk: jurisdiction for jurisdiction in jurisdictions}) < 2:
         raise InvalidInput(gettext("Counterparts need at least two different jurisdictions."))
-    if bare := next((place for place in chosen.values() if not _with_text([place.pk]).exists()), None):
+    if bare := next((place for place in chosen.values() if not with_text([place.pk]).exists()), None):
         raise InvalidInput(gettext("{bare} has no provision with text.").format(bare=bare))
-    units = checked_units(_with_text(list(chosen)).values_list("pk", flat=True))
+    units = checked_units(with_text(list(chosen)).values_list("pk", flat=True))
     if len(units) * (len(chosen) - 1) > MAX_SEARCHES:
         raise InvalidInput(
             gettext("That makes more than {max_searches:,} searches; choose fewer jurisdictions at a time.").format(
@@ -55,6 +53,7 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     matcher = MATCHERS.create(params["method"], settings=params["settings"])
     matcher.cache = StoredVectors()
     monitor.progress(0, "Reading the provisions")
+    read_as_of = law_as_of()
     units, places = read_units(ids, seed=0), dict(Jurisdiction.objects.values_list("key", "pk"))
     rows = [
         Counterparts(
@@ -66,10 +65,7 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
         )
         for unit, other, matches, found in matcher.match(units, monitor)
     ]
-    with committing(monitor):
-        among = params["jurisdictions"]
-        Counterparts.objects.filter(provision__jurisdiction__in=among, other__in=among).delete()
-        Counterparts.objects.bulk_create(rows, batch_size=2000)
+    _store(rows, params["jurisdictions"], read_as_of, monitor)
     found = next((row for row in rows if row.found), rows[0])
     result = {"searches": len(rows), "found": sum(row.found for row in rows)}
     summary = (
@@ -78,32 +74,52 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     return Outcome(result, summary, found.provision.get_absolute_url())
 
 
-def searches_of(provision: Provision) -> list[Search]:
-    """By jurisdiction, without the matches that have since been repealed."""
-    stored = list(provision.counterparts.select_related("other").order_by("other__key"))
-    in_force = Provision.objects.in_force().outline().select_related("jurisdiction", "edition")
-    matched = in_force.in_bulk([pk for row in stored for pk, _ in row.matches])
-    return [
-        Search(
-            row,
-            [(matched[pk], score) for pk, score in row.matches if pk in matched],
-            row.found and row.matches[0][0] in matched,
+def _store(rows: Sequence[Counterparts], among: Sequence[int], read_as_of: datetime, monitor: JobMonitor) -> None:
+    """Nobody is shown the counterparts of a pair of jurisdictions while they are being replaced."""
+    searches = CounterpartSearch.objects.filter(job=monitor.job)
+    stored = Counterparts.objects.filter(provision__jurisdiction__in=among, other__in=among)
+    searched = {(row.provision_id, row.other_id) for row in rows}
+    places = dict(Provision.objects.filter(jurisdiction__in=among).values_list("pk", "jurisdiction"))
+
+    def take_pairs(pairs: Sequence[tuple[int, int]]) -> None:
+        lock(Lock.MODEL)
+        CounterpartSearch.objects.bulk_create(
+            [
+                CounterpartSearch(
+                    jurisdiction_id=first, other_id=second, job=monitor.job, law_as_of=read_as_of, is_whole=False
+                )
+                for first, second in pairs
+            ],
+            update_conflicts=True,
+            unique_fields=["jurisdiction", "other"],
+            update_fields=["job", "law_as_of", "is_whole"],
         )
-        for row in stored
-    ]
 
+    def still_ours(batch: Sequence[Counterparts]) -> list[Counterparts]:
+        """A later job may have taken a pair over."""
+        lock(Lock.MODEL)
+        pairs = set(searches.values_list("jurisdiction", "other"))
+        return [row for row in batch if (places[row.provision_id], row.other_id) in pairs]
 
-def counterpart_rows(jurisdiction: Jurisdiction, other: Jurisdiction) -> Iterator[dict[str, Any]]:
-    keys = dict(_with_text([other.pk]).values_list("pk", "key"))
-    stored = Counterparts.objects.filter(provision__in=_with_text([jurisdiction.pk]), other=other)
-    for key, matches, found in stored.order_by("provision__position").values_list("provision__key", "matches", "found"):
-        yield {
-            "jurisdiction": jurisdiction.key,
-            "id": key,
-            "other": other.key,
-            "matches": [{"id": keys[pk], "score": score} for pk, score in matches if pk in keys],
-            "found": found and matches[0][0] in keys,
-        }
+    def delete(batch: Sequence[Counterparts]) -> None:
+        Counterparts.objects.filter(pk__in=[row.pk for row in still_ours(batch)]).delete()
+
+    def write(batch: Sequence[Counterparts]) -> None:
+        Counterparts.objects.bulk_create(
+            still_ours(batch),
+            update_conflicts=True,
+            unique_fields=["provision", "other"],
+            update_fields=["method", "matches", "found", "searched_on"],
+        )
+
+    write_in_batches(list(permutations(among, 2)), take_pairs, monitor, start=1)
+    finishing = AfterCommit(monitor, 1, 1)
+    earlier = stored.only("provision", "other").iterator()
+    write_in_batches([row for row in earlier if (row.provision_id, row.other_id) not in searched], delete, finishing)
+    write_in_batches(rows, write, finishing)
+    with transaction.atomic():
+        lock(Lock.MODEL)
+        searches.update(is_whole=True)
 
 
 def forget_amended(amended: Sequence[int], **_: Any) -> None:
@@ -112,5 +128,5 @@ def forget_amended(amended: Sequence[int], **_: Any) -> None:
         Counterparts.objects.filter(provision__in=chunk).delete()
 
 
-def _with_text(jurisdictions: Sequence[int]) -> ProvisionQuerySet:
+def with_text(jurisdictions: Sequence[int]) -> ProvisionQuerySet:
     return Provision.objects.filter(jurisdiction__in=jurisdictions).in_force().exclude(text="").in_order()

@@ -7,11 +7,15 @@ from django.utils.translation import gettext
 
 from lexweave.alignment import results
 from lexweave.alignment.models import Membership, Run
+from lexweave.alignment.outdated import OF_UNITS, Changes, changes_to, fates_by_cluster, in_all
 from lexweave.errors import InvalidInput
 from lexweave.formats.spreadsheets import csv_lines, xlsx_bytes
 from lexweave.pages.downloads import download, json_lines_download
+from lexweave.statutes.lookup import chunks
+from lexweave.statutes.models import Provision
 
 FORMATS = ("jsonl", "csv", "xlsx")
+NAMES = ("jurisdiction__key", "key", "number", "heading")
 
 
 def run_download(run: Run, format: str = "jsonl", matrix: bool = False) -> StreamingHttpResponse:
@@ -20,23 +24,40 @@ def run_download(run: Run, format: str = "jsonl", matrix: bool = False) -> Strea
         raise InvalidInput(gettext("The format must be one of {formats}.").format(formats=", ".join(FORMATS)))
     if format == "jsonl":
         return json_lines_download(results.unit_rows(run), f"alignment-{run.pk}")
-    rows = _matrix(run) if matrix else _members(run)
-    content = csv_lines(rows) if format == "csv" else [xlsx_bytes({"Subjects": rows})]
-    return download(content, f"alignment-{run.pk}{'-matrix' * matrix}", format)
+    changes = changes_to(run)
+    sheets = {"Subjects": _matrix(run, changes) if matrix else _members(run, changes)}
+    if changes:
+        sheets["Changed since"] = _changes(changes)
+    content = csv_lines(sheets["Subjects"]) if format == "csv" else [xlsx_bytes(sheets)]
+    return download(content, f"alignment-{run.pk}-matrix" if matrix else f"alignment-{run.pk}", format)
 
 
-def _members(run: Run) -> Iterator[list[object]]:
-    yield ["subject", "jurisdiction", "id", "number", "heading", "score", "edition"]
+def _members(run: Run, changes: Changes) -> Iterator[list[object]]:
+    """Like the matrix, it has a column for changes only if there are any."""
+    header: list[object] = ["subject", "jurisdiction", "id", "number", "heading", "score", "edition"]
+    yield [*header, "changed since"] if changes else header
     members = Membership.objects.filter(cluster__run=run)
     ordered = members.order_by("cluster__number", "provision__jurisdiction__key", "-score")
-    of_provision = (f"provision__{name}" for name in ("jurisdiction__key", "key", "number", "heading"))
-    for *names, score, edition in ordered.values_list(
-        "cluster__name", *of_provision, "score", "provision__edition__label"
+    of_provision = (f"provision__{name}" for name in NAMES)
+    for pk, *names, score, edition in ordered.values_list(
+        "provision", "cluster__name", *of_provision, "score", "provision__edition__label"
     ):
-        yield [*names, round(score, 4), edition]
+        cells = [*names, round(score, 4), edition]
+        yield [*cells, str(changes.fates.get(pk, ""))] if changes else cells
 
 
-def _matrix(run: Run) -> Iterator[list[object]]:
+def _matrix(run: Run, changes: Changes) -> Iterator[list[object]]:
     jurisdictions, sizes = results.jurisdictions_of(run), results.sizes_by_jurisdiction(run)
-    yield ["subject", *jurisdictions]
-    yield from ([cluster.name, *(sizes[cluster.pk][key] for key in jurisdictions)] for cluster in run.clusters.all())
+    fates, changed = OF_UNITS if changes else (), fates_by_cluster(run, changes)
+    yield ["subject", *jurisdictions, *(f"{fate} since" for fate in fates)]
+    for cluster in run.clusters.all():
+        counts = in_all(changed[cluster.pk])
+        yield [cluster.name, *(sizes[cluster.pk][key] for key in jurisdictions), *(counts[fate] for fate in fates)]
+
+
+def _changes(changes: Changes) -> Iterator[list[object]]:
+    yield ["jurisdiction", "id", "number", "heading", "changed since"]
+    fates = dict(changes.listed())
+    for chunk in chunks(fates):
+        for pk, *names in Provision.objects.filter(pk__in=chunk).in_order().values_list("pk", *NAMES):
+            yield [*names, str(fates[pk])]

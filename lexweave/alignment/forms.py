@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy
 from lexweave.annotation.models import Project
 from lexweave.ml.aligners.registry import ALIGNERS, MATCHERS
 from lexweave.pages.forms import SettingsField, method_choices, name_field, seed_field
+from lexweave.pages.revisions import RevisedForm
 from lexweave.pages.texts import Text
 from lexweave.statutes.forms import SelectionForm
 from lexweave.statutes.models import Jurisdiction
@@ -81,7 +82,7 @@ class SuggestionForm(forms.Form):
     project = forms.ModelChoiceField(Project.objects.all(), label=gettext_lazy("Project"), empty_label=None)
 
 
-class AdoptionForm(forms.Form):
+class AdoptionForm(RevisedForm):
     project = forms.ModelChoiceField(Project.objects.all(), label=gettext_lazy("Project"), empty_label=None)
     name = name_field(gettext_lazy("Tag"))
 

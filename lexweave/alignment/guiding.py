@@ -7,17 +7,20 @@ from django.utils.translation import gettext
 
 from lexweave.alignment.embeddings import StoredVectors
 from lexweave.alignment.models import Run
-from lexweave.alignment.storing import store_run
+from lexweave.alignment.outdated import invalidated
+from lexweave.alignment.storing import publish_run, write_hidden_run
 from lexweave.alignment.units import checked_units, read_units
-from lexweave.annotation.models import Project
+from lexweave.annotation.models import Project, Suggestion
 from lexweave.annotation.results import TagsByProvision, gold_tags
 from lexweave.annotation.suggestions import replace_suggestions
 from lexweave.errors import InvalidInput, NotFound
 from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.launching import Order
 from lexweave.jobs.models import Job
-from lexweave.jobs.monitor import JobMonitor, committing
+from lexweave.jobs.monitor import AfterCommit, JobMonitor
 from lexweave.ml.aligners.base import Cluster, Member
+from lexweave.statutes.changes import law_as_of
+from lexweave.statutes.lookup import chunks
 
 KIND = "guide"
 METHOD = "guided"
@@ -47,14 +50,6 @@ def suggestion_order(project: Project, settings: Mapping[str, Any] | None = None
     return guided_order(project, list(units), settings=settings)
 
 
-def repeated_order(run: Run) -> Order:
-    """On the same provisions, with the guide's tags as they now are."""
-    if run.guide is None:
-        raise InvalidInput(gettext("Only a guided alignment whose project still exists can be run again."))
-    units = Run.units.through.objects.filter(run=run).order_by("pk").values_list("provision", flat=True)
-    return guided_order(run.guide, list(units), run.seed, run.project, run.settings)
-
-
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     if (guide := Project.objects.filter(pk=job.params["guide"]).first()) is None:
         raise NotFound(gettext("The project was deleted."))
@@ -79,6 +74,7 @@ def _carry(job: Job, guide: Project, monitor: JobMonitor) -> Run:
     )
     method.cache = StoredVectors()
     monitor.progress(0, "Reading the provisions")
+    read_as_of = law_as_of()
     # The guide's provisions are learnt from even where they are not among those to be tagged.
     read = [*units, *sorted(gold.keys() - set(units))]
     known = {at: gold[pk] for at, pk in enumerate(read) if pk in gold}
@@ -87,20 +83,31 @@ def _carry(job: Job, guide: Project, monitor: JobMonitor) -> Run:
     for at, own in enumerate(tagged):
         for tag, score in own.items():
             clusters[tag].members.append(Member(at, score))
+    run = write_hidden_run(
+        monitor,
+        units,
+        dict(sorted(clusters.items(), key=lambda named: -len(named[1].members))),
+        law_as_of=read_as_of,
+        method=METHOD,
+        settings=method.settings.model_dump(),
+        encoder=method.encoder,
+        guide=guide,
+        expected=method.expected,
+    )
     # A provision that someone has finished would only be told their tags back.
-    unfinished = {pk: scores for pk, scores in zip(units, tagged, strict=True) if pk not in gold}
-    replace_suggestions(guide, unfinished, units, monitor, start=1)
-    with committing(monitor):
-        return store_run(
-            job,
-            units,
-            dict(sorted(clusters.items(), key=lambda named: -len(named[1].members))),
-            method=METHOD,
-            settings=method.settings.model_dump(),
-            encoder=method.encoder,
-            guide=guide,
-            expected=method.expected,
-        )
+    scores = {pk: tags for pk, tags in zip(units, tagged, strict=True) if pk not in gold}
+    replace_suggestions(guide, scores, units, AfterCommit(monitor, 1, 1))
+    # Some may have been changed while the job ran.
+    if changed := [pk for chunk in chunks(scores) for pk in invalidated(chunk, read_as_of)]:
+        replace_suggestions(guide, {}, changed)
+    publish_run(run)
+    return run
+
+
+def forget_suggestions(amended: Sequence[int], repealed: Sequence[int], **_: Any) -> None:
+    """What was suggested for the old words says nothing of the new."""
+    for chunk in chunks([*amended, *repealed]):
+        Suggestion.objects.filter(provision__in=chunk).delete()
 
 
 def _definitions(guide: Project, gold: TagsByProvision) -> dict[str, str]:

@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from lexweave.annotation.models import Project
 from lexweave.jobs.models import Job
@@ -19,8 +20,13 @@ class Contest(models.Model):
         return reverse("contest", args=[self.pk])
 
 
+class _WholeRuns(models.Manager["Run"]):
+    def get_queryset(self) -> models.QuerySet["Run"]:
+        return super().get_queryset().filter(is_whole=True)
+
+
 class Run(models.Model):
-    """Written whole when its job succeeds, and never changed."""
+    """Written in batches when its job succeeds, hidden until it is whole, and then never changed."""
 
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
     title = models.TextField()
@@ -39,6 +45,12 @@ class Run(models.Model):
     encoder = models.TextField(blank=True, default="")
     units = models.ManyToManyField(Provision, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    # It has not read what was imported after this.
+    law_as_of = models.DateTimeField(default=timezone.now)
+    # False while it is being written or deleted.
+    is_whole = models.BooleanField(default=True)
+
+    objects = _WholeRuns()
 
     class Meta:
         ordering = ["-pk"]
@@ -79,6 +91,25 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.provision} in {self.cluster}"
+
+
+class CounterpartSearch(models.Model):
+    """The latest search for the counterparts of one jurisdiction's provisions in another."""
+
+    jurisdiction = models.ForeignKey(Jurisdiction, models.CASCADE, related_name="+", db_index=False)
+    other = models.ForeignKey(Jurisdiction, models.CASCADE, related_name="+")
+    # Only this job may write the pair's counterparts.
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    # It has not read what was imported after this.
+    law_as_of = models.DateTimeField()
+    # False while its counterparts are being written.
+    is_whole = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["jurisdiction", "other"], name="one_search_per_pair")]
+
+    def __str__(self) -> str:
+        return f"{self.jurisdiction} in {self.other}"
 
 
 class Counterparts(models.Model):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, QuerySet
 
 from lexweave.alignment.models import Cluster, Membership, Run
+from lexweave.alignment.outdated import changes_to
 from lexweave.annotation.links import Findings, gold_links
 from lexweave.annotation.models import Project
 from lexweave.annotation.results import gold_tags
@@ -55,8 +56,11 @@ def _placed_units(run: Run) -> Iterator[_Placed]:
 
 
 def unit_rows(run: Run) -> Iterator[dict[str, object]]:
-    for _, jurisdiction, key, clusters in _placed_units(run):
-        yield {"jurisdiction": jurisdiction, "id": key, "clusters": clusters}
+    """A provision that was changed since has a `changed` field."""
+    fates = changes_to(run).fates
+    for pk, jurisdiction, key, clusters in _placed_units(run):
+        row: dict[str, object] = {"jurisdiction": jurisdiction, "id": key, "clusters": clusters}
+        yield row | {"changed": fates[pk]} if pk in fates else row
 
 
 def evaluate(run: Run, project: Project) -> Evaluation:

@@ -109,7 +109,11 @@ def test_strips_keep_the_order_of_the_code(run, analyst):
 def test_a_cluster_becomes_a_suggested_tag_and_nobodys_judgment(run, project, admin):
     for _ in range(2):
         adopted = admin.api("post", f"alignments/{run.pk}/clusters/1/adopt/", {"project": "family", "name": "Support"})
-    assert adopted.json() == {"tag": project.tags.get(name="Support", in_codebook=True).pk, "suggested": 2}
+    assert adopted.json() == {
+        "tag": project.tags.get(name="Support", in_codebook=True).pk,
+        "suggested": 2,
+        "outdated": 0,
+    }
     assert list(project.suggestions.values_list("provision__key", flat=True).order_by("provision")) == [
         "s2",
         "s2",

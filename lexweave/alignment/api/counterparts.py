@@ -5,7 +5,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint
-from lexweave.alignment.counterparts import counterpart_rows, counterparts_order, searches_of
+from lexweave.alignment.api.runs import changed_field
+from lexweave.alignment.counterparts import counterparts_order
+from lexweave.alignment.matches import counterpart_rows, searches_of
 from lexweave.jobs.api import JOB_ACCEPTED, accept
 from lexweave.ml.aligners.registry import DEFAULT_ALIGNER, MATCHERS
 from lexweave.ml.text.redline import redline
@@ -32,12 +34,18 @@ class PairFilter(serializers.Serializer):
 class MatchSerializer(serializers.Serializer):
     provision = OutlineSerializer()
     score = serializers.FloatField()
+    changed = changed_field()
 
 
 class SearchSerializer(serializers.Serializer):
-    other = serializers.CharField()
+    other = serializers.CharField(source="stored.other")
     found = serializers.BooleanField(help_text="Whether the first match is near enough to be called a counterpart.")
     matches = MatchSerializer(many=True)
+    repealed_counterpart = OutlineSerializer(source="repealed", allow_null=True)
+    changed = changed_field()
+    changed_in_other = serializers.DictField(
+        child=serializers.IntegerField(), help_text="How many provisions there were changed since, by how."
+    )
 
 
 class AllCounterparts(Endpoint):
@@ -62,11 +70,7 @@ class OfProvision(Endpoint):
 
     @extend_schema(responses=SearchSerializer(many=True))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
-        rows = [
-            {"other": stored.other, "found": found, "matches": [{"provision": p, "score": s} for p, s in matches]}
-            for stored, matches, found in searches_of(provision_or_404(pk))
-        ]
-        return self.listed(rows)
+        return self.listed(searches_of(provision_or_404(pk)))
 
 
 class Redline(Endpoint):

@@ -7,19 +7,32 @@ from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint
 from lexweave.alignment import results
-from lexweave.alignment.adopting import cluster_to_tag
-from lexweave.alignment.aligning import selection_order
+from lexweave.alignment.adopting import cluster_to_tag, shown_of_run
+from lexweave.alignment.aligning import repeated_order, selection_order
 from lexweave.alignment.exporting import FORMATS, run_download
-from lexweave.alignment.guiding import repeated_order, suggestion_order
-from lexweave.alignment.models import Cluster, Run
+from lexweave.alignment.guiding import suggestion_order
+from lexweave.alignment.models import Cluster, Membership, Run
+from lexweave.alignment.outdated import changes_to, fates_by_cluster, in_all
+from lexweave.alignment.storing import delete_run
 from lexweave.annotation.api.results import PairScoresSerializer
 from lexweave.annotation.models import Project
 from lexweave.jobs.api import JOB_ACCEPTED, accept
 from lexweave.ml.aligners.registry import ALIGNERS, DEFAULT_ALIGNER
 from lexweave.pages import serializers as fields
+from lexweave.pages.revisions import revision_of
+from lexweave.statutes.models import Provision
 from lexweave.statutes.serializers import OutlineSerializer, SelectionSerializer
 
 METHOD_NAMES = ALIGNERS.names()
+
+
+def changed_field() -> serializers.CharField:
+    return serializers.CharField(allow_null=True, help_text="Whether it was repealed, rewritten or renumbered since.")
+
+
+def counts_field() -> serializers.DictField:
+    help_text = "How many provisions were repealed, rewritten or renumbered since the run, and how many are new."
+    return serializers.DictField(child=serializers.IntegerField(), help_text=help_text)
 
 
 class UnitsSerializer(fields.OrderSerializer, SelectionSerializer):
@@ -67,20 +80,43 @@ class AlignmentSerializer(serializers.ModelSerializer):
         ]
 
 
+class AlignmentDetailSerializer(AlignmentSerializer):
+    changed = counts_field()
+    revision = serializers.CharField(help_text="For adopting a cluster. It changes with the law under the run.")
+
+    class Meta(AlignmentSerializer.Meta):
+        fields = [*AlignmentSerializer.Meta.fields, "changed", "revision"]
+
+
+class ChangedProvisionSerializer(serializers.Serializer):
+    provision = OutlineSerializer()
+    changed = serializers.CharField(help_text="repealed, rewritten, renumbered or new")
+
+
 class ClusterSerializer(serializers.Serializer):
     number = serializers.IntegerField()
     name = serializers.CharField()
     words = serializers.ListField(child=serializers.CharField())
     members = serializers.SerializerMethodField()
+    changed = serializers.SerializerMethodField()
 
     def get_members(self, cluster: Cluster) -> dict[str, int]:
         """How many in each jurisdiction."""
         return self.context["sizes"][cluster.pk]
 
+    def get_changed(self, cluster: Cluster) -> dict[str, int]:
+        """How many of them were repealed, rewritten or renumbered since the run."""
+        return {str(fate): count for fate, count in in_all(self.context["changed"][cluster.pk]).items()}
+
 
 class MemberSerializer(serializers.Serializer):
     provision = OutlineSerializer()
     score = serializers.FloatField()
+    changed = serializers.SerializerMethodField()
+
+    def get_changed(self, member: Membership) -> str | None:
+        """Whether it was repealed, rewritten or renumbered since the run."""
+        return self.context["fates"].get(member.provision_id)
 
 
 class ScoreFilter(serializers.Serializer):
@@ -94,11 +130,13 @@ class ExportFilter(serializers.Serializer):
 
 class AdoptionSerializer(ScoreFilter):
     name = fields.name(help_text="Of the tag.")
+    revision = fields.optional_name(help_text="The run's. If it has changed since, the answer is a 409.")
 
 
 class AdoptedSerializer(serializers.Serializer):
     tag = serializers.IntegerField()
     suggested = serializers.IntegerField(help_text="How many of the members the project covers.")
+    outdated = serializers.IntegerField(help_text="How many were left out as repealed or rewritten since the run.")
 
 
 class EvaluationSerializer(serializers.Serializer):
@@ -108,6 +146,7 @@ class EvaluationSerializer(serializers.Serializer):
     one_cluster_baseline = PairScoresSerializer()
     bcubed = serializers.DictField()
     links = PairScoresSerializer(allow_null=True, help_text="Against the project's gold links, if it has any.")
+    changed = counts_field()
 
 
 class Alignments(Endpoint):
@@ -125,13 +164,16 @@ class Alignments(Endpoint):
 
 class OneAlignment(Endpoint):
     access = {"GET": Access.RESULTS, "DELETE": Access.ADMIN}
-    serializer_class = AlignmentSerializer
+    serializer_class = AlignmentDetailSerializer
 
     def get(self, request: Request, pk: int) -> Response:
-        return Response(AlignmentSerializer(get_object_or_404(Run, pk=pk)).data)
+        run = get_object_or_404(Run, pk=pk)
+        changes = changes_to(run)
+        since = {"changed": changes.counts(), "revision": revision_of(shown_of_run(changes))}
+        return Response({**AlignmentSerializer(run).data, **since})
 
     def delete(self, request: Request, pk: int) -> Response:
-        get_object_or_404(Run, pk=pk).delete()
+        delete_run(get_object_or_404(Run, pk=pk))
         return Response(status=204)
 
 
@@ -142,7 +184,20 @@ class Clusters(Endpoint):
     @extend_schema(responses=ClusterSerializer(many=True))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         run = get_object_or_404(Run, pk=pk)
-        return self.listed(run.clusters.all(), sizes=results.sizes_by_jurisdiction(run))
+        changed = fates_by_cluster(run, changes_to(run))
+        return self.listed(run.clusters.all(), sizes=results.sizes_by_jurisdiction(run), changed=changed)
+
+
+class ChangedProvisions(Endpoint):
+    access = {"GET": Access.RESULTS}
+    serializer_class = ChangedProvisionSerializer
+
+    @extend_schema(responses=ChangedProvisionSerializer(many=True))
+    def get(self, request: Request, pk: int) -> HttpResponseBase:
+        """The run's provisions that were changed since it read them, and the new ones among them."""
+        fates = dict(changes_to(get_object_or_404(Run, pk=pk)).listed())
+        provisions = Provision.objects.defer("text").select_related("jurisdiction").in_bulk(fates)
+        return self.listed([{"provision": provisions[pk], "changed": fate} for pk, fate in fates.items()])
 
 
 class Members(Endpoint):
@@ -151,7 +206,8 @@ class Members(Endpoint):
 
     @extend_schema(responses=MemberSerializer(many=True))
     def get(self, request: Request, pk: int, number: int) -> HttpResponseBase:
-        return self.listed(results.members_of(get_object_or_404(Cluster, run=pk, number=number)))
+        cluster = get_object_or_404(Cluster, run=pk, run__is_whole=True, number=number)
+        return self.listed(results.members_of(cluster), fates=changes_to(cluster.run).fates)
 
 
 class Scores(Endpoint):
@@ -162,7 +218,8 @@ class Scores(Endpoint):
     def get(self, request: Request, pk: int) -> Response:
         """Pairwise precision, recall and F1 against a project's gold."""
         run = get_object_or_404(Run, pk=pk)
-        return Response(results.evaluate(run, **fields.validated(ScoreFilter, request.query_params)).as_row())
+        evaluation = results.evaluate(run, **fields.validated(ScoreFilter, request.query_params))
+        return Response({**evaluation.as_row(), "changed": changes_to(run).counts()})
 
 
 class AlignmentExport(Endpoint):
@@ -180,9 +237,10 @@ class Adopt(Endpoint):
     @extend_schema(request=AdoptionSerializer, responses=AdoptedSerializer)
     def post(self, request: Request, pk: int, number: int) -> Response:
         """Add the cluster to a project's codebook as a tag, suggested for its members."""
-        cluster = get_object_or_404(Cluster, run=pk, number=number)
-        tag, covered = cluster_to_tag(cluster, **fields.validated(AdoptionSerializer, request.data))
-        return Response({"tag": tag.pk, "suggested": covered})
+        cluster = get_object_or_404(Cluster, run=pk, run__is_whole=True, number=number)
+        asked = fields.validated(AdoptionSerializer, request.data)
+        tag, suggested, outdated = cluster_to_tag(cluster, asked["project"], asked["name"], asked["revision"])
+        return Response({"tag": tag.pk, "suggested": suggested, "outdated": outdated})
 
 
 class Repeat(Endpoint):
@@ -190,7 +248,7 @@ class Repeat(Endpoint):
 
     @extend_schema(request=None, responses=JOB_ACCEPTED)
     def post(self, request: Request, pk: int) -> Response:
-        """Run a guided alignment again, with the corrections made since."""
+        """Run an alignment again on the law as it now is and, if it is guided, with the corrections made since."""
         return accept(request, repeated_order(get_object_or_404(Run, pk=pk)))
 
 

@@ -7,6 +7,7 @@ from lexweave.accounts.access import Access, page, user_of
 from lexweave.alignment import comparing
 from lexweave.alignment.forms import ContestForm
 from lexweave.alignment.models import Contest
+from lexweave.alignment.outdated import changes_to
 from lexweave.jobs.launching import launch
 from lexweave.jobs.models import Status
 from lexweave.pages.errors import shown_on
@@ -26,13 +27,15 @@ def new_contest(request: HttpRequest) -> HttpResponse:
 def contest_detail(request: HttpRequest, contest_pk: int) -> HttpResponse:
     contest = get_object_or_404(Contest, pk=contest_pk)
     jobs = comparing.jobs_of(contest)
-    context = {
+    context: dict[str, object] = {
         "contest": contest,
         # Before the standings, so that a run which ends between the two is not missing from both.
         "unfinished": list(jobs.unfinished().order_by("pk")),
         "standings": comparing.standings(contest),
         "failures": jobs.filter(status=Status.FAILED),
     }
+    if earliest := contest.runs.order_by("law_as_of").first():
+        context |= {"run": earliest, "changes": changes_to(earliest)}
     return render(request, "alignment/contest.html", context)
 
 

@@ -2,9 +2,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from lexweave.accounts.access import Access, page, user_of
-from lexweave.alignment.aligning import selection_order
+from lexweave.alignment.aligning import repeated_order, selection_order
 from lexweave.alignment.forms import AlignmentForm, SuggestionForm
-from lexweave.alignment.guiding import repeated_order, suggestion_order
+from lexweave.alignment.guiding import suggestion_order
 from lexweave.alignment.models import Run
 from lexweave.jobs.launching import launch
 from lexweave.pages.errors import shown_on

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from math import ceil
 from typing import Any
 
@@ -10,10 +11,13 @@ from lexweave.alignment import results
 from lexweave.alignment.exporting import run_download
 from lexweave.alignment.forms import ScoreForm
 from lexweave.alignment.models import Contest, Membership, Run
+from lexweave.alignment.outdated import changes_to, fates_by_cluster, in_all
+from lexweave.alignment.storing import delete_run
 from lexweave.alignment.strips import COLOURS, strips
 from lexweave.annotation.models import Project
 from lexweave.pages.errors import shown_on
 from lexweave.pages.paging import page_of
+from lexweave.statutes.models import Provision
 
 CLUSTERS_PER_PAGE = 200
 SHADES = 3
@@ -33,12 +37,18 @@ def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     jurisdictions, sizes = results.jurisdictions_of(run), results.sizes_by_jurisdiction(run)
     clusters, rows = page_of(request, run.clusters.all(), CLUSTERS_PER_PAGE), []
+    changes = changes_to(run)
+    changed = fates_by_cluster(run, changes)
     for cluster in clusters:
         own = sizes[cluster.pk]
-        cells = [(key, own[key], ceil(SHADES * own[key] / max(own.values(), default=1))) for key in jurisdictions]
+        most = max(own.values(), default=1)
+        cells = [
+            (key, own[key], ceil(SHADES * own[key] / most), changed[cluster.pk][key].total()) for key in jurisdictions
+        ]
         rows.append((cluster, own.total(), len(jurisdictions) - len(own), cells))
     context = {
         "run": run,
+        "changes": changes,
         "jurisdictions": jurisdictions,
         "page": clusters,
         "rows": rows,
@@ -53,12 +63,17 @@ def run_scores(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     project = request.GET.get("project") or run.project_id
     form = ScoreForm({"project": project} if project else None)
-    context: dict[str, Any] = {"run": run, "form": form, "any_project": Project.objects.exists()}
+    changes = changes_to(run)
+    context: dict[str, Any] = {"run": run, "changes": changes, "form": form, "any_project": Project.objects.exists()}
     if form.is_valid():
         with shown_on(form):
             context["project"] = form.cleaned_data["project"]
             context["evaluation"] = results.evaluate(run, context["project"])
-            context["tags"] = results.tags_by_cluster(run, context["project"])[:CLUSTERS_PER_PAGE]
+            changed = fates_by_cluster(run, changes)
+            context["tags"] = [
+                (cluster, size, tags, in_all(changed[cluster.pk]).total())
+                for cluster, size, tags in results.tags_by_cluster(run, context["project"])[:CLUSTERS_PER_PAGE]
+            ]
     return render(request, "alignment/scores.html", context)
 
 
@@ -67,19 +82,35 @@ def run_strips(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     clusters, wanted = list(run.clusters.all()), request.GET.getlist("subject")
     coloured = ([cluster for cluster in clusters if str(cluster.number) in wanted] or clusters)[:COLOURS]
+    changes = changes_to(run)
     context = {
         "run": run,
+        "changes": changes,
         "clusters": clusters,
         "coloured": coloured,
         "chosen": wanted,
-        "strips": strips(run, coloured),
+        "strips": strips(run, coloured, changes.fates),
     }
     return render(request, "alignment/strips.html", context)
 
 
 @page(Access.RESULTS)
 def run_topics(request: HttpRequest, pk: int) -> HttpResponse:
-    return render(request, "alignment/topics.html", {"run": get_object_or_404(Run, pk=pk)})
+    run = get_object_or_404(Run, pk=pk)
+    return render(request, "alignment/topics.html", {"run": run, "changes": changes_to(run)})
+
+
+@page(Access.RESULTS)
+def run_changes(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    changes = changes_to(run)
+    shown = page_of(request, changes.listed(), CLUSTERS_PER_PAGE)
+    provisions = Provision.objects.outline().select_related("jurisdiction").in_bulk([pk for pk, _ in shown])
+    subjects = defaultdict(list)
+    for member in Membership.objects.filter(cluster__run=run, provision__in=provisions).select_related("cluster"):
+        subjects[member.provision_id].append(member.cluster)
+    rows = [(provisions[pk], fate, subjects[pk]) for pk, fate in shown]
+    return render(request, "alignment/changes.html", {"run": run, "changes": changes, "page": shown, "rows": rows})
 
 
 @page(Access.RESULTS)
@@ -89,5 +120,5 @@ def download_run(request: HttpRequest, pk: int) -> StreamingHttpResponse:
 
 @page(Access.ADMIN, "POST")
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    get_object_or_404(Run, pk=pk).delete()
+    delete_run(get_object_or_404(Run, pk=pk))
     return redirect("alignments")

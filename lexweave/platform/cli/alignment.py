@@ -6,8 +6,9 @@ import typer
 from lexweave.alignment import results
 from lexweave.alignment.aligning import alignment_order
 from lexweave.alignment.comparing import contest_rows, start_on_selection
-from lexweave.alignment.counterparts import counterpart_rows, counterparts_order
+from lexweave.alignment.counterparts import counterparts_order
 from lexweave.alignment.guiding import suggestion_order
+from lexweave.alignment.matches import counterpart_rows
 from lexweave.alignment.models import Run
 from lexweave.annotation.projects import find_project
 from lexweave.errors import LexweaveError
