@@ -11,6 +11,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils.translation import gettext
 
+from lexweave.accounts.access import Access
 from lexweave.accounts.models import User
 from lexweave.errors import Conflict
 from lexweave.formats.cases import read_facts
@@ -21,7 +22,9 @@ from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.launching import cancel_all, launch, upload_order
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor, Stopped, committing
+from lexweave.pages.locks import Lock, lock
 from lexweave.prediction.models import Batch, Version
+from lexweave.prediction.outdated import changed_statutes, mark_changed_statutes
 from lexweave.prediction.serving import load_model, prediction_rows
 
 KIND = "predict-batch"
@@ -30,17 +33,22 @@ KIND = "predict-batch"
 def start_batch(version: Version, file: File, columns: Columns, owner: User) -> Batch:
     order = upload_order(KIND, "", [file], model=version.file, columns=columns)
     with transaction.atomic():
+        lock(Lock.MODEL)
         # Admins see the list of jobs, and the name of a file can give away a client.
         job = launch(replace(order, title=f"Predict a batch with {version}"), owner)
-        return Batch.objects.create(owner=owner, name=file.name or "", version=version, job=job)
+        return Batch.objects.create(
+            owner=owner, name=file.name or "", version=Version.objects.filter(pk=version.pk).first(), job=job
+        )
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     options = job.params["options"]
+    _require_owners_access(job)
     cases = require_rows(list(read_facts(replace(uploaded_sources(job)[0], name="The file"), options["columns"])))
     rows = list(prediction_rows(load_model(options["model"]), cases, monitor=monitor))
     earlier = list(Batch.objects.filter(job=job).exclude(file="").values_list("file", flat=True))
     with stored_file(Folder.BATCHES, "".join(map(json_line, rows)).encode()) as file, committing(monitor):
+        _require_owners_access(job)
         if not Batch.objects.filter(job=job).update(file=file):
             raise Stopped
     for name in earlier:
@@ -49,27 +57,42 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     return Outcome({"cases": len(rows), "doubtful": doubtful}, f"Cases: {len(rows):,}. Doubtful answers: {doubtful:,}.")
 
 
+def _require_owners_access(job: Job) -> None:
+    if not User.objects.filter(pk=job.created_by_id or 0, is_active=True, role__in=Access.RESULTS.value).exists():
+        raise Conflict(gettext("Whoever started this batch may no longer predict, so it has no answers."))
+
+
 def batch_rows(batch: Batch) -> list[dict[str, Any]]:
+    """A statute that was changed since has a `changed` field."""
     if not batch.file:
         raise Conflict(gettext("This batch has no answers; its page says why."))
     with default_storage.open(batch.file) as stored:
-        return [json.loads(line) for line in stored.read().split(b"\n") if line]
+        rows = [json.loads(line) for line in stored.read().split(b"\n") if line]
+    mark_changed_statutes(rows, batch.job.started_at or batch.job.created_at)
+    return rows
 
 
 def as_table(rows: Sequence[dict[str, Any]]) -> Iterator[list[object]]:
-    yield ["id", "statutes", "scores", "charges", "near misses", "warnings"]
+    """It has a column for the statutes that were changed since only if there are any."""
+    is_outdated = bool(changed_statutes(rows))
+    header: list[object] = ["id", "statutes", "scores", "charges", "near misses", "warnings"]
+    yield [*header, "changed since"] if is_outdated else header
     for row in rows:
         statutes, charges, near = (
             "|".join(s["label"] for s in row[key]) for key in ("statutes", "charges", "near_misses")
         )
         scores = "|".join(f"{statute['score']:.2f}" for statute in row["statutes"])
-        yield [row["id"], statutes, scores, charges, near, " ".join(row["warnings"])]
+        cells = [row["id"], statutes, scores, charges, near, " ".join(row["warnings"])]
+        changes = "|".join(f"{label} {fate}" for label, fate in changed_statutes([row]).items())
+        yield [*cells, changes] if is_outdated else cells
 
 
 @transaction.atomic
 def delete_batch(batch: Batch) -> None:
     """Stops its job if that is still going."""
     cancel_all([batch.job])
-    if batch.file:
-        transaction.on_commit(partial(default_storage.delete, batch.file))
-    batch.delete()
+    # Read again, as the job may have stored its answers just now.
+    row = Batch.objects.filter(pk=batch.pk)
+    for file in row.exclude(file="").values_list("file", flat=True):
+        transaction.on_commit(partial(default_storage.delete, file))
+    row.delete()

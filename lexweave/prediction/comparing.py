@@ -3,13 +3,14 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
-from lexweave.errors import InvalidInput
+from lexweave.errors import InvalidInput, NotFound
 from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.launching import Order, cancel_all, launch
 from lexweave.jobs.models import Job, JobQuerySet
@@ -17,9 +18,11 @@ from lexweave.jobs.monitor import JobMonitor, committing
 from lexweave.ml.monitor import Stage
 from lexweave.ml.predictors.registry import PREDICTORS
 from lexweave.ml.text.tokens import UNIT
-from lexweave.prediction.datasets import dataset_of
+from lexweave.pages.locks import Lock, lock
+from lexweave.prediction.datasets import fresh_dataset
 from lexweave.prediction.models import Comparison, Dataset, Split, Trial
 from lexweave.prediction.training import describe, queue_for, require_cases, train_model
+from lexweave.prediction.watching import Watch, without_withdrawn_cases
 
 KIND = "trial"
 BASELINE = "most-frequent"
@@ -64,9 +67,10 @@ def start_comparison(
     return comparison
 
 
-@transaction.atomic
-def launch_comparison(user: User, **plan: Any) -> Comparison:
-    return start_comparison(lambda order: launch(order, user), **plan)
+def launch_comparison(user: User, dataset: Dataset, **plan: Any) -> Comparison:
+    with transaction.atomic():
+        lock(Lock.DATASET, dataset.pk)
+        return start_comparison(lambda order: launch(order, user), fresh_dataset(dataset.pk), **plan)
 
 
 def jobs_of(comparison: Comparison) -> JobQuerySet:
@@ -77,12 +81,30 @@ def cancel_comparison(comparison: Comparison) -> None:
     cancel_all(jobs_of(comparison).unfinished())
 
 
+def forget_outcome(trial_pk: int, key: str) -> None:
+    """Takes a case out of a finished trial's lists of errors. The scores stay."""
+    trial = Trial.objects.filter(pk=trial_pk)
+    while details := trial.values_list("details", flat=True).first():
+        kept = [outcome for outcome in details["outcomes"] if outcome[0] != key]
+        if len(kept) == len(details["outcomes"]):
+            return
+        with transaction.atomic():
+            lock(Lock.MODEL)
+            if trial.values_list("details", flat=True).first() == details:
+                trial.update(details={**details, "outcomes": kept})
+
+
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
+    return without_withdrawn_cases(job, monitor, partial(_run_trial, job, monitor))
+
+
+def _run_trial(job: Job, monitor: JobMonitor, watch: Watch) -> Outcome:
     from lexweave.ml.predictors.subsets import citing_only, commonest_statutes
 
-    dataset, trial = dataset_of(job), Trial.objects.get(pk=job.params["trial"])
+    if (trial := Trial.objects.filter(pk=job.params["trial"]).first()) is None:
+        raise NotFound(gettext("The data set was removed."))
     predictor = PREDICTORS.create(trial.method, trial.seed, settings=job.params["settings"])
-    splits = {split: dataset.examples(split) for split in Split.values}
+    splits = watch.splits
     digest = describe(splits)["digest"]
     if trial.share < 1:
         statutes = commonest_statutes(splits[Split.TRAIN], trial.share)
@@ -90,9 +112,9 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     if not (test := splits[Split.TEST]):
         raise InvalidInput(gettext("No test case cites only the statutes of this subset."))
     started = time.monotonic()
-    model = train_model(trial.method, predictor, splits, monitor)
+    model = train_model(trial.method, predictor, splits, watch)
     seconds = time.monotonic() - started
-    trial.scores, predictions = model.evaluate(test, Stage(monitor, 1, 1))
+    trial.scores, predictions = model.evaluate(test, Stage(watch, 1, 1))
     counts = Counter(label for case in splits[Split.TRAIN] for label in case.statutes)
     trial.data = {**describe(splits), "digest": digest, "statutes": len(counts), "seconds": seconds}
     trial.details = {
@@ -103,5 +125,7 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
         ],
     }
     with committing(monitor):
-        trial.save()
+        lock(Lock.MODEL)
+        watch.require_none_withdrawn()
+        Trial.objects.filter(pk=trial.pk).update(scores=trial.scores, data=trial.data, details=trial.details)
     return Outcome(trial.scores, f"Test micro-F1 {trial.scores['f1_micro']:.3f}.", trial.comparison.get_absolute_url())

@@ -1,17 +1,18 @@
-"""Finding, exporting and deleting data sets."""
+"""Finding, reading and exporting data sets."""
 
 from collections.abc import Iterator
 
-from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext
 
-from lexweave.errors import NotFound
+from lexweave.errors import Conflict, NotFound
 from lexweave.formats.record import clean_name
-from lexweave.jobs.launching import cancel_all
 from lexweave.jobs.models import Job
 from lexweave.ml.correlations import Partner, partners_of
-from lexweave.prediction.models import Case, Dataset, Split
+from lexweave.ml.monitor import Monitor
+from lexweave.ml.predictors.base import Example
+from lexweave.prediction.models import Dataset, Split
+from lexweave.prediction.writing import require_whole, wait_for_writer
 
 
 def find_dataset(name: str) -> Dataset:
@@ -20,13 +21,25 @@ def find_dataset(name: str) -> Dataset:
     raise NotFound(gettext("There is no data set {name!r}.").format(name=name))
 
 
-def dataset_of(job: Job) -> Dataset:
-    if dataset := Dataset.objects.filter(pk=job.params["dataset"]).first():
+def fresh_dataset(pk: int) -> Dataset:
+    if dataset := Dataset.objects.filter(pk=pk).first():
         return dataset
     raise NotFound(gettext("The data set was removed."))
 
 
+def read_whole(job: Job, monitor: Monitor) -> tuple[Dataset, dict[str, list[Example]]]:
+    """The job's data set and its cases by split, as they were at one moment when nothing was half written."""
+    while True:
+        dataset = fresh_dataset(job.params["dataset"])
+        if interrupted := wait_for_writer(dataset, monitor):
+            raise Conflict(str(interrupted))
+        splits = {split: dataset.examples(split) for split in Split.values}
+        if fresh_dataset(dataset.pk).revision == dataset.revision:
+            return dataset, splits
+
+
 def citations_in(dataset: Dataset) -> list[list[str]]:
+    require_whole(dataset)
     return list(dataset.cases.values_list("statutes", flat=True))
 
 
@@ -44,20 +57,7 @@ def datasets_with_sizes() -> QuerySet[Dataset]:
 
 
 def export_cases(dataset: Dataset, split: str = "") -> Iterator[dict[str, object]]:
+    require_whole(dataset)
     cases = dataset.cases.filter(split__in=[split] if split else Split.values).order_by("pk")
-    for row in cases.values("key", "fact", "statutes", "charges", "year", "split").iterator():
-        yield {"id" if column == "key" else column: value for column, value in row.items()}
-
-
-@transaction.atomic
-def delete_dataset(dataset: Dataset, cases: QuerySet[Case] | None = None) -> int:
-    """Deletes these cases, or else all imported ones, and the data set if none is left. Returns how many are left.
-
-    Models trained on it keep serving.
-    """
-    cancel_all(Job.objects.unfinished().filter(params__dataset=dataset.pk))
-    (dataset.cases.filter(added_by=None) if cases is None else cases).delete()
-    dataset.note_change()
-    if not (left := dataset.cases.count()):
-        dataset.delete()
-    return left
+    rows = cases.values("key", "fact", "statutes", "charges", "year", "split")
+    return ({"id" if column == "key" else column: value for column, value in row.items()} for row in rows.iterator())

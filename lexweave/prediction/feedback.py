@@ -1,19 +1,25 @@
 """An accepted or corrected prediction as a training case."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 from uuid import uuid4
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
-from lexweave.errors import Conflict, InvalidInput
-from lexweave.formats.cases import case_from
+from lexweave.errors import Conflict, InvalidInput, NotFound
+from lexweave.formats.cases import CaseRow, case_from
 from lexweave.formats.record import Record
-from lexweave.prediction.models import Case, Dataset, Split
+from lexweave.pages.locks import Lock, lock
+from lexweave.pages.revisions import require_unchanged
+from lexweave.prediction.cases import cases_with_facts, fresh_case, shown_of
+from lexweave.prediction.models import Case, Dataset, Query, Split, UnfinishedWrite
 
 
-@transaction.atomic
 def add_training_case(
     dataset: Dataset,
     user: User,
@@ -21,8 +27,75 @@ def add_training_case(
     statutes: Sequence[str],
     charges: Sequence[str] = (),
     year: int | None = None,
+    seen: str | None = None,
 ) -> Case:
-    """Giving the same facts again corrects the user's own earlier case. Citations become labels, as in an import."""
+    """Giving the same facts again corrects the user's own earlier case in this data set."""
+    row, same_facts = _checked(fact, statutes, charges, year), cases_with_facts(fact)
+    with transaction.atomic():
+        lock(Lock.DATASET, dataset.pk)
+        earlier = same_facts.filter(dataset=dataset, added_by=user).first()
+        require_unchanged(seen, shown_of(earlier))
+        return _store(earlier, row, dataset, user, same_facts)
+
+
+def case_made_of(query: Query) -> Case | None:
+    """Its owner may have shared the same facts from another query, or through the API."""
+    return query.case or Case.objects.filter(added_by=query.owner_id, fact=query.fact).order_by("pk").last()
+
+
+def share_query(
+    query: Query, dataset: Dataset, statutes: Sequence[str], charges: Sequence[str], seen: str | None = None
+) -> Case:
+    """The case that was made of it before is corrected, and moved if it is in another data set."""
+    row, same_facts = _checked(query.fact, statutes, charges, query.year), cases_with_facts(query.fact)
+    with transaction.atomic():
+        _lock_every_dataset()
+        query = _fresh_query(query)
+        earlier = case_made_of(query)
+        require_unchanged(seen, shown_of(earlier))
+        case = _store(earlier, row, dataset, query.owner, same_facts)
+        Query.objects.filter(pk=query.pk).update(case=case)
+        return case
+
+
+def correct_case(case: Case, user: User, seen: str | None = None, **changes: Any) -> Case:
+    """Sets any of `dataset`, `statutes`, `charges` and `year`."""
+    if case.added_by_id != user.pk:
+        raise PermissionDenied(gettext("Only the analyst who shared a case can correct it."))
+    same_facts = cases_with_facts(case.fact)
+    with transaction.atomic():
+        _lock_every_dataset()
+        case = fresh_case(case)
+        require_unchanged(seen, shown_of(case))
+        dataset = changes.pop("dataset", case.dataset)
+        labels = {"statutes": case.statutes, "charges": case.charges, "year": case.year} | changes
+        return _store(case, _checked(case.fact, **labels), dataset, user, same_facts)
+
+
+def delete_query(query: Query, seen: str | None = None) -> Case | None:
+    """Returns the training case that was made of it, which stays."""
+    with transaction.atomic():
+        _lock_every_dataset()
+        query = _fresh_query(query)
+        case = case_made_of(query)
+        require_unchanged(seen, shown_of(case))
+        query.delete()
+        return case
+
+
+def _lock_every_dataset() -> None:
+    """Which one holds the case is known for sure only under the lock."""
+    lock(Lock.DATASET, *Dataset.objects.values_list("pk", flat=True))
+
+
+def _fresh_query(query: Query) -> Query:
+    if fresh := Query.objects.filter(pk=query.pk).first():
+        return fresh
+    raise NotFound(gettext("This query was deleted meanwhile."))
+
+
+def _checked(fact: str, statutes: Sequence[str], charges: Sequence[str], year: int | None) -> CaseRow:
+    """Citations become labels, as in an import."""
     values = {
         "id": f"added-{uuid4().hex[:12]}",
         "fact": fact,
@@ -35,17 +108,27 @@ def add_training_case(
         raise InvalidInput(gettext("A training case needs at least one statute."))
     if bare := next((label for label in row.statutes if ":" not in label), None):
         raise InvalidInput(gettext("Write {bare!r} as code:number, or as a full citation.").format(bare=bare))
-    twins = dataset.cases.filter(fact=fact)
-    case = twins.filter(added_by=user).first() or Case(
-        dataset=dataset, key=row.id, split=Split.TRAIN, added_by=user, fact=fact
-    )
-    if twin := twins.exclude(pk=case.pk).first():
+    return replace(row, fact=fact)
+
+
+def _store(earlier: Case | None, row: CaseRow, dataset: Dataset, user: User, same_facts: QuerySet[Case]) -> Case:
+    """A case that moves keeps its id, by which the versions that learnt from it are known."""
+    is_going = UnfinishedWrite.objects.filter(dataset=dataset, is_deletion=True).exists()
+    if is_going or not Dataset.objects.filter(pk=dataset.pk).exists():
+        raise NotFound(gettext("The data set was removed."))
+    case = earlier or Case(dataset=dataset, key=row.id, split=Split.TRAIN, added_by=user, fact=row.fact)
+    others = dataset.cases.exclude(pk=case.pk)
+    if twin := same_facts.filter(dataset=dataset).exclude(pk=case.pk).first() or others.filter(key=case.key).first():
         raise Conflict(
             gettext("These facts are in {dataset} already, as the {split} case {key}.").format(
                 dataset=dataset, split=twin.split, key=twin.key
             )
         )
-    case.statutes, case.charges, case.year = row.statutes, row.charges, row.year
+    for changed in {case.dataset, dataset}:
+        changed.note_change()
+    case.dataset = dataset
+    case.statutes = row.statutes
+    case.charges = row.charges
+    case.year = row.year
     case.save()
-    dataset.note_change()
     return case

@@ -7,9 +7,11 @@ from lexweave.formats.cases import FIELDS
 from lexweave.formats.record import LIST_SEPARATOR, MAX_TEXT_LENGTH
 from lexweave.ml.predictors.registry import PREDICTORS
 from lexweave.pages.forms import ColumnsForm, SettingsField, SeveralFiles, method_choices, name_field, seed_field
+from lexweave.pages.revisions import RevisedForm, revision_of
 from lexweave.pages.texts import Text
+from lexweave.prediction.cases import shown_of
 from lexweave.prediction.comparing import BASELINE, DEFAULT_SEEDS, MAX_SEEDS
-from lexweave.prediction.models import Dataset, NamedModel, Query, Split
+from lexweave.prediction.models import Case, Dataset, NamedModel, Query, Split
 
 
 def serving_model_field() -> forms.ModelChoiceField:
@@ -43,6 +45,14 @@ class CaseImportForm(ColumnsForm):
         label=gettext_lazy("Split"),
         choices=[("", gettext_lazy("As the rows say, or else 80/10/10 into train, valid and test")), *Split.choices],
         required=False,
+    )
+
+
+class DatasetDeletionForm(RevisedForm):
+    shared = forms.BooleanField(
+        label=gettext_lazy("Also withdraw the cases that analysts shared"),
+        required=False,
+        help_text=gettext_lazy("Otherwise they stay, and the data set with them."),
     )
 
 
@@ -115,7 +125,7 @@ class FactsForm(forms.Form):
     )
 
 
-class FeedbackForm(forms.Form):
+class FeedbackForm(RevisedForm):
     """Starts from the prediction, or from the case that was made of it before."""
 
     statutes = forms.MultipleChoiceField(
@@ -131,16 +141,18 @@ class FeedbackForm(forms.Form):
     )
     dataset = dataset_field(gettext_lazy("Add to"))
 
-    def __init__(self, query: Query, **bound: Any) -> None:
+    def __init__(self, query: Query, case: Case | None, **bound: Any) -> None:
         said = {key: [row["label"] for row in query.answer[key]] for key in ("statutes", "near_misses", "charges")}
-        case = query.case
         initial = {
+            "seen": revision_of(shown_of(case)),
             "statutes": case.statutes if case else said["statutes"],
             "charges": LIST_SEPARATOR.join(case.charges if case else said["charges"]),
             "dataset": case.dataset_id if case else query.version and query.version.dataset_id,
         }
         super().__init__(initial=initial, **bound)
-        offered = dict.fromkeys([*said["statutes"], *(case.statutes if case else []), *said["near_misses"]])
+        # A page that was opened earlier may offer statutes that the case has since lost.
+        ticked = self["statutes"].data or []
+        offered = dict.fromkeys([*said["statutes"], *(case.statutes if case else []), *said["near_misses"], *ticked])
         self.fields["statutes"].choices = [(label, label) for label in offered]  # type: ignore[attr-defined]
 
     def labels(self) -> dict[str, list[str]]:

@@ -1,13 +1,20 @@
+import re
+from datetime import timedelta
 from typing import Any
 
 from django.db import models
 from django.urls import reverse
-from django.utils.translation import pgettext_lazy
+from django.utils import timezone
+from django.utils.translation import gettext, pgettext_lazy
 
 from lexweave.accounts.models import User
 from lexweave.formats.record import MAX_ID_LENGTH, MAX_NAME_LENGTH
 from lexweave.jobs.models import Job
 from lexweave.ml.predictors.base import Example
+
+# The id of a case that an analyst shared. No two have the same, on any site.
+SHARED_KEY = re.compile(r"added-[0-9a-f]{12}")
+WRITER_SILENCE_LIMIT = timedelta(seconds=20)
 
 
 class Split(models.TextChoices):
@@ -45,6 +52,39 @@ class Dataset(models.Model):
         return [Example(*row) for row in rows.iterator()]
 
 
+class UnfinishedWrite(models.Model):
+    """An import or a deletion that has changed some of a data set's cases, and not yet all."""
+
+    dataset = models.OneToOneField(Dataset, models.CASCADE, primary_key=True, related_name="+")
+    # Random. Only the writer that is named here may go on.
+    writer = models.CharField(max_length=32)
+    # Null once the writer is known to have stopped.
+    written_at = models.DateTimeField(null=True)
+    is_deletion = models.BooleanField(default=False)
+    # Of an import: its files' names, a digest of their ids, and the primary key of the last case before it.
+    files = models.TextField(blank=True)
+    digest = models.CharField(max_length=64, blank=True)
+    last_case = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        if self.is_deletion and self.is_interrupted:
+            told = gettext("The deletion of {dataset} was interrupted. An admin can delete it again.")
+        elif self.is_deletion:
+            told = gettext("{dataset} is being deleted.")
+        elif self.is_interrupted:
+            told = gettext(
+                "An import into {dataset} was interrupted, so it has only some of its cases. "
+                "An admin can import {files} again, or delete the data set."
+            )
+        else:
+            told = gettext("An import is writing the cases of {dataset}. Try again in a moment.")
+        return told.format(dataset=self.dataset, files=self.files)
+
+    @property
+    def is_interrupted(self) -> bool:
+        return self.written_at is None or timezone.now() - self.written_at > WRITER_SILENCE_LIMIT
+
+
 class Case(models.Model):
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="cases", db_index=False)
     key = models.CharField(max_length=MAX_ID_LENGTH)
@@ -72,6 +112,8 @@ class NamedModel(models.Model):
 
     name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
     serving = models.ForeignKey("Version", models.SET_NULL, null=True, related_name="+")
+    # The number of a deleted version is not given again, so that a number always means one version.
+    last_deleted_number = models.PositiveIntegerField(default=0)
 
     class Meta:
         ordering = ["name"]
@@ -111,6 +153,34 @@ class Version(models.Model):
     @property
     def is_serving(self) -> bool:
         return self.model.serving_id == self.pk
+
+
+class CasesLearnt(models.Model):
+    """The ids of a version's train and valid cases, apart from its row because they are many."""
+
+    version = models.OneToOneField(Version, models.CASCADE, primary_key=True, related_name="+")
+    keys = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"the cases of {self.version}"
+
+
+class Withdrawal(models.Model):
+    """That a case was taken back. It holds nothing of the facts, and outlives the data set."""
+
+    key = models.CharField(max_length=MAX_ID_LENGTH)
+    dataset_name = models.CharField(max_length=MAX_NAME_LENGTH)
+    # Null for a command.
+    withdrawn_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    withdrawn_at = models.DateTimeField(auto_now_add=True)
+    # Those that learnt from it, until they are deleted.
+    versions = models.ManyToManyField(Version, related_name="withdrawals")
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.key} of {self.dataset_name}"
 
 
 class Query(models.Model):

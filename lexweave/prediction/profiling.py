@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from django.db import transaction
+
 from lexweave.accounts.models import User
 from lexweave.formats.citations import labels_cited
 from lexweave.jobs.kinds import Outcome
@@ -13,8 +15,9 @@ from lexweave.jobs.monitor import JobMonitor
 from lexweave.ml.monitor import Monitor, Stage
 from lexweave.ml.predictors.base import Example
 from lexweave.ml.text.tokens import tokenize
-from lexweave.prediction.datasets import dataset_of
+from lexweave.prediction.datasets import read_whole
 from lexweave.prediction.models import Dataset, Split
+from lexweave.prediction.writing import unfinished_write
 
 KIND = "profile"
 NEAR_DUPLICATE = 0.9
@@ -33,17 +36,16 @@ def profile_order(dataset: Dataset) -> Order:
 
 def pending_profile(dataset: Dataset, user: User) -> Job | None:
     """Unless the profile is current, the job that describes the cases as they now are, launched if there is none."""
-    if dataset.current_profile:
+    if dataset.current_profile or unfinished_write(dataset):
         return None
     jobs = Job.objects.filter(kind=KIND, params__dataset=dataset.pk, params__revision=dataset.revision)
-    return jobs.exclude(status=Status.CANCELLED).first() or launch(profile_order(dataset), user)
+    return jobs.exclude(status__in=[Status.CANCELLED, Status.DONE]).first() or launch(profile_order(dataset), user)
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
-    dataset = dataset_of(job)
-    splits = {split: dataset.examples(split) for split in Split.values}
+    dataset, splits = read_whole(job, monitor)
     cases = [case for examples in splits.values() for case in examples]
-    profile = {
+    profile: dict[str, Any] = {
         "revision": dataset.revision,
         **_statistics(cases, Stage(monitor, 0, 0.8)),
         "duplicates": _found(list(_duplicates(splits, Stage(monitor, 0.8, 1)))),
@@ -51,8 +53,19 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
             [{"id": case.id, "quotes": quoted} for case in cases if (quoted := _own_labels_quoted(case))]
         ),
     }
-    Dataset.objects.filter(pk=dataset.pk).update(profile=profile)
+    if not Dataset.objects.filter(pk=dataset.pk, revision=dataset.revision).update(profile=profile):
+        # The cases have changed, and one that is named here may have been withdrawn.
+        for findings in ("duplicates", "quoting"):
+            profile[findings]["examples"] = []
     return Outcome(profile, f"Described {len(cases):,} cases.", dataset.get_absolute_url())
+
+
+def forget_profiles(dataset: Dataset) -> None:
+    """They name cases, and say which statutes their facts quote."""
+    jobs = list(Job.objects.filter(kind=KIND, params__dataset=dataset.pk).values_list("pk", flat=True))
+    with transaction.atomic():
+        Dataset.objects.filter(pk=dataset.pk).update(profile={})
+        Job.objects.filter(pk__in=jobs).update(result=None)
 
 
 def _found(findings: Sequence[dict[str, Any]]) -> dict[str, Any]:
@@ -72,8 +85,8 @@ def _statistics(cases: Sequence[Example], monitor: Monitor) -> dict[str, Any]:
         "vocabulary": len(vocabulary),
         "charges": len({charge for case in cases for charge in case.charges}),
         "statutes": len({statute for case in cases for statute in case.statutes}),
-        "words_per_case": length / len(cases),
-        "statutes_per_case": sum(len(case.statutes) for case in cases) / len(cases),
+        "words_per_case": length / max(len(cases), 1),
+        "statutes_per_case": sum(len(case.statutes) for case in cases) / max(len(cases), 1),
     }
 
 

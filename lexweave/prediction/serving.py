@@ -1,12 +1,14 @@
 """Predictions from warm models. The web process only asks; a worker or the command line answers."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
+from lexweave.errors import NotFound
 from lexweave.formats.cases import FactRow
 from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.launching import Order, ask
@@ -15,19 +17,34 @@ from lexweave.jobs.monitor import JobMonitor
 from lexweave.ml.monitor import SILENT, Monitor
 from lexweave.ml.predictors.base import Scored
 from lexweave.ml.predictors.trained import TrainedModel
-from lexweave.prediction.models import Version
+from lexweave.pages.locks import Lock, lock
+from lexweave.prediction.lineage import withdrawn_keys
+from lexweave.prediction.models import Query, Version
 
 KIND = "predict"
 WARM_MODELS = 4
 
 
+# By file, since a version's file never changes. The one that answered last is the last.
+_warm: dict[str, TrainedModel] = {}
+
+
 def load_model(file: str) -> TrainedModel:
+    if not Version.objects.filter(file=file).exists():
+        raise NotFound(gettext("That version of the model was deleted."))
     with default_storage.open(file) as stored:
         return TrainedModel.load(stored.read())
 
 
-# A version's file never changes, so its name is a safe key.
-warm_model = lru_cache(maxsize=WARM_MODELS)(load_model)
+def warm_model(file: str) -> TrainedModel:
+    """Each call also forgets the versions that were deleted, which may have learnt from withdrawn facts."""
+    stored = set(Version.objects.filter(file__in=[*_warm]).values_list("file", flat=True))
+    for deleted in _warm.keys() - stored:
+        del _warm[deleted]
+    _warm[file] = _warm.pop(file, None) or load_model(file)
+    if len(_warm) > WARM_MODELS:
+        del _warm[next(iter(_warm))]
+    return _warm[file]
 
 
 def prediction_rows(
@@ -50,7 +67,27 @@ def prediction_rows(
 
 def ask_worker(version: Version, case: FactRow, explain: bool, user: User) -> dict[str, Any]:
     params = {"file": version.file, "id": case.id, "fact": case.fact, "explain": explain}
-    return ask(Order(KIND, "Predict", params, Queue.SERVE), user)
+    row = ask(Order(KIND, "Predict", params, Queue.SERVE), user)
+    return without_cases(row, withdrawn_keys(version) if explain else ())
+
+
+def store_query(owner: User, version: Version, fact: str, year: int | None, answer: dict[str, Any]) -> Query:
+    """The version may have been deleted, or a similar case withdrawn, while the worker answered."""
+    with transaction.atomic():
+        lock(Lock.MODEL, shared=True)
+        return owner.queries.create(
+            version=Version.objects.filter(pk=version.pk).first(),
+            fact=fact,
+            year=year,
+            answer=without_cases(answer, withdrawn_keys(version)),
+        )
+
+
+def without_cases(row: dict[str, Any], withdrawn: Collection[str]) -> dict[str, Any]:
+    """A withdrawn case's likeness to facts of one's choosing would give its own away."""
+    if "similar_cases" in row:
+        row["similar_cases"] = [similar for similar in row["similar_cases"] if similar["id"] not in withdrawn]
+    return row
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:

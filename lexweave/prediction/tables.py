@@ -95,6 +95,11 @@ def error_breakdowns(trial: Trial) -> dict[str, list[Bucket]]:
     return breakdowns([Outcome(*row) for row in trial.details["outcomes"]], trial.details["train_counts"])
 
 
+def cases_withdrawn(trial: Trial) -> int:
+    """The test cases that count in its scores, and are no longer in its charts."""
+    return int(_scores(trial)["cases"]) - len(trial.details["outcomes"]) if trial.details else 0
+
+
 def _scores(trial: Trial) -> dict[str, Any]:
     return trial.scores or {}
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext
@@ -17,9 +18,12 @@ from lexweave.ml.monitor import Monitor, Stage
 from lexweave.ml.predictors.base import Example, Predictor, TrainingData
 from lexweave.ml.predictors.registry import DEFAULT_PREDICTOR, PREDICTORS
 from lexweave.ml.predictors.trained import TrainedModel
-from lexweave.prediction.datasets import dataset_of
+from lexweave.pages.locks import Lock, lock
+from lexweave.prediction.datasets import fresh_dataset
 from lexweave.prediction.models import Dataset, Split, Version
 from lexweave.prediction.versions import add_version, version_outcome
+from lexweave.prediction.watching import Watch, without_withdrawn_cases
+from lexweave.prediction.writing import require_whole
 from lexweave.statutes.labels import resolve_labels
 
 Splits = Mapping[str, Sequence[Example]]
@@ -52,7 +56,20 @@ def training_order(
     return Order(KIND, f"Train {name}: {model} on {dataset}", params, queue_for(model))
 
 
+def choices_of(version: Version) -> dict[str, Any]:
+    """What to train another like it with. Its own settings also hold those that were scaled to its data."""
+    ordered = version.job.params if version.job and version.job.kind == KIND else {}
+    return {
+        "dataset": version.dataset_id,
+        "model": version.method,
+        "seed": version.seed,
+        "preset": ordered.get("preset", ""),
+        "settings": ordered.get("settings", {}),
+    }
+
+
 def require_cases(dataset: Dataset, split: Split) -> None:
+    require_whole(dataset)
     if (count := dataset.cases.filter(split=split).count()) < MIN_CASES:
         raise InvalidInput(
             gettext("{dataset} has {count} cases in its {split} split; this needs at least {min_cases}.").format(
@@ -66,19 +83,21 @@ def queue_for(method: str) -> Queue:
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
-    return version_outcome(Version.objects.filter(job=job).first() or _train(job, monitor))
+    version = Version.objects.filter(job=job).first()
+    return version_outcome(version or without_withdrawn_cases(job, monitor, partial(_train, job, monitor)))
 
 
-def _train(job: Job, monitor: JobMonitor) -> Version:
-    params = job.params
+def _train(job: Job, monitor: JobMonitor, watch: Watch) -> Version:
+    params, splits = job.params, watch.splits
     predictor = PREDICTORS.create(params["method"], params["seed"], params["preset"], params["settings"])
-    dataset = dataset_of(job)
-    splits = {split: dataset.examples(split) for split in Split.values}
-    model = train_model(params["method"], predictor, splits, monitor)
+    model = train_model(params["method"], predictor, splits, watch)
     held_out = [Split.TEST] if predictor.learns_from_validation else [Split.VALID, Split.TEST]
-    scores = {split: model.evaluate(splits[split], Stage(monitor, 1, 1))[0] for split in held_out if splits[split]}
-    model.provenance = {"data": {"dataset": dataset.name, **describe(splits)}, "scores": scores}
+    scores = {split: model.evaluate(splits[split], Stage(watch, 1, 1))[0] for split in held_out if splits[split]}
+    model.provenance = {"data": {"dataset": watch.dataset.name, **describe(splits)}, "scores": scores}
     with stored_file(Folder.MODELS, model.dump()) as file, committing(monitor):
+        lock(Lock.MODEL)
+        watch.require_none_withdrawn()
+        dataset = fresh_dataset(watch.dataset.pk)
         return add_version(params["name"], model, file, params["promote"], job=job, dataset=dataset)
 
 

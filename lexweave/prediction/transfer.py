@@ -6,7 +6,7 @@ from django.core.files.storage import default_storage
 from django.http import FileResponse
 from django.utils.translation import gettext
 
-from lexweave.errors import InvalidInput
+from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.record import clean_name
 from lexweave.jobs.files import Folder, stored_file, uploaded_sources
 from lexweave.jobs.kinds import Outcome
@@ -15,6 +15,8 @@ from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor, committing
 from lexweave.ml.predictors.trained import TrainedModel
 from lexweave.pages.downloads import file_name
+from lexweave.pages.locks import Lock, lock
+from lexweave.prediction.lineage import withdrawals_among
 from lexweave.prediction.models import Dataset, Version
 from lexweave.prediction.versions import add_version, version_outcome
 
@@ -38,9 +40,17 @@ class _Provenance(pydantic.BaseModel):
     scores: dict[str, _Scores]
 
 
+def open_for_export(version: Version) -> File:
+    """The file has the weightiest words and phrases of each case, under its id."""
+    if version.withdrawals.exists():
+        told = gettext("{version} learnt from a withdrawn case, so it cannot be exported. Train a new version.")
+        raise Conflict(told.format(version=version))
+    return default_storage.open(version.file)
+
+
 def download(version: Version) -> FileResponse:
     name = file_name(f"{version.model}-{version.number}", "lexweave-model")
-    return FileResponse(default_storage.open(version.file), as_attachment=True, filename=name)
+    return FileResponse(open_for_export(version), as_attachment=True, filename=name)
 
 
 def model_import_order(file: File, name: str, promote: bool = False) -> Order:
@@ -60,10 +70,13 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
         with uploaded_sources(job)[0].open() as upload:
             content = upload.read()
         model, options = _tried_out(content), job.params["options"]
-        # Similar cases can be opened if this site has the data set too.
-        dataset = Dataset.objects.filter(name=model.provenance["data"].get("dataset")).first()
+        trained_on, keys = model.provenance["data"].get("dataset"), set(model.library.ids)
         with stored_file(Folder.MODELS, content) as file, committing(monitor):
+            lock(Lock.MODEL)
+            # Similar cases can be opened if this site has the data set too.
+            dataset = Dataset.objects.filter(name=trained_on).first()
             version = add_version(options["name"], model, file, options["promote"], job=job, dataset=dataset)
+            version.withdrawals.set(withdrawals_among(keys, trained_on))
     return version_outcome(version)
 
 
@@ -72,6 +85,7 @@ def _tried_out(content: bytes) -> TrainedModel:
     try:
         model = TrainedModel.load(content)
         _Provenance(**model.provenance)
+        pydantic.TypeAdapter(list[str]).validate_python(model.library.ids, strict=True)
         fact = "A trial 试验"
         model.predictor.explain(fact, [label for label, _ in model.predictor.predict([fact])[0].statutes])
         model.library.similar([fact])

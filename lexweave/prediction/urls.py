@@ -1,10 +1,11 @@
 from django.urls import path
 
+from lexweave.prediction.api import cases as cases_api
 from lexweave.prediction.api import comparisons as comparisons_api
 from lexweave.prediction.api import datasets as datasets_api
 from lexweave.prediction.api import predictions as predictions_api
 from lexweave.prediction.api import versions as versions_api
-from lexweave.prediction.views import batches, comparisons, correlations, datasets, queries, versions
+from lexweave.prediction.views import batches, cases, comparisons, correlations, datasets, queries, versions
 
 pages = [
     path("datasets/", datasets.dataset_list, name="datasets"),
@@ -13,7 +14,9 @@ pages = [
     path("datasets/<int:pk>/export/", datasets.download_cases, name="export-cases"),
     path("datasets/<int:pk>/delete/", datasets.delete, name="delete-dataset"),
     path("datasets/<int:pk>/correlations/", correlations.explorer, name="correlations"),
-    path("cases/<int:pk>/", datasets.case_detail, name="case"),
+    path("cases/<int:pk>/", cases.case_detail, name="case"),
+    path("cases/<int:pk>/withdraw/", cases.withdraw, name="withdraw-case"),
+    path("cases/withdrawn/", cases.withdrawal_list, name="withdrawals"),
     path("models/", versions.model_list, name="models"),
     path("models/train/", versions.train, name="train"),
     path("models/import/", versions.import_model, name="import-model"),
@@ -21,6 +24,7 @@ pages = [
     path("models/<int:pk>/delete/", versions.delete, name="delete-model"),
     path("models/<int:pk>/versions/<int:number>/promote/", versions.promote, name="promote"),
     path("models/<int:pk>/versions/<int:number>/export/", versions.download, name="export-model"),
+    path("models/<int:pk>/versions/<int:number>/delete/", versions.delete_version, name="delete-version"),
     path("comparisons/new/", comparisons.new_comparison, name="new-comparison"),
     path("comparisons/<int:pk>/", comparisons.comparison_detail, name="comparison"),
     path("comparisons/<int:pk>/cancel/", comparisons.cancel, name="cancel-comparison"),
@@ -39,12 +43,16 @@ endpoints = [
     path("imports/models/", versions_api.ModelImport.as_view()),
     path("datasets/", datasets_api.Datasets.as_view()),
     path("datasets/<int:pk>/", datasets_api.OneDataset.as_view()),
-    path("datasets/<int:pk>/cases/", datasets_api.Cases.as_view()),
+    path("datasets/<int:pk>/cases/", cases_api.Cases.as_view()),
     path("datasets/<int:pk>/export/", datasets_api.CaseExport.as_view()),
     path("datasets/<int:pk>/correlations/", datasets_api.Correlations.as_view()),
+    path("cases/<int:pk>/", cases_api.OneCase.as_view()),
+    path("cases/<int:pk>/withdraw/", cases_api.CaseWithdrawal.as_view()),
+    path("cases/withdrawn/", cases_api.Withdrawals.as_view()),
     path("models/", versions_api.Models.as_view()),
     path("models/<int:pk>/", versions_api.OneModel.as_view()),
     path("models/<int:pk>/versions/", versions_api.Versions.as_view()),
+    path("models/<int:pk>/versions/<int:number>/", versions_api.OneVersion.as_view()),
     path("models/<int:pk>/versions/<int:number>/promote/", versions_api.Promotion.as_view()),
     path("models/<int:pk>/versions/<int:number>/export/", versions_api.ModelExport.as_view()),
     path("comparisons/", comparisons_api.Comparisons.as_view()),

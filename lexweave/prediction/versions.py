@@ -5,14 +5,16 @@ from typing import Any
 
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import F, Max, QuerySet
 from django.utils.translation import gettext
 
 from lexweave.errors import NotFound
 from lexweave.formats.record import clean_name
 from lexweave.jobs.kinds import Outcome
 from lexweave.ml.predictors.trained import TrainedModel
-from lexweave.prediction.models import NamedModel, Version
+from lexweave.pages.locks import Lock, lock
+from lexweave.pages.revisions import Shown, require_unchanged
+from lexweave.prediction.models import CasesLearnt, NamedModel, Version
 
 
 def find_model(name: str) -> NamedModel:
@@ -35,10 +37,12 @@ def find_version(name: str, number: int) -> Version:
 
 def add_version(name: str, trained: TrainedModel, file: str, promoted: bool, **links: Any) -> Version:
     """A name's first version serves at once, a later one only if promoted. Runs inside a transaction."""
-    model = NamedModel.objects.select_for_update().get_or_create(name=name)[0]
+    lock(Lock.MODEL)
+    model = NamedModel.objects.get_or_create(name=name)[0]
+    latest = model.versions.aggregate(latest=Max("number", default=0))["latest"]
     version = Version.objects.create(
         model=model,
-        number=model.versions.aggregate(latest=Max("number", default=0))["latest"] + 1,
+        number=max(latest, model.last_deleted_number) + 1,
         method=trained.method,
         settings=trained.predictor.settings.model_dump(),
         seed=trained.predictor.seed,
@@ -47,26 +51,80 @@ def add_version(name: str, trained: TrainedModel, file: str, promoted: bool, **l
         file=file,
         **links,
     )
+    CasesLearnt.objects.create(version=version, keys=trained.library.ids)
     if promoted or model.serving_id is None:
-        promote(version)
+        _serve(version)
     return version
 
 
-def promote(version: Version) -> None:
+def shown_of_model(model: NamedModel) -> Shown:
+    numbers = model.versions.order_by("number").values_list("number", flat=True)
+    return {
+        gettext("Serving"): model.serving and model.serving.number,
+        gettext("Versions"): [str(number) for number in numbers],
+    }
+
+
+def promote(version: Version, seen: str | None = None) -> Version:
     """Promoting an earlier version is how a model is rolled back."""
-    version.model.serving = version
-    version.model.save(update_fields=["serving"])
+    with transaction.atomic():
+        version = _locked(version, seen)
+        _serve(version)
+        return version
+
+
+def delete_version(version: Version, seen: str | None = None) -> Version | None:
+    """Returns the version that serves afterwards, if the name has any left."""
+    with transaction.atomic():
+        version = _locked(version, seen)
+        delete_versions(Version.objects.filter(pk=version.pk))
+        return Version.objects.filter(model=version.model_id, model__serving=F("pk")).first()
+
+
+def delete_model(model: NamedModel, seen: str | None = None) -> None:
+    with transaction.atomic():
+        lock(Lock.MODEL)
+        if fresh := NamedModel.objects.filter(pk=model.pk).first():
+            require_unchanged(seen, shown_of_model(fresh))
+            delete_versions(fresh.versions.all())
 
 
 @transaction.atomic
 def delete_versions(versions: QuerySet[Version]) -> None:
-    """A name goes with its last version. One that loses its serving version is served by its latest."""
-    for file in versions.values_list("file", flat=True):
+    """A name goes with its last version. One that loses its serving version is served by the `successor`."""
+    lock(Lock.MODEL)
+    for model, number, file in versions.values_list("model", "number", "file"):
+        NamedModel.objects.filter(pk=model, last_deleted_number__lt=number).update(last_deleted_number=number)
         transaction.on_commit(partial(default_storage.delete, file))
     versions.delete()
     NamedModel.objects.filter(versions=None).delete()
-    for model in NamedModel.objects.filter(serving=None):
-        promote(model.versions.all()[0])
+    for unserved in NamedModel.objects.filter(serving=None):
+        if version := successor(unserved):
+            _serve(version)
+
+
+def successor(model: NamedModel) -> Version | None:
+    """Of the versions that do not serve, the latest that learnt from no withdrawn case, or else the latest."""
+    others = model.versions.exclude(pk=model.serving_id or 0)
+    return others.filter(withdrawals=None).first() or others.first()
+
+
+def _locked(version: Version, seen: str | None) -> Version:
+    lock(Lock.MODEL)
+    fresh = Version.objects.select_related("model").filter(pk=version.pk).first()
+    if fresh is None:
+        raise NotFound(gettext("That version of the model was deleted."))
+    require_unchanged(seen, shown_of_model(fresh.model))
+    return fresh
+
+
+def _serve(version: Version) -> None:
+    version.model.serving = version
+    version.model.save(update_fields=["serving"])
+
+
+def version_name(version: Version) -> dict[str, Any]:
+    return {"name": version.model.name, "version": version.number, "serving": version.is_serving}
 
 
 def version_row(version: Version) -> dict[str, Any]:
@@ -80,6 +138,7 @@ def version_row(version: Version) -> dict[str, Any]:
         "trained_on": version.data,
         "seed": version.seed,
         "settings": version.settings,
+        "withdrawn_cases": version.withdrawals.count(),
     }
 
 
@@ -87,4 +146,6 @@ def version_outcome(version: Version) -> Outcome:
     summary = f"Stored {version}, which {'now serves' if version.is_serving else 'serves once it is promoted'}."
     if test := version.scores.get("test"):
         summary += f" Test micro-F1 {test['f1_micro']:.3f} on {test['cases']:,} cases."
+    if version.withdrawals.exists():
+        summary += " It learnt from cases that were withdrawn on this site."
     return Outcome(version_row(version), summary, version.model.get_absolute_url())

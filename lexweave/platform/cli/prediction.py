@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 from django.core.files import File
-from django.core.files.storage import default_storage
 
 from lexweave.errors import InvalidInput, LexweaveError
 from lexweave.formats.cases import read_facts
@@ -16,13 +15,16 @@ from lexweave.formats.sources import Source
 from lexweave.jobs.launching import Order, run_here
 from lexweave.ml.predictors.registry import DEFAULT_PREDICTOR, PREDICTORS
 from lexweave.platform.cli.terminal import Assignments, ColumnNames, Seed, TerminalMonitor, emit, parse_settings, say
-from lexweave.prediction import comparing, datasets, importing, tables, versions
+from lexweave.prediction import comparing, datasets, importing, tables, versions, withdrawing
+from lexweave.prediction.cases import find_case
 from lexweave.prediction.datasets import find_dataset
+from lexweave.prediction.deleting import delete_dataset
+from lexweave.prediction.lineage import withdrawn_keys
 from lexweave.prediction.models import Split, Version
 from lexweave.prediction.profiling import profile_order
-from lexweave.prediction.serving import load_model, prediction_rows
+from lexweave.prediction.serving import load_model, prediction_rows, without_cases
 from lexweave.prediction.training import training_order
-from lexweave.prediction.transfer import model_import_order
+from lexweave.prediction.transfer import model_import_order, open_for_export
 
 METHODS = ", ".join(PREDICTORS.names())
 Promote = Annotated[bool, typer.Option("--promote", help="Serve it even if the name has a version.")]
@@ -58,9 +60,28 @@ def correlations(dataset: str, statute: str) -> None:
     emit(map(asdict, datasets.partners_in(find_dataset(dataset), statute)))
 
 
-def remove_dataset(dataset: str) -> None:
-    """Delete its imported cases. Models, and the cases that analysts added, stay."""
-    emit([{"removed": dataset, "cases_kept": datasets.delete_dataset(find_dataset(dataset))}])
+def remove_dataset(
+    dataset: str,
+    shared: Annotated[bool, typer.Option("--shared", help="Also withdraw the cases that analysts shared.")] = False,
+) -> None:
+    """Delete its imported cases. Models stay, and so do the cases that analysts added."""
+    emit([{"removed": dataset, **delete_dataset(find_dataset(dataset), shared=shared).as_row()}])
+
+
+def remove_case(
+    dataset: str,
+    case: Annotated[str, typer.Argument(help="Its id.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what it would do.")] = False,
+) -> None:
+    """Withdraw a case, and name the model versions that learnt from it."""
+    found = find_case(find_dataset(dataset), case)
+    consequences = withdrawing.consequences_of_withdrawing(found) if dry_run else withdrawing.withdraw_case(found, None)
+    emit([consequences.as_row()])
+
+
+def show_withdrawals() -> None:
+    """The cases that were withdrawn, with the stored versions that learnt from them."""
+    emit(map(withdrawing.withdrawal_row, withdrawing.withdrawals()))
 
 
 def train(
@@ -116,7 +137,9 @@ def predict(
     """Statutes and charges for each case in a file, from the serving version."""
     version = versions.serving_version(name)
     cases = require_rows(list(read_facts(Source.at(path), parse_settings(column, "--column"))))
-    emit(prediction_rows(load_model(version.file), cases, explain, TerminalMonitor()))
+    withdrawn = withdrawn_keys(version)
+    rows = prediction_rows(load_model(version.file), cases, explain, TerminalMonitor())
+    emit(without_cases(row, withdrawn) for row in rows)
 
 
 def list_versions() -> None:
@@ -126,9 +149,7 @@ def list_versions() -> None:
 
 def promote(name: str, version: int) -> None:
     """Make a version serve. An earlier one rolls the model back."""
-    chosen = versions.find_version(name, version)
-    versions.promote(chosen)
-    emit([versions.version_row(chosen)])
+    emit([versions.version_row(versions.promote(versions.find_version(name, version)))])
 
 
 def export_model(
@@ -136,7 +157,7 @@ def export_model(
 ) -> None:
     """Write a version to a file."""
     chosen = versions.serving_version(name) if version is None else versions.find_version(name, version)
-    with default_storage.open(chosen.file) as stored, path.open("wb") as target:
+    with open_for_export(chosen) as stored, path.open("wb") as target:
         shutil.copyfileobj(stored, target)
     emit([versions.version_row(chosen)])
 
@@ -148,7 +169,11 @@ def import_model(path: Path, name: Name, promote: Promote = False) -> None:
     emit([run_here(order, TerminalMonitor())])
 
 
-def remove_model(name: str) -> None:
-    """Delete a model with all its versions."""
-    versions.delete_versions(versions.find_model(name).versions.all())
-    emit([{"removed": name}])
+def remove_model(name: str, version: Annotated[int | None, typer.Option(help="Only this version.")] = None) -> None:
+    """Delete a model with all its versions, or one of them."""
+    if version is None:
+        versions.delete_model(versions.find_model(name))
+        emit([{"removed": name}])
+    else:
+        serving = versions.delete_version(versions.find_version(name, version))
+        emit([{"removed": name, "version": version, "serving": serving and serving.number}])

@@ -21,7 +21,7 @@ from lexweave.jobs.launching import cancel_all
 from lexweave.jobs.models import Job
 from lexweave.platform.demo.loading import sample_file
 from lexweave.platform.models import Sample
-from lexweave.prediction.datasets import delete_dataset
+from lexweave.prediction.deleting import delete_dataset
 from lexweave.prediction.models import Dataset, Version
 from lexweave.prediction.versions import delete_versions
 from lexweave.statutes.models import HeadingCorrection, Jurisdiction, Provision

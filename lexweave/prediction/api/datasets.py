@@ -2,7 +2,7 @@ from dataclasses import asdict
 
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -10,16 +10,20 @@ from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.formats.cases import FIELDS
-from lexweave.formats.record import MAX_TEXT_LENGTH
 from lexweave.jobs.api import JOB_ACCEPTED, accept
 from lexweave.ml.correlations import RELATIONS
 from lexweave.pages import serializers as fields
 from lexweave.pages.downloads import json_lines_download
+from lexweave.pages.revisions import revision_of
 from lexweave.prediction import profiling
-from lexweave.prediction.datasets import datasets_with_sizes, delete_dataset, export_cases, partners_in
-from lexweave.prediction.feedback import add_training_case
+from lexweave.prediction.api.versions import RevisionSerializer, VersionNameSerializer
+from lexweave.prediction.datasets import datasets_with_sizes, export_cases, partners_in
+from lexweave.prediction.deleting import delete_dataset, shown_of_dataset
 from lexweave.prediction.importing import case_import_order
-from lexweave.prediction.models import Case, Dataset, Split
+from lexweave.prediction.lineage import versions_trained_on
+from lexweave.prediction.models import Dataset, Split
+from lexweave.prediction.versions import version_name
+from lexweave.prediction.writing import unfinished_write
 
 
 class CaseImportSerializer(serializers.Serializer):
@@ -35,27 +39,30 @@ class DatasetSerializer(serializers.Serializer):
     train = serializers.IntegerField()
     valid = serializers.IntegerField()
     test = serializers.IntegerField()
+    unfinished = serializers.SerializerMethodField(help_text="Why its cases are only partly written, if they are.")
+
+    def get_unfinished(self, dataset: Dataset) -> str | None:
+        unfinished = unfinished_write(dataset)
+        return str(unfinished) if unfinished else None
 
 
 class DatasetDetailSerializer(DatasetSerializer):
     profile = serializers.DictField(
         source="current_profile", allow_null=True, help_text="Statistics and warnings; null until a worker has them."
     )
+    revision = serializers.SerializerMethodField()
+    learnt_by = serializers.SerializerMethodField()
+
+    def get_revision(self, dataset: Dataset) -> str:
+        return revision_of(shown_of_dataset(dataset))
+
+    @extend_schema_field(VersionNameSerializer(many=True))
+    def get_learnt_by(self, dataset: Dataset) -> list[dict]:
+        return [version_name(version) for version in versions_trained_on(dataset).select_related("model")]
 
 
-class CaseSerializer(serializers.ModelSerializer):
-    id = serializers.CharField(source="key")
-
-    class Meta:
-        model = Case
-        fields = ["pk", "id", "split", "fact", "statutes", "charges", "year"]
-
-
-class NewCaseSerializer(serializers.Serializer):
-    fact = serializers.CharField(max_length=MAX_TEXT_LENGTH)
-    statutes = serializers.ListField(child=fields.name())
-    charges = serializers.ListField(child=fields.name(), default=list)
-    year = serializers.IntegerField(default=None, allow_null=True)
+class DeletionFilter(RevisionSerializer):
+    shared = serializers.BooleanField(default=False, help_text="Also withdraw the cases that analysts shared.")
 
 
 class PartnerFilter(serializers.Serializer):
@@ -99,25 +106,12 @@ class OneDataset(Endpoint):
         profiling.pending_profile(dataset, user_of(request))
         return Response(self.get_serializer(dataset).data)
 
+    @extend_schema(parameters=[DeletionFilter])
     def delete(self, request: Request, pk: int) -> Response:
-        """Cases that analysts added stay, and with them the data set."""
-        delete_dataset(get_object_or_404(Dataset, pk=pk))
+        """Without `shared`, the cases that analysts added stay, and with them the data set. Models stay too."""
+        dataset, asked = get_object_or_404(Dataset, pk=pk), fields.validated(DeletionFilter, request.query_params)
+        delete_dataset(dataset, shared=asked["shared"], user=user_of(request), seen=asked["revision"])
         return Response(status=204)
-
-
-class Cases(Endpoint):
-    access = {"GET": Access.RESULTS, "POST": Access.RESULTS}
-    serializer_class = CaseSerializer
-
-    @extend_schema(responses=CaseSerializer(many=True))
-    def get(self, request: Request, pk: int) -> HttpResponseBase:
-        return self.listed(get_object_or_404(Dataset, pk=pk).cases.order_by("pk"))
-
-    @extend_schema(request=NewCaseSerializer, responses={201: CaseSerializer})
-    def post(self, request: Request, pk: int) -> Response:
-        """Add an accepted or corrected prediction to the train split."""
-        dataset, case = get_object_or_404(Dataset, pk=pk), fields.validated(NewCaseSerializer, request.data)
-        return Response(CaseSerializer(add_training_case(dataset, user_of(request), **case)).data, status=201)
 
 
 class CaseExport(Endpoint):

@@ -11,6 +11,7 @@ from lexweave.accounts.access import Access, Endpoint
 from lexweave.jobs.api import JOB_ACCEPTED, accept
 from lexweave.ml.predictors.registry import DEFAULT_PREDICTOR, PREDICTORS
 from lexweave.pages import serializers as fields
+from lexweave.pages.revisions import revision_of
 from lexweave.prediction import transfer, versions
 from lexweave.prediction.models import Dataset, NamedModel, Version
 from lexweave.prediction.training import training_order
@@ -34,22 +35,38 @@ class ModelImportSerializer(serializers.Serializer):
     promote = serializers.BooleanField(default=False)
 
 
+class RevisionSerializer(serializers.Serializer):
+    revision = fields.optional_name(help_text="As you last read it. If it has changed since, the answer is a 409.")
+
+
+class VersionNameSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    version = serializers.IntegerField()
+    serving = serializers.BooleanField()
+
+
 class NamedModelSerializer(serializers.Serializer):
     pk = serializers.IntegerField()
     name = serializers.CharField()
     serving = serializers.IntegerField(source="serving.number", allow_null=True)
+    revision = serializers.SerializerMethodField()
+
+    def get_revision(self, model: NamedModel) -> str:
+        return revision_of(versions.shown_of_model(model))
 
 
-class VersionSerializer(serializers.Serializer):
-    name = serializers.CharField()
-    version = serializers.IntegerField()
+class VersionSerializer(VersionNameSerializer):
     model = serializers.CharField()
-    serving = serializers.BooleanField()
     test = serializers.DictField(allow_null=True)
     valid = serializers.DictField(allow_null=True)
     trained_on = serializers.DictField()
     seed = serializers.IntegerField()
     settings = serializers.DictField()
+    withdrawn_cases = serializers.IntegerField(help_text="How many of the cases that it learnt from were withdrawn.")
+
+
+def _seen(request: Request) -> str:
+    return str(fields.validated(RevisionSerializer, request.query_params)["revision"])
 
 
 class Models(Endpoint):
@@ -73,9 +90,10 @@ class OneModel(Endpoint):
     def get(self, request: Request, pk: int) -> Response:
         return Response(self.get_serializer(get_object_or_404(NamedModel, pk=pk)).data)
 
+    @extend_schema(parameters=[RevisionSerializer])
     def delete(self, request: Request, pk: int) -> Response:
         """With all its versions."""
-        versions.delete_versions(get_object_or_404(NamedModel, pk=pk).versions.all())
+        versions.delete_model(get_object_or_404(NamedModel, pk=pk), _seen(request))
         return Response(status=204)
 
 
@@ -88,14 +106,28 @@ class Versions(Endpoint):
         return self.listed([versions.version_row(v) for v in get_object_or_404(NamedModel, pk=pk).versions.all()])
 
 
+class OneVersion(Endpoint):
+    access = {"GET": Access.RESULTS, "DELETE": Access.ADMIN}
+    serializer_class = VersionSerializer
+
+    def get(self, request: Request, pk: int, number: int) -> Response:
+        return Response(versions.version_row(get_object_or_404(Version, model=pk, number=number)))
+
+    @extend_schema(parameters=[RevisionSerializer])
+    def delete(self, request: Request, pk: int, number: int) -> Response:
+        """If it serves, the latest version that learnt from no withdrawn case takes over, or else the latest."""
+        versions.delete_version(get_object_or_404(Version, model=pk, number=number), _seen(request))
+        return Response(status=204)
+
+
 class Promotion(Endpoint):
     access = {"POST": Access.ADMIN}
 
-    @extend_schema(request=None, responses=VersionSerializer)
+    @extend_schema(request=RevisionSerializer, responses=VersionSerializer)
     def post(self, request: Request, pk: int, number: int) -> Response:
         """Make this version serve. An earlier one rolls the model back."""
-        version = get_object_or_404(Version, model=pk, number=number)
-        versions.promote(version)
+        seen = fields.validated(RevisionSerializer, request.data)["revision"]
+        version = versions.promote(get_object_or_404(Version, model=pk, number=number), seen)
         return Response(versions.version_row(version))
 
 

@@ -10,11 +10,13 @@ from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
 from lexweave.prediction import batches
 from lexweave.prediction.forms import BatchForm
+from lexweave.prediction.outdated import changed_statutes
+from lexweave.statutes.labels import resolve_labels
 
 
 @page(Access.RESULTS, "GET", "POST")
 def batch_list(request: HttpRequest) -> HttpResponse:
-    user, form = user_of(request), BatchForm(**submitted(request))
+    user, form = user_of(request), BatchForm(initial={"model": request.GET.get("model")}, **submitted(request))
     if form.is_valid():
         chosen = form.cleaned_data
         return redirect(batches.start_batch(chosen["model"].serving, chosen["file"], form.columns(), user))
@@ -26,7 +28,13 @@ def batch_list(request: HttpRequest) -> HttpResponse:
 def batch_detail(request: HttpRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(user_of(request).batches.select_related("job"), pk=pk)
     rows = batches.batch_rows(batch) if batch.file else []
-    return render(request, "prediction/batch.html", {"batch": batch, "job": batch.job, "page": page_of(request, rows)})
+    shown = page_of(request, rows)
+    statutes = [statute for row in shown for statute in row["statutes"]]
+    cited = resolve_labels(statute["label"] for statute in statutes)
+    for statute in statutes:
+        statute["cited"] = cited.get(statute["label"])
+    context = {"batch": batch, "job": batch.job, "page": shown, "changed": changed_statutes(rows)}
+    return render(request, "prediction/batch.html", context)
 
 
 @page(Access.RESULTS)

@@ -56,6 +56,7 @@ def trial_detail(request: HttpRequest, pk: int, trial_pk: int) -> HttpResponse:
     cases = {case.key: case for case in trial.comparison.dataset.cases.filter(key__in=[case.id for case in wrong])}
     context = {
         "trial": trial,
+        "withdrawn": tables.cases_withdrawn(trial),
         "others": [
             t for t in tables.finished_trials(trial.comparison) if (t.seed, t.share) == (trial.seed, trial.share)
         ],

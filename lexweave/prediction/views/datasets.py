@@ -7,19 +7,28 @@ from django.utils.translation import gettext
 from lexweave.accounts.access import Access, page, user_of
 from lexweave.jobs.launching import launch
 from lexweave.pages.downloads import json_lines_download
+from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
-from lexweave.prediction.datasets import datasets_with_sizes, delete_dataset, export_cases
-from lexweave.prediction.forms import CaseImportForm
+from lexweave.pages.revisions import revision_of
+from lexweave.prediction.datasets import datasets_with_sizes, export_cases
+from lexweave.prediction.deleting import delete_dataset, shown_of_dataset
+from lexweave.prediction.forms import CaseImportForm, DatasetDeletionForm
 from lexweave.prediction.importing import case_import_order
-from lexweave.prediction.models import Case, Dataset
+from lexweave.prediction.lineage import versions_trained_on
+from lexweave.prediction.models import Dataset, UnfinishedWrite, Withdrawal
 from lexweave.prediction.profiling import pending_profile
-from lexweave.statutes.labels import resolve_labels
+from lexweave.prediction.writing import unfinished_write
 
 
 @page(Access.RESULTS)
 def dataset_list(request: HttpRequest) -> HttpResponse:
-    return render(request, "prediction/datasets.html", {"datasets": datasets_with_sizes()})
+    context = {
+        "datasets": datasets_with_sizes(),
+        "unfinished": set(UnfinishedWrite.objects.values_list("dataset", flat=True)),
+        "any_withdrawal": Withdrawal.objects.exists(),
+    }
+    return render(request, "prediction/datasets.html", context)
 
 
 @page(Access.RESULTS)
@@ -28,12 +37,15 @@ def dataset_detail(request: HttpRequest, pk: int) -> HttpResponse:
     cases = dataset.cases.order_by("pk")
     if wanted := request.GET.getlist("id"):
         cases = cases.filter(key__in=wanted)
+    shared = cases.exclude(added_by=None)
     context = {
         "dataset": dataset,
+        "unfinished": unfinished_write(dataset),
+        "shared": shared.count(),
         "job": pending_profile(dataset, user_of(request)),
         "comparisons": dataset.comparisons.all()[:10],
-        "filtered": bool(wanted),
-        "page": page_of(request, cases, 25),
+        "filtered": bool(wanted) or "shared" in request.GET,
+        "page": page_of(request, shared if "shared" in request.GET else cases, 25),
     }
     return render(request, "prediction/dataset.html", context)
 
@@ -44,22 +56,29 @@ def download_cases(request: HttpRequest, pk: int) -> HttpResponseBase:
     return json_lines_download(export_cases(dataset), dataset.name)
 
 
-@page(Access.ADMIN, "POST")
+@page(Access.ADMIN, "GET", "POST")
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    left = delete_dataset(get_object_or_404(Dataset, pk=pk))
-    messages.success(
-        request,
-        gettext("Only the cases that analysts added are left.") if left else gettext("The data set is deleted."),
-    )
-    return redirect("datasets")
-
-
-@page(Access.RESULTS)
-def case_detail(request: HttpRequest, pk: int) -> HttpResponse:
-    case = get_object_or_404(Case, pk=pk)
-    cited = resolve_labels(case.statutes, case.year)
-    statutes = [{"label": label, "cited": cited.get(label)} for label in case.statutes]
-    return render(request, "prediction/case.html", {"case": case, "statutes": statutes})
+    dataset = get_object_or_404(Dataset, pk=pk)
+    form = DatasetDeletionForm(initial={"seen": revision_of(shown_of_dataset(dataset))}, **submitted(request))
+    if form.is_valid():
+        with shown_on(form):
+            left, versions = delete_dataset(dataset, user=user_of(request), **form.cleaned_data)
+            told = (
+                gettext("Only the cases that analysts added are left.") if left else gettext("The data set is deleted.")
+            )
+            if versions:
+                remaining = gettext("These versions keep words of its cases until you delete them: {versions}.")
+                told = f"{told} {remaining.format(versions='; '.join(map(str, versions)))}"
+            messages.success(request, told)
+            return redirect("datasets")
+    context = {
+        "dataset": dataset,
+        "form": form,
+        "imported": dataset.cases.filter(added_by=None).count(),
+        "shared": dataset.cases.exclude(added_by=None).count(),
+        "versions": versions_trained_on(dataset).select_related("model").order_by("model__name", "number"),
+    }
+    return render(request, "prediction/delete_dataset.html", context)
 
 
 @page(Access.ADMIN, "GET", "POST")

@@ -10,11 +10,13 @@ from lexweave.formats.cases import FactRow
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
-from lexweave.prediction import evidence
-from lexweave.prediction.feedback import add_training_case
+from lexweave.pages.revisions import revision_of
+from lexweave.prediction import evidence, feedback
+from lexweave.prediction.cases import shown_of
 from lexweave.prediction.forms import FactsForm, FeedbackForm
-from lexweave.prediction.models import NamedModel
-from lexweave.prediction.serving import ask_worker
+from lexweave.prediction.models import Case, NamedModel
+from lexweave.prediction.outdated import changed_statutes, mark_changed_statutes
+from lexweave.prediction.serving import ask_worker, store_query
 from lexweave.statutes.labels import resolve_labels
 
 
@@ -23,16 +25,22 @@ from lexweave.statutes.labels import resolve_labels
 def predict(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     form = FactsForm(initial={"model": request.GET.get("model")}, **submitted(request))
+    # The link to "Predict for a file" follows the choice.
+    form.fields["model"].widget.attrs |= {
+        "hx-get": request.path,
+        "hx-select": "#for-file",
+        "hx-target": "#for-file",
+        "hx-swap": "outerHTML",
+    }
     if form.is_valid():
         with shown_on(form):
             # Browsers send a text area's line breaks as CRLF.
             version, fact = form.cleaned_data["model"].serving, form.cleaned_data["fact"].replace("\r\n", "\n")
             answer = ask_worker(version, FactRow(None, fact), True, user)
-            return redirect(
-                user.queries.create(version=version, fact=fact, year=form.cleaned_data["year"], answer=answer)
-            )
+            return redirect(store_query(user, version, fact, form.cleaned_data["year"], answer))
     context = {
         "form": form,
+        "shared": Case.objects.filter(added_by=user).order_by("-pk").only("key").annotate(opening=Left("fact", 120)),
         "any_model": NamedModel.objects.exists(),
         "page": page_of(request, user.queries.only("owner", "created_at").annotate(opening=Left("fact", 120)), 15),
     }
@@ -44,12 +52,12 @@ def predict(request: HttpRequest) -> HttpResponse:
 def query_detail(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request)
     query = get_object_or_404(user.queries, pk=pk)
-    form = FeedbackForm(query, **submitted(request))
+    case = feedback.case_made_of(query)
+    form = FeedbackForm(query, case, **submitted(request))
     if form.is_valid():
         with shown_on(form):
             dataset = form.cleaned_data["dataset"]
-            query.case = add_training_case(dataset, user, query.fact, year=query.year, **form.labels())
-            query.save(update_fields=["case"])
+            feedback.share_query(query, dataset, seen=form.cleaned_data["seen"], **form.labels())
             messages.success(
                 request,
                 gettext("This is now a training case of {dataset}. The next version learns from it.").format(
@@ -57,6 +65,7 @@ def query_detail(request: HttpRequest, pk: int) -> HttpResponse:
                 ),
             )
             return redirect(query)
+    mark_changed_statutes([query.answer], query.created_at)
     statutes, near_misses = query.answer["statutes"], query.answer["near_misses"]
     cited = resolve_labels((row["label"] for row in statutes + near_misses), query.year)
     for row in statutes + near_misses:
@@ -65,6 +74,9 @@ def query_detail(request: HttpRequest, pk: int) -> HttpResponse:
     marked = marked or (statutes[0] if statutes else {})
     context = {
         "query": query,
+        "case": case,
+        "revision": revision_of(shown_of(case)),
+        "changed": changed_statutes([query.answer]),
         "form": form,
         "statutes": statutes,
         "predicted": [row["label"] for row in statutes],
@@ -79,9 +91,8 @@ def query_detail(request: HttpRequest, pk: int) -> HttpResponse:
 @page(Access.RESULTS, "POST")
 def delete_query(request: HttpRequest, pk: int) -> HttpResponse:
     query = get_object_or_404(user_of(request).queries, pk=pk)
-    query.delete()
-    if query.case:
+    if case := feedback.delete_query(query, request.POST.get("seen")):
         messages.success(request, gettext("The query is deleted; its training case stays."))
-    else:
-        messages.success(request, gettext("The query is deleted, facts and all."))
+        return redirect(case)
+    messages.success(request, gettext("The query is deleted, facts and all."))
     return redirect("predict")
