@@ -39,6 +39,9 @@ RULES = [
     (r"POST search/tag/.*", TAGGERS | {"outsider"}),
     (r"GET (search/|citation/|editions/.*)|\w+ provisions/<pk>/heading/", EVERYONE),
     (r"\w+ (predict|batches)/<pk>/.*", {"analyst"}),
+    # The case is an imported one. Only one that an analyst shared is that analyst's to withdraw or correct.
+    (r"\w+ cases/<pk>/withdraw/|GET datasets/<pk>/delete/|DELETE models/<pk>/versions/.*", ADMIN),
+    (r"PATCH cases/<pk>/", set()),
     (r"(POST|PATCH|DELETE) (projects|models|alignments|comparisons|datasets|jurisdictions)/(<pk>/)?", ADMIN),
     (r"POST .*/(delete|cancel)/|(POST|PUT|DELETE) projects/<pk>/(tags/|assignments/.*|adjudication/.*)", ADMIN),
     # The sample's tags are shared, and its link is the annotator's.
