@@ -191,6 +191,7 @@ SPECTACULAR_SETTINGS = {
         "ModelEnum": "lexweave.prediction.api.versions.MODEL_NAMES",
         "MethodEnum": "lexweave.alignment.api.runs.METHOD_NAMES",
         "MatcherEnum": "lexweave.alignment.api.counterparts.MATCHER_NAMES",
+        "ChooserEnum": "lexweave.surveys.models.Chooser.values",
     },
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],

@@ -30,6 +30,7 @@ STORED = (
     gettext_noop("exclusive"),
     gettext_noop("neutral"),
     gettext_noop("confirmed"),
+    gettext_noop("mapped"),
     gettext_noop("silent"),
     gettext_noop("proposed"),
     gettext_noop("unanswered"),
