@@ -97,7 +97,8 @@ def _question(record: Record) -> QuestionRow:
         row = checked_question(id, question, kind, options)
     except InvalidInput as error:
         raise record.error(str(error)) from error
-    return replace(row, where=record.where, same_meaning=record.flag("same_meaning"), mapping=_mapping(record))
+    same_meaning = record.flag("same_meaning") or record.flag("same meaning")
+    return replace(row, where=record.where, same_meaning=same_meaning, mapping=_mapping(record))
 
 
 def _mapping(record: Record) -> dict[str, str | None] | None:

@@ -157,6 +157,20 @@ def test_a_draft_outlasts_a_hanging_network_and_a_closed_tab_and_reaches_another
     expect(again.get_by_label("Note")).to_have_value("on the train again")
 
 
+def test_a_draft_that_never_left_the_browser_brings_the_provision_that_the_reviewer_found(survey):
+    page = survey.page
+    page.context.route("**/draft/", lambda route: route.abort())
+    page.reload()
+    enter_a_draft(page)
+    typed = entered(page)
+    page.reload()
+    expect(page.locator("[data-blank] blockquote")).to_have_text(typed[2][0][1])
+    assert entered(page) == typed
+    keys(page, "Enter")
+    expect(page.locator("h1")).to_contain_text("Brindle")
+    assert survey.rows()[0]["quotes"] == [typed[2][0][1].strip()]
+
+
 def test_enter_confirms_after_the_button_has_quoted_and_the_draft_is_gone(survey):
     page = survey.page
     enter_a_draft(page)

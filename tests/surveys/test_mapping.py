@@ -93,6 +93,7 @@ def test_a_file_must_map_every_answer_and_its_command_name_a_user(question, admi
 def test_a_table_gives_a_mapping_with_arrows():
     table = "id,question,kind,options,mapping\nq,Why?,single,C|D,{}\n"
     assert read_questions(source(table.format("A => C | B =>").encode(), "q.csv"))[0].mapping == {"A": "C", "B": None}
+    assert read_questions(source("id,question,kind,Same meaning\nq,Why?,yes-no,yes", "q.csv"))[0].same_meaning
     with pytest.raises(InvalidInput, match="must be like"):
         read_questions(source(table.format("A to C").encode(), "q.csv"))
 
