@@ -10,6 +10,7 @@ from lexweave.accounts.models import name_key
 from lexweave.alignment.models import Cluster, Run
 from lexweave.alignment.outdated import INVALIDATING, Changes, changes_to, invalidated
 from lexweave.annotation.codebook import add_tag
+from lexweave.annotation.locking import locked
 from lexweave.annotation.models import Project, Suggestion, Tag
 from lexweave.errors import Conflict, NotFound
 from lexweave.jobs.batches import write_in_batches
@@ -36,10 +37,9 @@ def cluster_to_tag(cluster: Cluster, project: Project, name: str, seen: str | No
     members, changes = dict(cluster.members.values_list("provision", "score")), changes_to(cluster.run)
     require_unchanged(seen, shown_of_run(changes))
     scores = {pk: score for pk, score in members.items() if changes.fates.get(pk) not in INVALIDATING}
-    with transaction.atomic():
-        lock(Lock.PROJECT, project.pk)
-        if not (Run.objects.filter(pk=cluster.run_id).exists() and Project.objects.filter(pk=project.pk).exists()):
-            raise NotFound(gettext("The alignment or the project was deleted meanwhile."))
+    with locked(project):
+        if not Run.objects.filter(pk=cluster.run_id).exists():
+            raise NotFound(gettext("The alignment was deleted meanwhile."))
         tag = project.tags.live().filter(key=name_key(name), in_codebook=True).first()
         tag = tag or add_tag(project, name, examples=", ".join(cluster.words))
     write_in_batches(list(scores), lambda pks: _suggest(tag, pks, scores, cluster.run))

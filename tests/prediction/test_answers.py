@@ -34,10 +34,6 @@ def ask(person, fact, **options):
     return person.api("post", "predictions/", {"model": "m", "fact": fact, **options}).json()
 
 
-def paste(person, fact):
-    return person.post("/predict/", {"model": NamedModel.objects.get().pk, "fact": fact}).url
-
-
 def test_an_explained_answer_has_words_of_the_facts_and_similar_cases(known, analyst):
     answer = ask(analyst, known.fact, explain=True, id=5)
     assert (answer["id"], answer["confident"], answer["similar_cases"][0]["id"]) == (5, True, known.key)
@@ -56,7 +52,7 @@ def test_strange_facts_get_a_warning_and_no_confident_list(known, analyst, fact,
     assert warning in answer["warnings"][0]
 
 
-def test_the_page_marks_words_and_keeps_the_facts_as_text(known, analyst):
+def test_the_page_marks_words_and_keeps_the_facts_as_text(known, analyst, paste):
     page = analyst.get(paste(analyst, f"<script>{known.fact}")).text
     facts = re.search('<div id="facts".*?>(.*?)</div>', page, re.DOTALL)[1]
     assert "<mark" in facts
@@ -64,7 +60,7 @@ def test_the_page_marks_words_and_keeps_the_facts_as_text(known, analyst):
     assert known.get_absolute_url() in page
 
 
-def test_a_correction_becomes_one_training_case_that_outlives_its_query(known, analyst):
+def test_a_correction_becomes_one_training_case_that_outlives_its_query(known, analyst, paste):
     url = paste(analyst, f"{known.fact} Again.")
     kept = Query.objects.get().answer["statutes"][0]["label"]
     for others in ("code:1", "《刑法》第六十七条"):

@@ -12,11 +12,6 @@ from tests.samples import SAMPLE, jsonl, provision
 FACT = "The wife seeks a divorce for adultery."
 
 
-@pytest.fixture
-def train(dataset, cli):
-    return lambda *options, **how: cli("train", "cases", "--model", "se", "--name", "m", *options, **how)
-
-
 def test_the_first_version_serves_and_later_ones_once_promoted(train, cli):
     rows = [*train(), *train(), *train("--promote")]
     assert [(row["version"], row["serving"]) for row in rows] == [(1, True), (2, False), (3, True)]

@@ -19,6 +19,7 @@ from lexweave.formats.json_rows import json_line
 from lexweave.formats.surveys import read_questions
 from lexweave.jobs.launching import cancel_all
 from lexweave.jobs.models import Job
+from lexweave.pages.locks import Lock, lock
 from lexweave.platform.demo.loading import sample_file
 from lexweave.platform.models import Sample
 from lexweave.prediction.deleting import delete_dataset
@@ -35,7 +36,8 @@ RESCUED_PREFIX = "tags-on-the-sample-"
 @transaction.atomic
 def remove_sample() -> Path | None:
     """Returns the file that holds the tags which real users had put on the sample, if there were any."""
-    sample = Sample.objects.select_for_update().filter(removed=False).first()
+    _lock_everything()
+    sample = Sample.objects.filter(removed=False).first()
     if sample is None:
         raise NotFound("The sample is not loaded.")
     made = sample.made
@@ -77,6 +79,19 @@ def remove_sample() -> Path | None:
     sample.removed = True
     sample.save()
     return rescued
+
+
+def _lock_everything() -> None:
+    """Real projects and surveys may cover the sample too, and no work may be added between its rescue and deletion."""
+    lock(Lock.ACCOUNTS)
+    for kind, model in (
+        (Lock.JURISDICTION, Jurisdiction),
+        (Lock.PROJECT, Project),
+        (Lock.SURVEY, Survey),
+        (Lock.DATASET, Dataset),
+    ):
+        lock(kind, *model._default_manager.values_list("pk", flat=True))
+    lock(Lock.MODEL)
 
 
 def _rescue(
