@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from django.db import transaction
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import name_key

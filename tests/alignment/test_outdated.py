@@ -15,7 +15,7 @@ from lexweave.alignment.outdated import changes_to
 from lexweave.annotation.importing import import_tags
 from lexweave.annotation.models import Suggestion
 from lexweave.statutes.importing import import_code
-from tests.samples import LAW, jsonl, node, provision, read_jsonl, source, tagged
+from tests.samples import LAW, node, provision, read_jsonl, source, tagged
 
 NORTH = LAW[:5]
 # s1 is rewritten, s2 repealed and s3 renumbered, and s4 is new.
@@ -83,7 +83,10 @@ def test_the_api_and_every_export_mark_them(run, project, analyst):
 
     assert get("").json()["changed"] == get("scores/", project="family").json()["changed"] == COUNTS
     assert get("clusters/").json()["results"][cluster.number - 1]["changed"] == {"repealed": 1}
-    assert [row["changed"] for row in get(f"clusters/{cluster.number}/members/").json()["results"]] == ["repealed", None]
+    assert [row["changed"] for row in get(f"clusters/{cluster.number}/members/").json()["results"]] == [
+        "repealed",
+        None,
+    ]
     listed = {row["provision"]["id"]: row["changed"] for row in get("changes/").json()["results"]}
     assert listed == FATES | {"s4": "new"}
     assert {row["id"]: row["changed"] for row in read_jsonl(get("export/").getvalue()) if "changed" in row} == FATES
@@ -164,7 +167,11 @@ def test_counterparts_say_what_changed(law, cli, analyst):
         assert "new since <b>1</b>" in panel
         assert f'failed">{fate}' in analyst.get(f"/provisions/{ours.pk}/counterparts/{provision(key).pk}/").text
     (search,) = analyst.api("get", f"provisions/{provision('s1', 'south').pk}/counterparts/").json()["results"]
-    assert (search["other"], search["matches"][0]["changed"], search["changed_in_other"]) == ("north", "rewritten", COUNTS)
+    assert (search["other"], search["matches"][0]["changed"], search["changed_in_other"]) == (
+        "north",
+        "rewritten",
+        COUNTS,
+    )
     assert "since counterparts were searched for" in analyst.get(provision("s1").get_absolute_url()).text
 
 

@@ -1,5 +1,3 @@
-import pytest
-
 from lexweave.formats.sources import Source
 from lexweave.jobs.models import Job
 from lexweave.jobs.running import run_job

@@ -77,7 +77,8 @@ def test_a_stale_page_does_not_delete_a_data_set_that_has_grown(dataset, admin, 
 
 
 @pytest.mark.parametrize(
-    ("change", "fate"), [({"text": "Other grounds."}, "rewritten"), ({"number": "7-299"}, "renumbered"), (None, "repealed")]
+    ("change", "fate"),
+    [({"text": "Other grounds."}, "rewritten"), ({"number": "7-299"}, "renumbered"), (None, "repealed")],
 )
 def test_stored_answers_mark_a_statute_that_changed_since(train, analyst, paste, change, fate):
     import_code([Source.at(SAMPLE / "codes.jsonl")], edition="2020")

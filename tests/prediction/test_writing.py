@@ -3,11 +3,11 @@
 from types import SimpleNamespace
 
 import pytest
-from lexweave.jobs.running import run_job
 
 from lexweave.errors import Conflict
 from lexweave.jobs import batches
-from lexweave.prediction import deleting, importing, writing
+from lexweave.jobs.running import run_job
+from lexweave.prediction import writing
 from lexweave.prediction.deleting import delete_dataset
 from lexweave.prediction.feedback import add_training_case, correct_case
 from lexweave.prediction.importing import import_cases

@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from lexweave.accounts.models import User
 from lexweave.alignment.models import Run
-from lexweave.annotation.standings import extras_of, with_tags
 from lexweave.annotation.links import link_rows
 from lexweave.annotation.models import Cause, Judgment, Link, Project, Revision, Tag
+from lexweave.annotation.standings import extras_of, with_tags
 from lexweave.errors import NotFound
 from lexweave.formats.cases import read_cases
 from lexweave.formats.json_rows import json_line
