@@ -58,12 +58,13 @@ def delete_dataset(
         writer = Writer(dataset, is_deletion=True)
     cancel_all(Job.objects.unfinished().filter(params__dataset=dataset.pk))
     versions = list(versions_trained_on(dataset).select_related("model").order_by("model__name", "number"))
+    imported = dataset.cases.filter(added_by=None) if cases is None else cases
+    writer.write(list(imported.order_by("pk").values_list("pk", flat=True)), _delete_cases)
+    # Each withdrawal looks through all cases for copies, so these come second.
     for case in list(dataset.cases.exclude(added_by=None)) if shared else []:
         # It may have gone as the copy of another.
         with suppress(NotFound):
             withdraw_case(case, user)
-    imported = dataset.cases.filter(added_by=None) if cases is None else cases
-    writer.write(list(imported.order_by("pk").values_list("pk", flat=True)), _delete_cases)
     forget_profiles(dataset)
     if not dataset.cases.exists():
         writer.write(

@@ -21,7 +21,9 @@ def seen_on(person, url):
 
 
 def start_batch(person):
-    person.post("/api/v1/batches/", {"model": "m", "file": upload([{"id": 1, "fact": FACT}])})
+    with pytest.MonkeyPatch.context() as patched:
+        patched.setattr("lexweave.jobs.launching.send", lambda job: None)
+        person.post("/api/v1/batches/", {"model": "m", "file": upload([{"id": 1, "fact": FACT}])})
     return Batch.objects.get()
 
 
@@ -84,6 +86,7 @@ def test_stored_answers_mark_a_statute_that_changed_since(train, analyst, paste,
     import_code([Source.at(SAMPLE / "codes.jsonl")], edition="2020")
     train()
     query, batch = paste(analyst, FACT), start_batch(analyst).get_absolute_url()
+    run_job(Batch.objects.get().job_id, "test")
     grounds = Provision.objects.get(code__name="Aldermoor Code", number="7-201")
     assert f'href="{grounds.get_absolute_url()}"' in analyst.get(batch).text
     assert 'id="outdated"' not in analyst.get(query).text + analyst.get(batch).text
@@ -98,12 +101,11 @@ def test_stored_answers_mark_a_statute_that_changed_since(train, analyst, paste,
 
 @pytest.mark.parametrize("loss", [{"role": "annotator"}, {"is_active": False}])
 def test_a_former_analyst_reaches_nothing_and_their_queued_batch_does_not_run(
-    train, analyst, paste, dataset, monkeypatch, settings, loss
+    train, analyst, paste, dataset, settings, loss
 ):
     train()
     query = paste(analyst, FACT)
     analyst.post(query, {"statutes": [GROUNDS], "dataset": dataset.pk})
-    monkeypatch.setattr("lexweave.jobs.launching.send", lambda job: None)
     batch = start_batch(analyst)
     User.objects.filter(pk=analyst.user.pk).update(**loss)
     run_job(batch.job_id, "test")

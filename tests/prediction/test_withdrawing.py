@@ -196,5 +196,5 @@ def test_a_data_set_goes_with_its_shared_cases_on_request(shared, train, admin, 
     url = f"/datasets/{dataset.pk}/delete/"
     assert "m, version 1" in admin.get(url).text
     assert "until you delete them: m, version 1" in admin.post(url, {"shared": "on"}, follow=True).text
-    assert not (Dataset.objects.exists() or Case.objects.exists())
+    assert (Dataset.objects.count(), Case.objects.count()) == (0, 0)
     assert (marked(cli), Job.objects.get(pk=queued).status) == ([("m", 1)], "cancelled")

@@ -93,7 +93,7 @@ def test_deleting_a_data_set_stops_its_import(db, after_first_batch):
     after_first_batch(lambda: delete_dataset(Dataset.objects.get()))
     with pytest.raises(Conflict, match="deleted or imported by someone else"):
         import_cases([source(CASES)], "cases")
-    assert not (Dataset.objects.exists() or Case.objects.exists())
+    assert (Dataset.objects.count(), Case.objects.count()) == (0, 0)
 
 
 def test_an_interrupted_deletion_is_finished_by_another(dataset, after_first_batch, cli):
