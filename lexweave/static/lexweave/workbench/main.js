@@ -4,6 +4,7 @@ import { showRefusal } from "../notices.js";
 import { outbox } from "../outbox/outbox.js";
 import { renderSaveState } from "../outbox/status.js";
 import { step, visit } from "../reader.js";
+import { onWideMark } from "./input-method.js";
 import { change, confirmed, isAmended, readPane, shown, standing, tell, undo } from "./judgment.js";
 import { continuesNumber, endRun } from "./numbers.js";
 import { choosePassage, renderPassages } from "./passages.js";
@@ -89,6 +90,14 @@ const closeOptions = typeahead(input, byId("tag-options"), {
   onEmptyEnter: () => run("Enter"),
 });
 
+onWideMark(input, (mark) => {
+  if (!Object.hasOwn(COMMANDS, mark)) return;
+  input.value = "";
+  closeOptions();
+  keepUnentered();
+  run(mark);
+});
+
 function showPane() {
   const before = shown?.provision;
   readPane();
@@ -168,6 +177,8 @@ document.addEventListener("lexweave:range", () => savedHere.clear());
 document.addEventListener("lexweave:leaving", () => {
   tags.leaveProvision();
   closeOptions();
+  // Back and Forward work under a dialog, and what it offers belongs to this provision.
+  document.querySelector("dialog[open]")?.close();
 });
 document.addEventListener("lexweave:stayed", ({ detail }) => {
   if (detail === "nothing") tell(gettext("Nothing else of your share is left for that."));

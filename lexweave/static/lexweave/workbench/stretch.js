@@ -108,7 +108,8 @@ export function onPaneShown() {
   // Only a pane that was fetched by itself comes with the vocabulary.
   if (shown.vocabulary && !location.search) {
     const { vocabulary, ...editor } = shown;
-    byId("judgment").textContent = JSON.stringify(editor);
+    // A script's text is written out as it is, so "</script>" in a note or a tag would end it.
+    byId("judgment").textContent = JSON.stringify(editor).replaceAll("<", "\\u003c");
     hold({ html: byId("pane").innerHTML, editor, heldAt: Date.now() });
   } else if (pane) {
     hold(pane);

@@ -1,6 +1,7 @@
 // The box in which an annotator picks a tag or makes a new one: an ARIA combobox.
 import { element, filled } from "../elements.js";
 import { tagKey } from "../outbox/judgments.js";
+import { isForInputMethod } from "./input-method.js";
 
 const MAX_OPTIONS = 30;
 
@@ -61,7 +62,7 @@ export function typeahead(input, list, { tags, onPick, onEmptyEnter }) {
   list.addEventListener("mousedown", (event) => event.preventDefault());
   input.addEventListener("keydown", (event) => {
     // Enter also confirms the characters of a Chinese input method.
-    if (event.isComposing) return;
+    if (isForInputMethod(event)) return;
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       event.preventDefault();
       if (!options.length) open();

@@ -1,4 +1,5 @@
 // The tags that this annotator is offered, as the server last listed them.
+import { TIMEOUT_MS } from "../network.js";
 import { isSameTag } from "../outbox/judgments.js";
 
 let listed = [];
@@ -9,7 +10,9 @@ export const vocabulary = () => [...listed, ...made];
 
 export function setVocabulary(tags) {
   listed = tags;
-  made = made.filter((tag) => !tag.id && !listed.some((known) => isSameTag(known, tag)));
+  // A list that arrives now may have been asked for as long ago as a request may take.
+  const mayBeNewer = ({ id, savedAt }) => !id || performance.now() - savedAt < TIMEOUT_MS;
+  made = made.filter((tag) => mayBeNewer(tag) && !listed.some((known) => isSameTag(known, tag)));
 }
 
 const find = (tag) => vocabulary().find((known) => isSameTag(known, tag));
@@ -29,7 +32,8 @@ export const definitionOf = (tag) => find(tag)?.definition ?? "";
 export function learnTags(tags) {
   for (const tag of tags) {
     const known = find(tag);
-    if (!known) made.push({ ...tag });
-    else if (tag.id) Object.assign(known, tag);
+    const savedAt = performance.now();
+    if (!known) made.push({ ...tag, savedAt });
+    else if (tag.id) Object.assign(known, tag, { savedAt });
   }
 }
