@@ -37,7 +37,7 @@ def follow_amendments(added: Sequence[int], amended: Sequence[int], repealed: Se
 
 def _reopen(cells: Sequence[Cell], stale: Collection[int], has_new_law: bool) -> None:
     decisions = {cell.decision.pk: cell for cell in cells if cell.decision}
-    reasons = {}
+    reasons: dict[Cell, str] = {}
     for support in Support.objects.filter(decision__in=list(decisions)).select_related("provision"):
         if support.provision_id in stale:
             change = "repealed" if support.provision.repealed else "amended"

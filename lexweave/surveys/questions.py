@@ -198,7 +198,8 @@ def _keeps_answers(row: QuestionRow) -> bool:
 
 
 def _require_free_id(survey: Survey, row: QuestionRow, but: int | None = None) -> None:
-    if row.id.casefold() in {key.casefold() for key in survey.questions.exclude(pk=but).values_list("key", flat=True)}:
+    taken = {key.casefold() for pk, key in survey.questions.values_list("pk", "key") if pk != but}
+    if row.id.casefold() in taken:
         raise Conflict(gettext("{survey} has a question with the id {id!r} already.").format(survey=survey, id=row.id))
 
 

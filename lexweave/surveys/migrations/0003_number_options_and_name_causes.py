@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 
-def fill(apps, schema_editor):
+def fill(apps: Apps, schema_editor: object) -> None:
     for question in apps.get_model("surveys", "Question").objects.all():
         question.last_option_id = len(question.options)
         question.option_ids = list(range(1, len(question.options) + 1))
