@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from celery import signals
 from celery.exceptions import SecurityWarning
 from django.conf import settings
+from threadpoolctl import threadpool_limits
 
 from lexweave.errors import InvalidInput
 from lexweave.jobs import broker
@@ -22,7 +23,7 @@ from lexweave.platform.celery import app
 
 UNHURRIED_POLL_SECONDS = 0.25
 # Pages and predictions come first, and then what someone is waiting for. These are mild, because a worker also writes,
-# and saves wait for it then. Beside a busy program Linux leaves it a quarter of a core at 5, but 1.4% of one at 19.
+# and saves wait for it then. Beside a busy program Linux leaves it a quarter of a core at 5, but 1.4% at 19.
 NICENESS = {Queue.SERVE: 0, Queue.WORK: 3, Queue.TRAIN: 5, Queue.GPU: 5}
 
 
@@ -37,15 +38,14 @@ def run_worker(queues: Sequence[str], gigabytes: float | None = None) -> None:
     queues = [queue for queue in queues if queue != Queue.GPU or gpus]
     if not queues:
         raise InvalidInput("This machine has no CUDA device, so it cannot serve the gpu queue.")
-    if not gpus:
-        # Each process that touches a GPU keeps some of its memory, which training would then lack.
-        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    uses_gpu = claim_device(has_gpu_queue=bool(gpus))
     if Queue.SERVE not in queues:
         broker.Transport.polling_interval = UNHURRIED_POLL_SECONDS
     if settings.NICE_WORKERS:
         os.nice(min(NICENESS[Queue(queue)] for queue in queues))
+    _limit_blas_threads()
     # CUDA maps far more than it uses.
-    if gigabytes or not gpus:
+    if gigabytes or not uses_gpu:
         limit_memory(gigabytes)
     signals.worker_shutting_down.connect(lambda **_: shutting_down.set(), weak=False)
     name = worker_name(os.getpid())
@@ -68,6 +68,24 @@ def run_worker(queues: Sequence[str], gigabytes: float | None = None) -> None:
             worker.start()
     finally:
         retire(name)
+
+
+def claim_device(*, has_gpu_queue: bool) -> bool:
+    """Returns whether this worker uses the GPU. Off the gpu queue it does so only if LEXWEAVE_DEVICE says `cuda`."""
+    # Each process that touches a GPU keeps some of its memory, which training would then lack.
+    if not has_gpu_queue and os.environ.get("LEXWEAVE_DEVICE", "") in ("", "auto"):
+        os.environ["LEXWEAVE_DEVICE"] = "cpu"
+    return os.environ.get("LEXWEAVE_DEVICE") != "cpu"
+
+
+def _limit_blas_threads() -> None:
+    """OpenBLAS's threads spin for each other, so they are far slower than one unless each has a core to itself."""
+    if os.environ.get("OPENBLAS_NUM_THREADS") or os.environ.get("OMP_NUM_THREADS"):
+        return
+    threads = max(1, (os.cpu_count() or 1) // 2)
+    # NumPy's copy of the library is loaded already. SciPy's may be loaded later, and then reads the variable.
+    threadpool_limits(threads, user_api="blas")
+    os.environ["OPENBLAS_NUM_THREADS"] = str(threads)
 
 
 def limit_memory(gigabytes: float | None) -> None:

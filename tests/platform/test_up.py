@@ -1,5 +1,6 @@
 """`lexweave up` as real processes."""
 
+import os
 import re
 import socket
 import subprocess
@@ -13,6 +14,7 @@ import pytest
 from lexweave.platform import supervisor
 from lexweave.platform.cli import site as site_commands
 from lexweave.platform.demo.loading import load_sample
+from lexweave.platform.worker import claim_device
 from tests.samples import ROOT
 from tests.site import Site, finished_job, gone, wait_for
 
@@ -61,6 +63,16 @@ def test_a_second_start_brings_back_neither_the_sample_nor_a_password(admin, cli
     site_commands.up(port=0, demo=True)
     assert "Log in with your account" in capsys.readouterr().out
     assert cli("show", "jurisdictions") == []
+
+
+@pytest.mark.parametrize(
+    ("has_gpu_queue", "setting", "device"),
+    [(False, "", "cpu"), (False, "auto", "cpu"), (False, "cuda", "cuda"), (True, "auto", "auto")],
+)
+def test_a_worker_off_the_gpu_queue_leaves_the_gpu_alone_unless_told(monkeypatch, has_gpu_queue, setting, device):
+    monkeypatch.setenv("LEXWEAVE_DEVICE", setting)
+    uses_gpu = claim_device(has_gpu_queue=has_gpu_queue)
+    assert (os.environ["LEXWEAVE_DEVICE"], uses_gpu) == (device, device != "cpu")
 
 
 def test_a_taken_port_gets_one_clear_line(cli):

@@ -1,15 +1,18 @@
-"""On SQLite a new jurisdiction is written bit by bit, and still arrives whole or not at all."""
+"""On SQLite a jurisdiction is written and deleted bit by bit, and still comes and goes as a whole."""
 
 import pytest
 
+from lexweave.annotation.models import Scope
+from lexweave.errors import Conflict
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import committing
 from lexweave.statutes.importing import import_code, running, staging
 from lexweave.statutes.indexing import index_pending
 from lexweave.statutes.labels import resolve_labels
 from lexweave.statutes.models import Code, Jurisdiction, Provision
+from lexweave.statutes.removal import delete_jurisdiction
 from lexweave.statutes.search.jumping import cited_by_hand
-from tests.samples import node, source, upload
+from tests.samples import node, provision, source, upload
 
 pytestmark = pytest.mark.either_stack
 WEST = [node("1", jurisdiction="west", code="Act"), node("1-2", "1", "Words.", "west", code="Act")]
@@ -86,3 +89,27 @@ def test_a_cancel_after_the_commit_is_told_that_it_came_too_late(admin, worker, 
     job = Job.objects.get()
     assert (job.status, job.cancel_requested, Provision.objects.count()) == ("done", False, len(WEST))
     assert "too late to cancel" in job.log.get().text
+
+
+def test_a_deletion_that_is_killed_shows_nothing_and_the_next_import_finishes_it(project, admin, monkeypatch):
+    import_code([source(WEST)])
+    section = provision("1-2", "west")
+    Scope.objects.create(project=project, jurisdiction=section.jurisdiction)
+    with monkeypatch.context() as patch:
+        patch.setattr(staging, "_discard", lambda prefix: None)
+        delete_jurisdiction(section.jurisdiction)
+    assert Provision.objects.filter(pk=section.pk).exists()
+    assert not resolve_labels(["Act:1-2"])
+    assert admin.get(section.get_absolute_url()).status_code == 404
+    assert not Scope.objects.filter(jurisdiction=section.jurisdiction).exists()
+    assert import_code([source(WEST)]).added == len(WEST)
+    assert not Provision.objects.filter(pk=section.pk).exists()
+
+
+def test_a_refused_deletion_changes_nothing(project, annotator):
+    section = Provision.objects.filter(jurisdiction__key="south").exclude(text="").first()
+    annotator.api("put", f"projects/{project.pk}/judgments/{section.pk}/", {"tags": ["kept"]})
+    with pytest.raises(Conflict):
+        delete_jurisdiction(section.jurisdiction)
+    assert Provision.objects.filter(pk=section.pk, jurisdiction__key="south", entry__isnull=False).exists()
+    assert Scope.objects.filter(jurisdiction__key="south").exists()
