@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from django.db import transaction
 
-from lexweave.jobs.monitor import AfterCommit, JobMonitor
+from lexweave.jobs.monitor import AfterCommit, JobMonitor, give_way
 from lexweave.ml.monitor import SILENT, Monitor
 
 Item = TypeVar("Item")
@@ -31,10 +31,12 @@ def write_in_batches(
     results: list[Result] = []
     done, size = 0, FIRST_BATCH
     while done < len(items):
+        arrived = time.monotonic()
         with transaction.atomic():
             started = time.monotonic()
             results.append(write(items[done : done + size]))
         seconds = time.monotonic() - started
+        give_way(started - arrived)
         done += size
         fitting = int(size * SECONDS_PER_BATCH / max(seconds, 0.001))
         size = max(1, min(fitting, 2 * size, LARGEST_BATCH))

@@ -115,7 +115,7 @@ def test_a_killed_writer_holds_nobody_up(database):
     subprocess.run([sys.executable, "-c", script, database.queue], check=True)
     assert len(list(database.queue.iterdir())) == 1
     write("ann")
-    assert list(database.queue.iterdir()) == []
+    database.wait_until_queued(0)
 
 
 def test_a_turn_ends_with_its_transaction_however_that_ends(database):
