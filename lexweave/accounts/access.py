@@ -106,9 +106,10 @@ class Endpoint(GenericAPIView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        if self.keeps_receipts and request.method in self.access:
+        method = request.method or ""
+        if self.keeps_receipts and method in self.access:
             # `dispatch` looks the handler up by this name next.
-            name = request.method.lower()
+            name = method.lower()
             run = partial(getattr(self, name), request, *args, **kwargs)
             setattr(self, name, lambda *_, **__: run_request_once(request, run))
 
