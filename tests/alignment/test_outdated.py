@@ -68,7 +68,7 @@ def test_every_page_has_the_notice_and_marks_the_provision(run, project, analyst
     for page, mark in marks.items():
         text = analyst.get(page).text
         assert mark in text, page
-        assert all(f"{fate} since <b>1</b>" in text for fate in COUNTS), page
+        assert all(f"<b>1</b> {fate} since" in text for fate in COUNTS), page
 
 
 def test_the_api_and_every_export_mark_them(run, project, analyst):
@@ -164,7 +164,7 @@ def test_counterparts_say_what_changed(law, cli, analyst):
         ours = provision(key, "south")
         panel = analyst.get(ours.get_absolute_url()).text
         assert f'failed">{fate} since' in panel
-        assert "new since <b>1</b>" in panel
+        assert "<b>1</b> new since" in panel
         assert f'failed">{fate}' in analyst.get(f"/provisions/{ours.pk}/counterparts/{provision(key).pk}/").text
     (search,) = analyst.api("get", f"provisions/{provision('s1', 'south').pk}/counterparts/").json()["results"]
     assert (search["other"], search["matches"][0]["changed"], search["changed_in_other"]) == (

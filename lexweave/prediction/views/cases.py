@@ -39,7 +39,7 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
             told = gettext("The case is withdrawn.")
             if done.twins:
                 kept = "; ".join(f"{twin.key} ({twin.dataset})" for twin in done.twins)
-                told = f"{told} {gettext('The same facts can still be read in: {cases}.').format(cases=kept)}"
+                told += " " + gettext("The same facts can still be read in: {cases}.").format(cases=kept)
             messages.success(request, told)
             ids = urlencode([("id", copy.key) for copy in done.cases])
             return redirect(f"{reverse('withdrawals')}?{ids}")
