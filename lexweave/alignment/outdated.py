@@ -85,7 +85,7 @@ def in_all(by_jurisdiction: Mapping[str, Counter[Fate]]) -> Counter[Fate]:
 def _fates_of(units: Iterable[_Node], nodes: Mapping[int, _Node], fates: Mapping[int, Fate]) -> dict[int, Fate]:
     """A title or chapter was read as what lies under it, so it is rewritten when that is."""
     reworded = sorted(nodes[pk].position for pk, fate in fates.items() if fate != Fate.RENUMBERED)
-    found = {}
+    found: dict[int, Fate] = {}
     for unit in sorted(units, key=lambda unit: unit.position):
         fate = fates.get(unit.pk)
         if fate not in INVALIDATING and bisect_right(reworded, unit.last) > bisect_right(reworded, unit.position):

@@ -31,7 +31,7 @@ def _statutes(answers: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _fates(labels: set[str], moment: datetime) -> dict[str, Fate]:
     """A label stands for the provision that had its number then, whichever has that number now."""
-    fates = {}
+    fates: dict[str, Fate] = {}
     for names in chunks({label.partition(":")[0] for label in labels}):
         codes = Code.objects.filter(Q(name__in=names) | Q(name="", jurisdiction__key__in=names))
         for code in codes.select_related("jurisdiction"):

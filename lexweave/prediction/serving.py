@@ -41,7 +41,7 @@ def warm_model(file: str) -> TrainedModel:
     stored = set(Version.objects.filter(file__in=[*_warm]).values_list("file", flat=True))
     for deleted in _warm.keys() - stored:
         del _warm[deleted]
-    _warm[file] = _warm.pop(file, None) or load_model(file)
+    _warm[file] = _warm.pop(file) if file in _warm else load_model(file)
     if len(_warm) > WARM_MODELS:
         del _warm[next(iter(_warm))]
     return _warm[file]

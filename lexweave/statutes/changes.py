@@ -46,7 +46,8 @@ def changes_since(moment: datetime, provisions: ProvisionQuerySet) -> dict[int, 
     if not editions.exists():
         return {}
     amendments = Amendment.objects.filter(edition__in=editions, provision__in=provisions).order_by("pk")
-    steps, numbers = defaultdict(list), {}
+    steps: dict[int, list[str]] = defaultdict(list)
+    numbers: dict[int, str] = {}
     for pk, change, number in amendments.values_list("provision", "change", "before__number"):
         steps[pk].append(change)
         if number is not None:
