@@ -37,7 +37,7 @@ app = _group(
 )
 GROUPS: dict[str, tuple[str, Commands]] = {
     "import": (
-        "Load files. Nothing is half imported.",
+        "Load files. A file with a fault imports nothing.",
         {
             "code": statutes.import_code,
             "tags": annotation.import_tags,
