@@ -61,7 +61,9 @@ def accept_unanimous(project: Project, adjudicator: User | None, seen: Collectio
     unanimous = [overlap for overlap in overlaps(project) if overlap.state == "unanimous"]
     shown = {overlap.revision for overlap in unanimous} if seen is None else set(seen)
     chosen = [overlap for overlap in unanimous if overlap.revision in shown]
-    batches = write_in_batches(chosen, lambda batch: _accept(project, adjudicator, batch))
+    covered = set(project.selection.provisions().values_list("pk", flat=True))
+    acceptable = [overlap for overlap in chosen if overlap.provision in covered]
+    batches = write_in_batches(acceptable, lambda batch: _accept(project, adjudicator, batch))
     changed_meanwhile = sum(batch.left_alone for batch in batches)
     # One that has changed is both among those that were shown and among those that are unanimous now, if it still is.
     not_as_shown = max(len(shown), len(unanimous)) - len(chosen)
@@ -72,21 +74,22 @@ def _accept(project: Project, adjudicator: User | None, batch: Sequence[Overlap]
     with locked(project):
         expected = {overlap.provision: overlap for overlap in batch}
         found = defaultdict(list)
-        for judgment, tags in with_tags(project.judgments.filter(provision__in=expected)):
-            if judgment.finished or judgment.flagged:
+        # Asked for this project's alone, SQLite would walk all its judgments for every batch.
+        for judgment, tags in with_tags(Judgment.objects.filter(provision__in=expected)):
+            if judgment.project_id == project.pk and (judgment.finished or judgment.flagged):
                 found[judgment.provision_id].append((judgment, tags))
-        covered = list(project.selection.provisions().filter(pk__in=expected).only("since", "jurisdiction"))
+        provisions = Provision.objects.filter(pk__in=expected).order_by().only("since", "jurisdiction")
         wanted = {
             provision: {
                 "tags": expected[provision.pk].agreed_tags,
                 # The gold rests on amended words for as long as a judgment that it was made from does.
                 "wording": min(judgment.wording_since_id for judgment, _ in found[provision.pk]),
             }
-            for provision in covered
+            for provision in provisions
             if _is_as_expected(found[provision.pk], expected[provision.pk])
         }
         record(project, None, wanted, Cause.UNANIMOUS, adjudicator)
-    return Acceptance(len(wanted), len(covered) - len(wanted))
+    return Acceptance(len(wanted), len(batch) - len(wanted))
 
 
 def _is_as_expected(judgments: Sequence[tuple[Judgment, list[str]]], overlap: Overlap) -> bool:

@@ -10,6 +10,11 @@ def tag(name):
     return Tag.objects.live().get(name=name)
 
 
+def screen(response):
+    """The context of the tagging screen itself, and not of the panes that it holds ahead."""
+    return next(context for context in response.context if "stretch" in context)
+
+
 class OpenForm:
     """A form as a browser holds it: loaded now, and sent later with what it had then."""
 

@@ -7,6 +7,7 @@ import pytest
 from lexweave.annotation.models import Tag
 from lexweave.annotation.projects import save_project
 from lexweave.annotation.retagging import rename_tag
+from tests.annotation.conftest import screen
 from tests.platform.test_access import routes
 from tests.samples import provision
 
@@ -63,6 +64,6 @@ def test_a_judgment_records_whether_suggestions_were_visible(project, put, annot
     save_project(project, **options)
     cli("project", "suggest", "family")
     page = annotator.get(f"/projects/{project.pk}/tag/{provision('s2', 'south').pk}/")
-    assert [own["name"] for own in page.context["editor"]["suggestions"]] == ["alimony"] * visible
+    assert [own["name"] for own in screen(page)["editor"]["suggestions"]] == ["alimony"] * visible
     assert len(cli("export", "tags", "--project", "family")) == 2
     assert put("s2", ["alimony"], jurisdiction="south").json()["suggestions_visible"] == visible

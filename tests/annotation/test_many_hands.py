@@ -63,6 +63,7 @@ class Tab:
     acts: Counter
     upheavals: Counter
     changes: list
+    names_shown: set
     undone_merges: list = field(default_factory=list)
     last_request: list | None = None
 
@@ -140,7 +141,11 @@ class ManyHands(RuleBasedStateMachine):
         shown = self.sections[section]
         revision = standings(self.project, self.users[who], [shown.pk])[shown.pk].revision
         seen = judgments_revision(self.project, shown) if who is GOLD else ""
-        return Tab(judgment, revision, seen, self.live(), self.acts.copy(), self.upheavals.copy(), list(self.changes))
+        history = (self.acts.copy(), self.upheavals.copy(), list(self.changes))
+        return Tab(judgment, revision, seen, self.live(), *history, self.names_on(judgment))
+
+    def names_on(self, judgment):
+        return {self.names[pk] for pk in self.given[judgment] or ()}
 
     @rule(judgment=judgments)
     def load(self, judgment):
@@ -170,11 +175,13 @@ class ManyHands(RuleBasedStateMachine):
     def send(self, tab, request):
         who, section = tab.judgment
         is_stale = tab.acts[tab.judgment] != self.acts[tab.judgment]
+        typed = [tag.name for tag in request or [] if not tag.id]
+        # A bare name that has left the judgment since could mean the old tag or a new one.
+        is_stale |= not (tab.names_shown - self.names_on(tab.judgment)).isdisjoint(typed)
         meant = None if request is None else {tag.id for tag in request if tag.id}
         for merge in tab.undone_merges if meant and not is_stale else []:
             if merge.target in meant:
                 meant = (meant if merge.moved[tab.judgment] else meant - {merge.target}) | {merge.source}
-        typed = [tag.name for tag in request or [] if not tag.id]
         tags = None if meant is None else {*map(self.successor, meant), *(self.named(name) or name for name in typed)}
         colleagues = [(person, section) for person in PEOPLE if who is GOLD and person is not GOLD]
         missed = any((tab.acts[j], tab.upheavals[j]) != (self.acts[j], self.upheavals[j]) for j in colleagues)

@@ -7,6 +7,7 @@ from lexweave.annotation.judgments import Standing
 from lexweave.annotation.models import Project, Revision, Tag
 from lexweave.annotation.projects import save_project
 from lexweave.statutes.importing import import_code
+from tests.annotation.conftest import screen
 from tests.samples import LAW, node, provision, source
 
 
@@ -79,20 +80,21 @@ def test_judgments_outlive_a_reimport_and_block_deletions(put, cli, annotator):
 
 def test_next_leaves_a_subtree_for_the_next_part_of_the_project(project, annotator):
     last, first = provision("s2"), provision("s1", "south")
-    assert annotator.get(f"/projects/{project.pk}/tag/{last.pk}/").context["next"] == first
-    assert annotator.get(f"/projects/{project.pk}/tag/{first.pk}/").context["previous"] == last
+    assert screen(annotator.get(f"/projects/{project.pk}/tag/{last.pk}/"))["next"] == first
+    assert screen(annotator.get(f"/projects/{project.pk}/tag/{first.pk}/"))["previous"] == last
 
 
 def test_tagging_resumes_after_the_last_judgment_and_then_goes_back_for_the_rest(put, project, annotator):
     put("s1", ["a"])
-    assert annotator.get(f"/projects/{project.pk}/tag/", follow=True).context["provision"] == provision("s2")
+    assert screen(annotator.get(f"/projects/{project.pk}/tag/", follow=True))["provision"] == provision("s2")
     put("s3", ["a"], jurisdiction="south")
-    assert annotator.get(f"/projects/{project.pk}/tag/", follow=True).context["provision"] == provision("c1")
+    assert screen(annotator.get(f"/projects/{project.pk}/tag/", follow=True))["provision"] == provision("c1")
 
 
 def test_a_chapters_tags_show_below_it_but_are_not_exported(put, project, annotator, cli):
     put("c1", ["divorce law"])
-    assert "chip inherited" in annotator.get(f"/projects/{project.pk}/tag/{provision('s1').pk}/").text
+    (chapter,) = screen(annotator.get(f"/projects/{project.pk}/tag/{provision('s1').pk}/"))["editor"]["above"]
+    assert chapter["standing"]["tags"] == ["divorce law"]
     assert [row["id"] for row in cli("export", "tags", "--project", "family")] == ["c1"]
 
 
@@ -124,7 +126,7 @@ def test_a_flag_note_and_passage_stay_until_they_are_changed(put):
 
 def test_an_amendment_is_pointed_out_until_the_tags_are_confirmed(put, project, annotator):
     def amended():
-        return annotator.get(f"/projects/{project.pk}/tag/{provision('s1').pk}/").context["editor"]["amended"]
+        return screen(annotator.get(f"/projects/{project.pk}/tag/{provision('s1').pk}/"))["editor"]["amended"]
 
     put("s1", ["grounds"])
     assert not amended()
