@@ -9,7 +9,7 @@ each other. Rows come after all of them, and that includes the row of a job that
 import sqlite3
 from enum import IntEnum
 
-from django.db import OperationalError, connection, transaction
+from django.db import OperationalError, connection
 
 # PostgreSQL's two-part names of advisory locks are 32-bit integers.
 _NUMBERS = 2**31
@@ -52,8 +52,3 @@ def is_contention(error: BaseException | None) -> bool:
         or sqlite_code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
         or getattr(cause, "sqlstate", None) in _CONTENTION_STATES
     )
-
-
-def queued_transaction() -> transaction.Atomic:
-    """The same as `transaction.atomic()`, since every transaction queues."""
-    return transaction.atomic()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
@@ -11,7 +12,7 @@ from lexweave.annotation.models import Tag
 from lexweave.errors import Conflict, InvalidInput, NotFound
 from lexweave.formats.record import clean_name
 from lexweave.jobs.batches import write_in_batches
-from lexweave.pages.locks import Lock, lock, queued_transaction
+from lexweave.pages.locks import Lock, lock
 from lexweave.pages.revisions import Shown, require_unchanged
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Selection
@@ -63,7 +64,7 @@ def save_survey(
         # There may be thousands of new cells. Nothing shows them until the survey covers their jurisdictions.
         _with_settings(survey, seen, fields)
         write_in_batches(list(survey.questions.all()), lambda batch: _prepare_cells(survey, batch, jurisdictions))
-    with queued_transaction():
+    with transaction.atomic():
         _lock_with(survey, jurisdictions)
         survey = _with_settings(survey, seen, fields)
         survey.save()

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from lexweave.pages.locks import Lock, lock, queued_transaction
+from lexweave.pages.locks import Lock, lock
 from lexweave.statutes.lookup import chunks
 from lexweave.surveys.models import Action, Cell, Decision
 
@@ -14,7 +15,7 @@ from lexweave.surveys.models import Action, Cell, Decision
 @contextmanager
 def changing(survey_pk: int) -> Iterator[None]:
     """A transaction in which nobody else changes the survey. Whatever was read before it may be out of date."""
-    with queued_transaction():
+    with transaction.atomic():
         lock(Lock.SURVEY, survey_pk)
         yield
 

@@ -1,7 +1,6 @@
 from dataclasses import asdict
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -11,7 +10,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
-from lexweave.accounts.models import User
 from lexweave.annotation import judgments, standings
 from lexweave.annotation.models import Revision
 from lexweave.annotation.projects import project_or_404
@@ -115,14 +113,6 @@ class SuggestionSerializer(serializers.Serializer):
     score = serializers.FloatField()
 
 
-def tagger_of(request: Request) -> User:
-    user = user_of(request)
-    # A tab left open holds its own annotator's unsent work, even after someone else logs in on that browser.
-    if request.headers.get("X-Lexweave-User", str(user.pk)) != str(user.pk):
-        raise PermissionDenied("This browser is now logged in as someone else.")
-    return user
-
-
 def conflict(stale: judgments.StaleRevision) -> Response:
     deleted = {"deleted_tags": stale.deleted_tags} if stale.deleted_tags else {}
     return Response({"detail": str(stale), "current": asdict(stale.current), **deleted}, status=409)
@@ -140,7 +130,7 @@ class OwnJudgment(Endpoint):
     @extend_schema(responses={200: StandingSerializer, 409: ConflictSerializer})
     def put(self, request: Request, pk: int, provision_pk: int) -> Response:
         """Set your tags on a provision. Unknown tags are created."""
-        user = tagger_of(request)
+        user = user_of(request)
         project, provision = project_or_404(user, pk), get_object_or_404(Provision, pk=provision_pk)
         wanted = fields.validated(StandingSerializer, request.data)
         try:

@@ -28,7 +28,7 @@ def tagger_field(**options: Any) -> serializers.Field:
 class ProjectSettingsSerializer(SelectionSerializer):
     name = fields.name()
     guidelines = serializers.CharField(required=False, allow_blank=True)
-    vocabulary = serializers.ChoiceField(Vocabulary.values, required=False)
+    vocabulary = serializers.ChoiceField(Vocabulary.choices, required=False)
     blind = serializers.BooleanField(required=False, help_text="True unless given.")
     offer_suggestions = serializers.BooleanField(required=False, allow_null=True, help_text="Null: unless blind.")
     open_to_all = serializers.BooleanField(

@@ -6,9 +6,9 @@ from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from lexweave.accounts.access import Access, Endpoint
+from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.annotation import ranges
-from lexweave.annotation.api.judgments import MAX_ID, StandingSerializer, tagger_of, tags_field
+from lexweave.annotation.api.judgments import MAX_ID, StandingSerializer, tags_field
 from lexweave.annotation.projects import project_or_404
 from lexweave.annotation.searching import tag_found
 from lexweave.annotation.tag_references import DeletedTags
@@ -59,7 +59,7 @@ class OwnJudgments(_BulkTagging):
     @extend_schema(request=SeveralJudgmentsSerializer, responses=SavedSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Set your tags on many provisions."""
-        project = project_or_404(user := tagger_of(request), pk)
+        project = project_or_404(user := user_of(request), pk)
         return Response(
             ranges.save_several(project, user, **fields.validated(SeveralJudgmentsSerializer, request.data))
         )
@@ -69,7 +69,7 @@ class OwnRange(_BulkTagging):
     @extend_schema(request=RangeSerializer, responses=SeveralJudgmentsSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Tag a range or a subtree. To undo it, post the answer to `judgments/`."""
-        project = project_or_404(user := tagger_of(request), pk)
+        project = project_or_404(user := user_of(request), pk)
         return Response(
             {"judgments": ranges.tag_range(project, user, **fields.validated(RangeSerializer, request.data))}
         )
@@ -80,7 +80,7 @@ class OwnAdditions(_BulkTagging):
     def post(self, request: Request, pk: int) -> Response:
         """Add tags to those that the project covers. To undo it, post the answer to `judgments/`."""
         project, wanted = (
-            project_or_404(user := tagger_of(request), pk),
+            project_or_404(user := user_of(request), pk),
             fields.validated(AdditionSerializer, request.data),
         )
         return Response({"judgments": tag_found(project, user, wanted["provisions"], wanted["tags"])[0]})
