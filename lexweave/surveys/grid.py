@@ -75,6 +75,12 @@ class Entry:
         return list(latest.original.mappings.all())[::-1] if latest and latest.original else []
 
     @property
+    def is_kept_unmapped(self) -> bool:
+        """Earlier releases kept answers through a rewording, and no step leads from their words to today's."""
+        latest = self.cell.latest
+        return bool(self.cell.decision and latest and latest.question != self.cell.question.text)
+
+    @property
     def mapped_by(self) -> str:
         return ", ".join(dict.fromkeys(str(step.made_by) for step in self.mappings))
 
@@ -114,7 +120,7 @@ class Entry:
             "answer_ids": cell.question.ids_of(self.answer),
             "cited_by": [str(cited.cited_by) for cited in self.evidence],
             "quoted_by": [str(cited.quoted_by) if cited.quote else None for cited in self.evidence],
-            "given": _step_row(decision) if decision else None,
+            "given": _step_row(decision) if decision and not self.is_kept_unmapped else None,
             "mappings": [_step_row(step) for step in self.mappings],
             "outdated": self.outdated,
         }

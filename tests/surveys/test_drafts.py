@@ -79,3 +79,14 @@ def test_only_its_author_can_delete_a_draft_with_its_question(draft, survey, ana
     save(analyst, draft)
     assert "Someone has a draft" in admin.api("delete", survey).json()["detail"]
     assert analyst.api("delete", survey).status_code == 204
+
+
+def test_a_stale_page_does_not_discard_a_draft_that_it_never_showed(draft, analyst):
+    url = cell("residence", "us-ut").get_absolute_url()
+    seen = save(analyst, draft).json()["revision"]
+    latest = save(analyst, {**draft, "note": "From my laptop", "revision": seen}).json()["revision"]
+    analyst.post(url, {"discard": seen})
+    assert Draft.objects.get().note == "From my laptop"
+    assert "another device, so it was not discarded" in opened(analyst).text
+    analyst.post(url, {"discard": latest})
+    assert not Draft.objects.exists()

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -116,3 +117,26 @@ def test_an_export_carries_who_mapped_and_never_answers_other_words(question, ad
     )
     assert copy == original
     assert copy[1]["mappings"] == [{"user": "ada", "question": "How long is residence?", "answer": ["About 6 months"]}]
+
+
+def test_an_answer_that_a_release_kept_through_a_rewording_is_exported_and_imported(
+    question, admin, survey, cli, tmp_path
+):
+    # The release left the decisions as they were, and named no editor.
+    Question.objects.filter(pk=question.pk).update(text="How long is residence?")
+    for format in ("questions", "jsonl"):
+        (tmp_path / format).write_bytes(admin.api("get", f"{survey}export/", {"format": format}).getvalue())
+    cli("survey", tmp_path / "questions", "--name", "copy")
+    assert cli("import", "answers", tmp_path / "jsonl", "--survey", "copy")[0]["added"] == 3
+
+
+@pytest.mark.parametrize(
+    ("button", "kept"), [({}, [["6 months"], ["1 year or more"]]), ({"answers": "reopen"}, [None, None])]
+)
+def test_the_tick_outlasts_the_mapping_step_when_the_options_are_put_back(question, admin, button, kept):
+    url = f"{question.get_absolute_url()}edit/"
+    edit = {"id": "residence", "question": "How long is residence?", "kind": "single"}
+    step = admin.post(url, {**edit, "options": "\n".join(REWRITTEN), "same_meaning": "on"})
+    hidden = dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', step.text))
+    admin.post(url, {**hidden, **edit, "options": "\n".join(question.options), **button})
+    assert answers(admin) == kept

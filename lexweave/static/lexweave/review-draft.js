@@ -124,6 +124,10 @@ function settleConflict(keepThis) {
 
 export function startDrafts() {
   document.addEventListener("click", ({ target }) => target.dataset.keepDraft && settleConflict(target.dataset.keepDraft === "this"));
+  document.addEventListener("click", ({ target }) => {
+    // Only the draft that this page has seen may be discarded.
+    if (target.name === "discard") target.value = form().dataset.revision;
+  });
   document.addEventListener("lexweave:sent", ({ detail: { entry, answer } }) => {
     if (answer.version) sentWhileLoading.set(entry.slot, { ...entry.body, revision: answer.revision });
     if (entry.slot === slot()) form().dataset.revision = answer.revision;

@@ -58,7 +58,10 @@ class CellSerializer(serializers.Serializer):
     answer_ids = option_ids()
     cited_by = choosers("Who ticked each of `evidence`.")
     quoted_by = choosers("Who picked each of `quotes`.")
-    given = AnswerStepSerializer(allow_null=True, help_text="What `user` was asked and answered.")
+    given = AnswerStepSerializer(
+        allow_null=True,
+        help_text="What `user` was asked and answered. Null too if it was reworded with no mapping on record.",
+    )
     mappings = AnswerStepSerializer(many=True, help_text="Each edit since: who said that it means the same, and how.")
     outdated = serializers.CharField(help_text="Why the last answer is not one to the loaded law, or empty.")
 

@@ -90,7 +90,8 @@ def edit(request: HttpRequest, pk: int, question_pk: int) -> HttpResponse:
             row = form.row()
             step = MappingForm(question, row, request.POST)
             if not step.is_needed:
-                same_meaning = form.cleaned_data["same_meaning"] or request.POST.get("answers") == "keep"
+                pressed = request.POST.get("answers")
+                same_meaning = pressed == "keep" if pressed else form.cleaned_data["same_meaning"]
                 row = replace(row, same_meaning=same_meaning)
                 changed = change_question(question, row, user_of(request))
             elif step.is_confirmed:

@@ -12,7 +12,7 @@ from lexweave.errors import InvalidInput
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
 from lexweave.surveys.deciding import decide, what_changed
-from lexweave.surveys.drafts import discard_draft, draft_revision, last_decision_by
+from lexweave.surveys.drafts import OtherDraft, discard_draft, draft_revision, last_decision_by
 from lexweave.surveys.forms import DecisionForm
 from lexweave.surveys.grid import Entry, Grid, counts_of
 from lexweave.surveys.history import version_of
@@ -33,7 +33,13 @@ def review(request: HttpRequest, pk: int, cell_pk: int) -> HttpResponse:
     cell = cell_or_404(pk, cell_pk)
     user = user_of(request)
     if "discard" in request.POST:
-        discard_draft(cell, user)
+        try:
+            discard_draft(cell, user, request.POST["discard"])
+        except OtherDraft:
+            told = gettext(
+                "Your draft was saved anew, perhaps in another tab or on another device, so it was not discarded."
+            )
+            messages.warning(request, told)
         return redirect(cell)
     form = DecisionForm(**submitted(request))
     if form.is_valid():
