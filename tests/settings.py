@@ -21,6 +21,10 @@ os.environ.update(
 
 from lexweave.platform.settings import *  # noqa: E402, F403
 
+if not os.environ["DATABASE_URL"]:
+    # pytest-django takes only Django's own backend for SQLite, and would make a file's name for each process.
+    DATABASES["default"]["TEST"] = {"NAME": ":memory:"}  # noqa: F405
+
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Each test client would otherwise list every static file first.
 WHITENOISE_AUTOREFRESH = True

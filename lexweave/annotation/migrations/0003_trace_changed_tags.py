@@ -1,11 +1,13 @@
 """Say of the stored changes what kind each was, and of their tags what they were called and merged into."""
 
+from typing import Any
+
 from django.db import migrations
 
 KINDS = {"Renamed": "rename", "Merged": "merge", "Split": "split", "Moved": "split", "Deleted": "delete"}
 
 
-def trace(apps, schema_editor):
+def trace(apps: Any, schema_editor: Any) -> None:
     tags = apps.get_model("annotation", "Tag").objects
     for change in apps.get_model("annotation", "TagChange").objects.order_by("pk").iterator():
         change.kind = KINDS.get(change.summary.partition(" ")[0], "")

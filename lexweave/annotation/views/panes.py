@@ -56,7 +56,7 @@ class Panes:
             # A long chapter's pager links to the address of the request.
             request = copy(self.request)
             request.path = reverse("tag", args=[self.project.pk, pk])
-            request.GET = QueryDict()  # type: ignore[assignment]
+            request.GET = QueryDict()
             context = self.context(provision_or_404(pk), request)
             html = render_to_string("annotation/pane.html", context, request)
             panes[pk] = {"html": html, "editor": context["editor"]}

@@ -33,8 +33,10 @@ def add(
 ) -> None:
     """Open a project over chosen jurisdictions and subtrees."""
     selection, members = _selection(jurisdiction, subtree), [find_user(user) for user in member or []]
-    fields = {"name": name, "vocabulary": vocabulary, "blind": blind, "open_to_all": not members}
-    emit([ProjectSerializer(save_project(Project(), selection, members, **fields)).data])
+    project = save_project(
+        Project(), selection, members, name=name, vocabulary=vocabulary, blind=blind, open_to_all=not members
+    )
+    emit([ProjectSerializer(project).data])
 
 
 def remove(project: str) -> None:
