@@ -6,7 +6,7 @@ import typer
 
 from lexweave.platform.cli import alignment, annotation, prediction, projects, site, statutes, surveys, upkeep, users
 
-Commands = dict[str, Callable[..., None]]
+Commands = dict[str, Callable[..., object]]
 
 
 def _group(summary: str, commands: Commands) -> typer.Typer:
