@@ -25,7 +25,7 @@ def test_every_text_is_translated_with_its_values_and_markup_and_compiled(path):
 
 
 def test_the_browsers_language_is_used_until_one_is_chosen(annotator):
-    assert '<html lang="zh-hans">' in annotator.get("/", headers=CHINESE).text
+    assert '<html lang="zh-hans"' in annotator.get("/", headers=CHINESE).text
     assert "仅限管理员" in annotator.get("/users/", headers=CHINESE).text
     assert annotator.post("/language/", {"language": "en", "next": "//example.org/"}).url == "/"
-    assert '<html lang="en">' in annotator.get("/", headers=CHINESE).text
+    assert '<html lang="en"' in annotator.get("/", headers=CHINESE).text
