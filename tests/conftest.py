@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from django.core.cache import cache
 from django.test import Client
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from lexweave.accounts.models import User
 from lexweave.accounts.users import add_user
@@ -60,6 +60,8 @@ def pytest_runtest_makereport(item):
 @pytest.fixture(autouse=True)
 def _own_storage(settings, tmp_path):
     cache.clear()
+    # A request leaves its language active in this thread.
+    translation.deactivate()
     settings.MEDIA_ROOT = tmp_path / "files"
 
 

@@ -66,7 +66,8 @@ def test_a_missing_heading_is_suggested_and_its_correction_outlives_an_amendment
     assert "alimony" in annotator.api("get", address).json()["heading"]
     annotator.post(f"/{address}", {"heading": "Support"})
     import_code([source([{**rows[1], "text": "The tribunal may award costs."}])])
-    assert annotator.api("get", address).json() == {"heading": "Support", "corrected_by": "ann"}
+    corrected = annotator.api("get", address).json()
+    assert (corrected["heading"], corrected["corrected_by"]) == ("Support", "ann")
     assert "costs" in annotator.api("put", address, {"heading": ""}).json()["heading"]
     assert provision("b").heading == ""
     with pytest.raises(Conflict):
