@@ -66,7 +66,8 @@ def test_a_question_is_asked_reviewed_by_keyboard_and_charted(team, log_in):
     page = log_in("boss", team.admin_password)
     follow(page, "Start a survey")
     page.get_by_label("Name").fill("Residence")
-    press(page, "Tick all")
+    for name in JURISDICTIONS:
+        page.get_by_role("checkbox", name=name).check()
     press(page, "Go on to the questions")
     page.get_by_label("Question").fill("How long must a party have been a resident before filing for divorce?")
     page.get_by_label("Kind").select_option("single")
