@@ -16,6 +16,8 @@ from lexweave.errors import NotFound
 from lexweave.pages.locks import Lock, lock
 
 _RULES_OF_SAVING = ("vocabulary", "blind", "offer_suggestions")
+# Written out, since every save runs it and fifty annotators leave two cores no time to spare.
+_READ_RULES = f"SELECT id, {', '.join(_RULES_OF_SAVING)} FROM annotation_project WHERE id = %s"
 
 
 @contextmanager
@@ -28,9 +30,9 @@ def locked(project: Project, annotator: User | None = None) -> Iterator[None]:
         lock(Lock.PROJECT, project.pk, shared=annotator is not None)
         if annotator:
             lock(Lock.ANNOTATOR, annotator.pk)
-        rules = Project.objects.filter(pk=project.pk).order_by().values(*_RULES_OF_SAVING)
-        if not rules:
+        stored = list(Project.objects.raw(_READ_RULES, [project.pk]))
+        if not stored:
             raise NotFound(gettext("The project {project} has been deleted.").format(project=project))
-        for name, value in rules[0].items():
-            setattr(project, name, value)
+        for name in _RULES_OF_SAVING:
+            setattr(project, name, getattr(stored[0], name))
         yield

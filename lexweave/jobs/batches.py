@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from django.db import transaction
 
-from lexweave.jobs.monitor import AfterCommit, JobMonitor, give_way
+from lexweave.jobs.giving_way import give_way
+from lexweave.jobs.monitor import AfterCommit, JobMonitor
 from lexweave.ml.monitor import SILENT, Monitor
 
 Item = TypeVar("Item")
@@ -36,7 +37,7 @@ def write_in_batches(
             started = time.monotonic()
             results.append(write(items[done : done + size]))
         seconds = time.monotonic() - started
-        give_way(started - arrived)
+        give_way(started - arrived, seconds)
         done += size
         fitting = int(size * SECONDS_PER_BATCH / max(seconds, 0.001))
         size = max(1, min(fitting, 2 * size, LARGEST_BATCH))

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.core.files.storage import default_storage
-from django.db import connection, transaction
+from django.db import transaction
 
 from lexweave.jobs.files import Folder, stored_file
+from lexweave.jobs.giving_way import give_way
 from lexweave.jobs.models import Job, JobQuerySet, LogLine, Point, Queue, Status
 from lexweave.ml.monitor import SILENT, Monitor, Stage
 
-SECONDS_BETWEEN_WRITES = 0.5
-PAUSE_PER_SECOND_WAITED, LONGEST_PAUSE = 4, 1.0
+SECONDS_BETWEEN_WRITES = 0.25
 
 # Set when this process is asked to exit, so that its job goes back to the queue.
 shutting_down = threading.Event()
@@ -21,15 +21,6 @@ shutting_down = threading.Event()
 
 class Stopped(Exception):
     """The job was cancelled or given to another worker, or this worker is exiting."""
-
-
-def give_way(seconds_waited: float) -> None:
-    """A job that had to wait to write has found the site busy, and leaves it the database and the processor a while.
-
-    A low priority would not do: the job would give way to every other program too, even while it holds the database.
-    """
-    if not connection.in_atomic_block:
-        time.sleep(min(PAUSE_PER_SECOND_WAITED * seconds_waited, LONGEST_PAUSE))
 
 
 class JobMonitor(Monitor):
@@ -52,7 +43,7 @@ class JobMonitor(Monitor):
             self.write(progress=fraction, message=message)
             # Someone is waiting for a prediction.
             if self.job.queue != Queue.SERVE:
-                give_way(time.monotonic() - started)
+                give_way(time.monotonic() - started, SECONDS_BETWEEN_WRITES)
             self._next_write = time.monotonic() + SECONDS_BETWEEN_WRITES
 
     def log(self, line: str) -> None:

@@ -8,7 +8,7 @@ import sys
 from typing import Any
 
 from django.core.wsgi import get_wsgi_application
-from django.db import connection, connections
+from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
@@ -56,7 +56,6 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         connections.close_all()
         # A full collection would otherwise walk all of Django, which stops every request for a tenth of a second.
         gc.freeze()
-        # After each statement a thread waits this long for its turn, and on SQLite all writers wait with it.
-        if connection.vendor == "sqlite":
-            sys.setswitchinterval(0.0005)
+        # After each statement a thread waits this long for its turn, while another request reads a file, say.
+        sys.setswitchinterval(0.0005)
         return application

@@ -10,7 +10,6 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request, is_form_media_type
 from rest_framework.response import Response
 
-from lexweave.accounts.models import Receipt
 from lexweave.accounts.repeats import receipts
 from lexweave.accounts.repeats.running import StillRunning, one_at_a_time
 from lexweave.errors import InvalidInput
@@ -34,7 +33,7 @@ def run_request_once(request: Request, run: Callable[[], HttpResponseBase]) -> H
     secret = f"{key} {request.headers.get('Authorization', '')}"
     try:
         with one_at_a_time(digest):
-            if receipt := Receipt.objects.filter(digest=digest).first():
+            if receipt := receipts.find_receipt(digest):
                 if receipt.content_digest != content_digest:
                     detail = gettext("This Idempotency-Key was used for a request with other content.")
                     return Response({"detail": detail}, status=HTTPStatus.UNPROCESSABLE_ENTITY)

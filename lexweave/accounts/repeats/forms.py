@@ -24,7 +24,7 @@ def run_form_once(request: HttpRequest, run: Callable[[], HttpResponseBase]) -> 
     sent = receipts.fields_sent([*request.POST.lists(), *request.FILES.lists()])
     digest = receipts.digest_of(request.user.pk, request.get_full_path(), sent)
     with one_at_a_time(digest):
-        if receipt := Receipt.objects.filter(digest=digest).first():
+        if receipt := receipts.find_receipt(digest):
             return _replay(request, receipt, once)
         response = run()
         # A page that answers a form with 200 is showing it again, with its errors.

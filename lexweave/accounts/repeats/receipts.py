@@ -11,7 +11,6 @@ from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
 from django.http import HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.utils import timezone
@@ -84,10 +83,15 @@ def _described(value: str | UploadedFile) -> object:
     return [value.name, content.hexdigest()]
 
 
+def find_receipt(digest: str) -> Receipt | None:
+    # Written out, since every save from a browser runs it.
+    return next(iter(Receipt.objects.raw("SELECT * FROM accounts_receipt WHERE digest = %s", [digest])), None)
+
+
 def keep_receipt(digest: str, content_digest: str, answer: Answer, secret: str) -> None:
     sealed = _seal(secret).encrypt(json.dumps(asdict(answer)).encode()).decode()
     # The work is stored by now, so its sender must hear of it even if the receipt cannot be.
-    with suppress(*DATABASE_AWAY), transaction.atomic():
+    with suppress(*DATABASE_AWAY):
         receipt = Receipt.objects.create(digest=digest, content_digest=content_digest, sealed_answer=sealed)
         if receipt.pk % PRUNE_EVERY == 0:
             oldest = Receipt.objects.order_by("pk").values("pk")[:PRUNED_AT_ONCE]
