@@ -6,13 +6,15 @@ from lexweave.annotation.models import Scope
 from lexweave.errors import Conflict
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import committing
-from lexweave.statutes.importing import import_code, running, staging
+from lexweave.statutes.exporting import export_code
+from lexweave.statutes.importing import adding, import_code, running, staging
+from lexweave.statutes.importing.writing import add
 from lexweave.statutes.indexing import index_pending
 from lexweave.statutes.labels import resolve_labels
-from lexweave.statutes.models import Code, Jurisdiction, Provision
+from lexweave.statutes.models import Amendment, Code, Jurisdiction, Provision
 from lexweave.statutes.removal import delete_jurisdiction
 from lexweave.statutes.search.jumping import cited_by_hand
-from tests.samples import node, provision, source, upload
+from tests.samples import LAW, node, provision, source, upload
 
 pytestmark = pytest.mark.either_stack
 WEST = [node("1", jurisdiction="west", code="Act"), node("1-2", "1", "Words.", "west", code="Act")]
@@ -113,3 +115,34 @@ def test_a_refused_deletion_changes_nothing(project, annotator):
         delete_jurisdiction(section.jurisdiction)
     assert Provision.objects.filter(pk=section.pk, jurisdiction__key="south", entry__isnull=False).exists()
     assert Scope.objects.filter(jurisdiction__key="south").exists()
+
+
+@pytest.fixture
+def long_chapter(law, monkeypatch):
+    """Thirty new sections in a loaded code, of which one chapter also takes over a stored section."""
+    monkeypatch.setattr(adding, "MOST_IN_ONE_TRANSACTION", 5)
+    sections = [node(f"n{number}", "c3", f"New law {number}.") for number in range(30)]
+    return [*LAW[:4], node("c4"), {**LAW[4], "parent": "c4"}, node("c3"), *sections]
+
+
+def test_many_additions_to_a_loaded_code_arrive_whole_and_are_recorded(long_chapter):
+    assert import_code([source(long_chapter)], edition="2024").added == 32
+    assert list(export_code(Jurisdiction.objects.get(key="north"))) == long_chapter
+    assert Amendment.objects.filter(change="added").count() == 32
+    assert not Jurisdiction.objects.unindexed().exists()
+
+
+def test_additions_that_were_interrupted_are_finished_by_importing_again(long_chapter, monkeypatch):
+    def add_one_batch(jurisdiction, batch):
+        if jurisdiction.provisions.filter(key="n0").exists():
+            raise KeyboardInterrupt
+        add(jurisdiction, batch)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(adding, "add", add_one_batch)
+        with pytest.raises(KeyboardInterrupt):
+            import_code([source(long_chapter)])
+    north = Jurisdiction.objects.get(key="north")
+    assert list(export_code(north)) == long_chapter[:16]
+    assert import_code([source(long_chapter)]).added == 21
+    assert list(export_code(north)) == long_chapter

@@ -1,4 +1,4 @@
-"""An import, as a call and as a job. Either every row of every file is taken, or none is."""
+"""An import, as a call and as a job. Every row of every file is checked before any is stored."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,6 +15,7 @@ from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import AfterCommit, JobMonitor, committing
 from lexweave.ml.monitor import SILENT, Monitor, Stage
 from lexweave.pages.locks import Lock, lock
+from lexweave.statutes.importing.adding import add_the_rest, put_off_additions
 from lexweave.statutes.importing.planning import CodeCounts
 from lexweave.statutes.importing.preparing import Prepared, prepare
 from lexweave.statutes.importing.previewed import PREVIEWED, Revisions, require_as_previewed
@@ -58,15 +59,19 @@ def _import(
     if previewed is not None:
         require_as_previewed(prepared.plans, previewed)
     _tell(prepared, monitor)
+    for plan in prepared.plans:
+        put_off_additions(plan)
     with staged(prepared.plans, Stage(monitor, 0.2, 0.35)), committing(monitor, at=0.35):
         # Two imports of the same new jurisdiction meet at its unique key, and the plans are in the order of those.
         if loaded := [plan.jurisdiction.pk for plan in prepared.plans if plan.jurisdiction.pk]:
             lock(Lock.JURISDICTION, *loaded)
         for plan in prepared.plans:
             write(plan)
+    for plan in prepared.plans:
+        add_the_rest(plan, AfterCommit(monitor, 0.35, 0.5))
     counts, url = prepared.counts, _where_to_look(prepared)
     del prepared
-    index_pending(AfterCommit(monitor, 0.35, 1))
+    index_pending(AfterCommit(monitor, 0.5, 1))
     return counts, url
 
 

@@ -76,5 +76,7 @@ class State:
         self.touched: set[Planned] = set()
         # Those of which nothing but the edition or the place is new, as for most of a code's next edition.
         self.carried: set[Planned] = set()
+        # New provisions that are added after the import's transaction.
+        self.put_off: set[Planned] = set()
         # Where the provisions of a new jurisdiction have been written already.
         self.staged: Jurisdiction | None = None

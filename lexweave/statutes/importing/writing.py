@@ -60,7 +60,8 @@ def _write_provisions(plan: State) -> list[Planned]:
         connection.cursor().execute("PRAGMA cache_size = -64000")
     for edition in plan.new_editions.values():
         edition.save()
-    touched = [provision for provision in plan.provisions.values() if provision in plan.touched]
+    due = plan.touched - plan.put_off
+    touched = [provision for provision in plan.provisions.values() if provision in due]
     stored, added = [own for own in touched if own.pk], [own for own in touched if not own.pk]
     # Ids are unique at every moment, so those that pass to another provision are first given up.
     renamed = [own for own in stored if own.key != plan.stored_keys[own]]
@@ -122,5 +123,6 @@ def _record_history(plan: State) -> None:
     rows = [
         (edition.pk, provision.pk, change.value, before and earlier[before].pk, former_key)
         for edition, provision, change, before, former_key in plan.amendments
+        if provision not in plan.put_off
     ]
     bulk.insert(Amendment, ["edition_id", "provision_id", "change", "before_id", "former_key"], rows)
