@@ -1,9 +1,7 @@
 """Writers of one survey in several threads."""
 
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from threading import Barrier
 
 from django.db import connection
 
@@ -15,24 +13,11 @@ from lexweave.surveys.history import settled
 from lexweave.surveys.importing import import_answers
 from lexweave.surveys.models import Cell, Decision
 from lexweave.surveys.questions import change_question
+from tests.races import at_once
 from tests.surveys.test_writers import JURISDICTIONS, answers, confirm, law, new_survey
 
 # SQLite has one writer at a time, and its test database in memory refuses a second instead of letting it wait.
 __test__ = connection.vendor == "postgresql"
-
-
-def at_once(*acts):
-    barrier = Barrier(len(acts))
-
-    def run(act):
-        try:
-            barrier.wait()
-            return act()
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(len(acts)) as threads:
-        return list(threads.map(run, acts))
 
 
 def test_two_files_with_rows_in_opposite_order_do_not_deadlock(transactional_db):
