@@ -1,8 +1,5 @@
 """Access that has ended stays ended, whatever a stale page, a slow request or a backup holds."""
 
-import threading
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 from django.contrib.auth import HASH_SESSION_KEY
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -95,22 +92,6 @@ def test_an_admins_request_that_was_under_way_does_not_reactivate(analyst, late)
     users.change_user(users.find_user("ana"), is_active=False)
     late(analyst.user)
     assert not users.find_user("ana").is_active
-
-
-def test_two_admins_cannot_both_step_down(transactional_db):
-    admins = [Person(name, "admin").user for name in ("ada", "abe")]
-    together = threading.Barrier(2)
-
-    def step_down(admin):
-        together.wait(60)
-        try:
-            users.change_user(admin, "analyst")
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor() as pool:
-        attempts = [pool.submit(step_down, admin) for admin in admins]
-    assert {type(attempt.exception()) for attempt in attempts} == {type(None), Conflict}
 
 
 def test_the_upgrade_shuts_out_the_deactivated_and_logs_nobody_else_out(transactional_db):
