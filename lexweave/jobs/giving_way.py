@@ -11,11 +11,14 @@ PAUSE_PER_SECOND_WAITED = 4
 LONGEST_PAUSE = 1.0
 # With more requests than this under way at once, the site is falling behind.
 FEW_REQUESTS = 3
+SECONDS_BETWEEN_LOOKS = 0.15
+# A pausing job notices no request to stop.
+LONGEST_WAIT_FOR_CALM = 5.0
 # However busy the site is, a job keeps a fifth of the time.
 MOST_PAUSE_PER_SECOND_WORKED = 4
 _OTHERS_AT_WORK = (
     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() "
-    "AND state_change > clock_timestamp() - interval '40 milliseconds'"
+    "AND state_change > clock_timestamp() - interval '60 milliseconds'"
 )
 
 
@@ -23,10 +26,15 @@ def give_way(seconds_waited: float, seconds_worked: float) -> None:
     """`seconds_waited` is how long the job's latest write had to wait, and `seconds_worked` is since its last pause."""
     if connection.in_atomic_block:
         return
-    pause = PAUSE_PER_SECOND_WAITED * seconds_waited
+    time.sleep(min(PAUSE_PER_SECOND_WAITED * seconds_waited, LONGEST_PAUSE))
     # On PostgreSQL nobody waits to write, so the connections at work tell how busy the site is.
     if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            (requests,) = cursor.execute(_OTHERS_AT_WORK).fetchone()
-        pause = max(pause, seconds_worked * min(requests - FEW_REQUESTS, MOST_PAUSE_PER_SECOND_WORKED))
-    time.sleep(min(pause, LONGEST_PAUSE))
+        until = time.monotonic() + min(MOST_PAUSE_PER_SECOND_WORKED * seconds_worked, LONGEST_WAIT_FOR_CALM)
+        while time.monotonic() < until and _requests_under_way() > FEW_REQUESTS:
+            time.sleep(SECONDS_BETWEEN_LOOKS)
+
+
+def _requests_under_way() -> int:
+    with connection.cursor() as cursor:
+        (count,) = cursor.execute(_OTHERS_AT_WORK).fetchone()
+    return count

@@ -28,6 +28,7 @@ class JobMonitor(Monitor):
         self.job = job
         self.echo = echo
         self._next_write = 0.0
+        self._resumed = time.monotonic()
 
     @property
     def claim(self) -> JobQuerySet:
@@ -43,7 +44,8 @@ class JobMonitor(Monitor):
             self.write(progress=fraction, message=message)
             # Someone is waiting for a prediction.
             if self.job.queue != Queue.SERVE:
-                give_way(time.monotonic() - started, SECONDS_BETWEEN_WRITES)
+                give_way(time.monotonic() - started, started - self._resumed)
+            self._resumed = time.monotonic()
             self._next_write = time.monotonic() + SECONDS_BETWEEN_WRITES
 
     def log(self, line: str) -> None:
