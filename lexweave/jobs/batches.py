@@ -4,16 +4,17 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
 
-from lexweave.jobs.giving_way import give_way
+from lexweave.jobs.giving_way import give_way, pause_between_batches
 from lexweave.jobs.monitor import AfterCommit, JobMonitor
 from lexweave.ml.monitor import SILENT, Monitor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-SECONDS_PER_BATCH = 0.04
+# On PostgreSQL a batch holds up only those who need its lock, and on a busy site its statements alone take 40 ms.
+SECONDS_PER_BATCH = {"sqlite": 0.04, "postgresql": 0.15}
 FIRST_BATCH, LARGEST_BATCH = 10, 900
 
 
@@ -37,9 +38,10 @@ def write_in_batches(
             started = time.monotonic()
             results.append(write(items[done : done + size]))
         seconds = time.monotonic() - started
-        give_way(started - arrived, seconds)
+        give_way(started - arrived)
+        pause_between_batches(seconds)
         done += size
-        fitting = int(size * SECONDS_PER_BATCH / max(seconds, 0.001))
+        fitting = int(size * SECONDS_PER_BATCH[connection.vendor] / max(seconds, 0.001))
         size = max(1, min(fitting, 2 * size, LARGEST_BATCH))
         finishing.progress(min(done / len(items), 1), "Saving")
     return results

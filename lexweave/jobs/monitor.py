@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from lexweave.jobs.files import Folder, stored_file
-from lexweave.jobs.giving_way import give_way
+from lexweave.jobs.giving_way import give_way, wait_for_calm
 from lexweave.jobs.models import Job, JobQuerySet, LogLine, Point, Queue, Status
 from lexweave.ml.monitor import SILENT, Monitor, Stage
 
@@ -44,7 +44,8 @@ class JobMonitor(Monitor):
             self.write(progress=fraction, message=message)
             # Someone is waiting for a prediction.
             if self.job.queue != Queue.SERVE:
-                give_way(time.monotonic() - started, started - self._resumed)
+                give_way(time.monotonic() - started)
+                wait_for_calm(started - self._resumed)
             self._resumed = time.monotonic()
             self._next_write = time.monotonic() + SECONDS_BETWEEN_WRITES
 
