@@ -26,6 +26,13 @@ from lexweave.pages.revisions import revision_of
 class Login(LoginView):
     template_name = "accounts/login.html"
 
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        # A script that was sent here only looks at the address. The form would give the browser a new CSRF cookie,
+        # which could outdate the form that someone is filling in on another tab.
+        if "X-Lexweave-Script" in request.headers or "HX-Request" in request.headers:
+            return HttpResponse()
+        return super().get(request, *args, **kwargs)
+
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(**context, offers_sso=bool(settings.OIDC["issuer"]))
 

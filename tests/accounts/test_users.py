@@ -1,3 +1,5 @@
+import pytest
+
 from lexweave.accounts.models import Token, User
 from lexweave.accounts.users import ensure_admin, user_for_import
 
@@ -55,3 +57,11 @@ def test_changing_a_password_keeps_the_login(client, db):
     client.post("/account/", {"old_password": password, "new_password1": "a long one", "new_password2": "a long one"})
     assert client.get("/").status_code == 200
     assert User.objects.get().check_password("a long one")
+
+
+@pytest.mark.parametrize("header", ["X-Lexweave-Script", "HX-Request"])
+def test_a_script_that_is_sent_to_the_login_gets_no_cookie_that_would_outdate_another_tabs_form(db, client, header):
+    response = client.get("/codes/", headers={header: "true"}, follow=True)
+    assert response.redirect_chain == [("/login/?next=/codes/", 302)]
+    assert not client.cookies
+    assert "lexweave_csrf" in client.get("/login/").cookies

@@ -12,7 +12,9 @@ export function newKey() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-export const get = (url, headers = {}) => fetch(url, { headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
+export function get(url, headers = {}) {
+  return fetch(url, { headers: { ...headers, "X-Lexweave-Script": "1" }, signal: AbortSignal.timeout(TIMEOUT_MS) });
+}
 
 export const ledToLogin = (url) => new URL(url).searchParams.has("next");
 
