@@ -29,7 +29,7 @@ class Login(LoginView):
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         # A script that was sent here only looks at the address. The form would give the browser a new CSRF cookie,
         # which could outdate the form that someone is filling in on another tab.
-        if "X-Lexweave-Script" in request.headers or "HX-Request" in request.headers:
+        if "X-Lexweave-Script" in request.headers:
             return HttpResponse()
         return super().get(request, *args, **kwargs)
 

@@ -1,5 +1,3 @@
-import pytest
-
 from lexweave.accounts.models import Token, User
 from lexweave.accounts.users import ensure_admin, user_for_import
 
@@ -59,9 +57,8 @@ def test_changing_a_password_keeps_the_login(client, db):
     assert User.objects.get().check_password("a long one")
 
 
-@pytest.mark.parametrize("header", ["X-Lexweave-Script", "HX-Request"])
-def test_a_script_that_is_sent_to_the_login_gets_no_cookie_that_would_outdate_another_tabs_form(db, client, header):
-    response = client.get("/codes/", headers={header: "true"}, follow=True)
+def test_a_script_that_is_sent_to_the_login_gets_no_cookie_that_would_outdate_another_tabs_form(db, client):
+    response = client.get("/codes/", headers={"X-Lexweave-Script": "1"}, follow=True)
     assert response.redirect_chain == [("/login/?next=/codes/", 302)]
     assert not client.cookies
     assert "lexweave_csrf" in client.get("/login/").cookies
