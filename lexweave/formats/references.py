@@ -23,6 +23,17 @@ _CUE = re.compile(
 )
 _CUE_ENDINGS = re.compile(r"(?:§|[nshe.A-Z])\s?$")
 _NEXT = re.compile(rf"(?:{_PINPOINT}|{_JOINT}(?=\())*{_JOINT}(?P<sign>{_SECTION})?(?P<number>{NUMBER})")
+_COMMENCING = r" \(commencing with Section [\w.-]{1,12}\)"
+# The divisions that lie between a section and its law: ") of Part 1 of Division 2", then "of the Penal Code".
+_DIVISION = (
+    r"(?:(?:[Ss]ub)?(?:[Pp]art|[Dd]ivision|[Cc]hapter|[Aa]rticle)|Title|Book) "
+    r"(?:\d[\w.-]{0,8}(?<!\.)|[IVXL]{1,7}|[A-Z])\b"
+    rf"(?:{_COMMENCING})?"
+)
+_CHAIN = re.compile(
+    rf"(?:{_PINPOINT})*(?:\)|{_COMMENCING}|,? (?:of|in) {_DIVISION})"
+    rf"(?:(?:,? (?:of|in|and|or) |, |,? (?:and|or) of ){_DIVISION}){{0,12}}"
+)
 _WHOSE = re.compile(
     rf"(?:{_PINPOINT}|{_JOINT}(?=\()|,? et seq\.|, inclusive)*,? (?:of|in) "
     r"(?:[Tt]itle (?P<title>\d+[A-Z]?)(?P<federal>(?:,| of the) United States Code)?"
@@ -78,7 +89,7 @@ def _english(text: str) -> Iterator[Reference]:
         spans = [first.span()]
         while (more := _NEXT.match(text, spans[-1][1])) and _goes_on(text, more, first[0], bool(cue["title"])):
             spans.append(more.span("number"))
-        done, whose = spans[-1][1], _WHOSE.match(text, spans[-1][1])
+        done, whose = spans[-1][1], _whose(text, spans[-1][1])
         title, law = cue["title"] or (whose and whose["title"]) or "", code if code in _FEDERAL else ""
         if whose and not law:
             law = "USC" if whose["federal"] else whose["law"] or ""
@@ -89,6 +100,16 @@ def _english(text: str) -> Iterator[Reference]:
             for start, end in spans:
                 number = re.sub("[‑–]", "-", text[start:end])
                 yield Reference(start, end, Target(number, title, law[:MAX_NAME_LENGTH], bool(cue["article"])))
+
+
+def _whose(text: str, end: int) -> re.Match[str] | None:
+    """The words after a number that say where it lies, at once or at the end of a chain of divisions."""
+    direct = _WHOSE.match(text, end)
+    if direct and (direct["federal"] or direct["other"]):
+        return direct
+    chain = _CHAIN.match(text, end)
+    chained = chain and _WHOSE.match(text, chain.end())
+    return chained if chained and (chained["law"] or chained["other"] or chained["federal"]) else direct
 
 
 def _goes_on(text: str, more: re.Match[str], first: str, has_title: bool) -> bool:
@@ -114,7 +135,7 @@ def _chinese(text: str) -> Iterator[Reference]:
         ):
             named = _CHINESE_LAW.search(text, max(article.start() - 120, 0), article.start())
             bare = named["bare"] or "" if named else ""
-            is_own = re.search("本(法典?|解释|条例|规定|办法)$", bare)
+            is_own = re.search("(?<!基)本(法典?|解释|条例|规定|办法)$", bare)
             law = "" if not named or is_own else law_name(named["title"] or bare)
         done = article.end()
         if number := article_number(*article.groups()):

@@ -14,9 +14,21 @@ from lexweave.formats.references import references
         ("42 U.S.C. 601 and 45 C.F.R. § 303.5", ["42 601 USC", "45 303.5 CFR"]),
         ("Section 300 of the Welfare and Institutions Code", ["300 Welfare and Institutions Code"]),
         ("section 7-1059 of the Idaho Code, or section 2 of that act", ["7-1059"]),
+        (
+            "Chapter 2 (commencing with Section 200) of Part 1 of Division 2 of the Welfare and Institutions Code",
+            ["200 Welfare and Institutions Code"],
+        ),
+        (
+            "Article 1 (commencing with Section 10) or Article 2 (commencing with Section 20) "
+            "of Title 5 of the Penal Code",
+            ["1 Penal Code", "10 Penal Code", "2 Penal Code", "20 Penal Code"],
+        ),
+        ("Section 3 of Article I of the California Constitution", ["3 California Constitution"]),
+        ("Part 2 (commencing with Section 300) of Division 4, or Section 9 of the Penal Code", ["300", "9 Penal Code"]),
         ("[L 1870, c 16, §1; RL 1955, §324-20] $1,000.00 on 2020-01-01", []),
         ("依照本法第六十七条第三款、第一百三十三条之一的规定", ["67", "133-1"]),
         ("《中华人民共和国刑法》第五条和第六条，本解释第二条", ["5 刑法", "6 刑法", "2"]),
+        ("依照基本法第五条", ["5 依照基本法"]),
         ("根据刑法第六十七条", ["67 根据刑法"]),
     ],
 )

@@ -4,7 +4,18 @@ from collections.abc import Callable
 
 import typer
 
-from lexweave.platform.cli import alignment, annotation, prediction, projects, site, statutes, surveys, upkeep, users
+from lexweave.platform.cli import (
+    alignment,
+    annotation,
+    citations,
+    prediction,
+    projects,
+    site,
+    statutes,
+    surveys,
+    upkeep,
+    users,
+)
 
 Commands = dict[str, Callable[..., object]]
 
@@ -23,6 +34,7 @@ app = _group(
         "web": site.web,
         "worker": site.worker,
         "search": statutes.search,
+        "cite": citations.cite,
         "index": statutes.index,
         "agreement": annotation.agreement,
         "train": prediction.train,
@@ -118,7 +130,7 @@ GROUPS: dict[str, tuple[str, Commands]] = {
 for name, (summary, commands) in GROUPS.items():
     app.add_typer(_group(summary, commands), name=name)
 
-_ONLY_READING = {"up", "web", "worker", "search", "agreement", "predict", "show", "export"}
+_ONLY_READING = {"up", "web", "worker", "search", "cite", "agreement", "predict", "show", "export"}
 _ONLY_READING |= {"model list", "job list", "job show", "user list", "project progress"}
 
 

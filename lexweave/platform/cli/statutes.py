@@ -13,9 +13,10 @@ from lexweave.statutes.importing.preparing import prepare
 from lexweave.statutes.importing.previewing import describe
 from lexweave.statutes.lookup import find_jurisdiction, find_provisions
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
-from lexweave.statutes.referring import cited_by, cites
+from lexweave.statutes.referring import PREVIEW_CHARACTERS, cited_by, cites
 from lexweave.statutes.removal import delete_jurisdiction
 from lexweave.statutes.search import finding
+from lexweave.statutes.search.jumping import look_up
 from lexweave.statutes.serializers import (
     AmendmentSerializer,
     JurisdictionSerializer,
@@ -56,11 +57,18 @@ def search(
     within: Annotated[str, typer.Option(help="The id of a title or chapter in that jurisdiction.")] = "",
     limit: Annotated[int, typer.Option(min=1)] = 20,
 ) -> None:
-    """The provisions that hold these words, the best first."""
+    """The provisions that a citation means, or else those that hold these words, the best first."""
     places = [find_jurisdiction(name) for name in jurisdiction or []]
     if within and len(places) != 1:
         raise InvalidInput("--within needs one --jurisdiction.")
-    hits = finding.search(query, places, provision_named(places[0].key, within) if within else None)[:limit]
+    top = provision_named(places[0].key, within) if within else None
+    found = look_up(query, places)
+    for law in found.missing:
+        typer.echo(f"{law} is not loaded{' there' if places else ''}.", err=True)
+    if cited := [node for node in found.provisions if not top or top.position <= node.position <= top.last]:
+        emit({**OutlineSerializer(node).data, "snippet": node.text[:PREVIEW_CHARACTERS]} for node in cited[:limit])
+        return
+    hits = finding.search(query, places, top)[:limit]
     emit(
         {**OutlineSerializer(hit.provision).data, "snippet": "".join(piece.text for piece in hit.snippet)}
         for hit in hits

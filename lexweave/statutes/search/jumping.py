@@ -2,46 +2,55 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from lexweave.accounts.models import name_key
-from lexweave.formats.references import NUMBER, references
+from lexweave.statutes.citing import Resolved, citations_in_text
 from lexweave.statutes.labels import resolve_labels
 from lexweave.statutes.models import Jurisdiction, Provision
-from lexweave.statutes.referring import Divisions, is_citable
 
 MOST_MEANT = 200
-_TYPED = re.compile(
-    rf"(?:(?P<title>\d+[A-Z]?)\s+)?(?P<before>\D{{0,60}}?)(?P<number>{NUMBER})\s*(?:\(\w{{1,5}}\)\s*)*(?P<after>,\D{{0,40}})?",
-    re.IGNORECASE,
-)
-_CUE = re.compile(r"§|\b(code|sec|section|art|article|u\.?s\.?c)\b", re.IGNORECASE)
+
+
+class Found(NamedTuple):
+    provisions: Sequence[Provision] = ()
+    # The laws named that are not loaded, and the citations of loaded laws that have no such provision.
+    missing: Sequence[str] = ()
+    absent: Sequence[str] = ()
+    # With the number, in laws that may be a missing one under another name. They are offered, and never opened.
+    possible: Sequence[Provision] = ()
 
 
 def cited_by_hand(typed: str, jurisdictions: Sequence[Jurisdiction] = ()) -> list[Provision]:
-    """Nothing if it does not look like a citation."""
+    """Nothing if it does not look like a citation, or names a law that is not loaded."""
+    return list(look_up(typed, jurisdictions).provisions)
+
+
+def look_up(typed: str, jurisdictions: Sequence[Jurisdiction] = ()) -> Found:
     typed = typed.strip()
-    if cited := resolve_labels([typed.replace("：", ":")]):
-        return [own.provision for own in cited.values()]
-    if typed.endswith(tuple("条款项一二三四五六七八九十")) and len(found := list(references(typed))) == 1:
-        number, title, names = found[0].target.number, "", found[0].target.law
-    elif (match := _TYPED.fullmatch(typed)) and (_CUE.search(match["before"]) or not match["number"].isalnum()):
-        number, title, names = match["number"], match["title"] or "", match["before"] + (match["after"] or "")
-    else:
-        return []
-    numbered = Provision.objects.in_force().filter(number__in={number, number.upper()})
-    numbered = numbered.filter(jurisdiction__in=jurisdictions) if jurisdictions else numbered.published()
-    meant = list(
-        filter(is_citable, numbered.outline().select_related("jurisdiction", "code", "edition").in_order()[:2000])
+    labelled = [cited.provision for cited in resolve_labels([typed.replace("：", ":")]).values()]
+    if labelled := [found for found in labelled if not jurisdictions or found.jurisdiction in jurisdictions]:
+        return Found(labelled)
+    # Quotation marks ask for a search.
+    resolved = [] if re.search('["“”]', typed) else citations_in_text(typed, jurisdictions)
+    if not resolved or not _is_citation(typed, resolved):
+        return Found()
+    absent = [cited for cited in resolved if cited.written.law and not (cited.provisions or cited.missing)]
+    return Found(
+        list(dict.fromkeys(provision for cited in resolved for provision in cited.provisions))[:MOST_MEANT],
+        list(dict.fromkeys(cited.missing for cited in resolved if cited.missing and _is_surely_law(cited))),
+        [cited.citation for cited in absent],
+        list(dict.fromkeys(provision for cited in resolved for provision in cited.possible))[:MOST_MEANT],
     )
-    if title:
-        divisions = Divisions({own.jurisdiction_id for own in meant})
-        meant = [own for own in meant if divisions.is_in_title(own, title.upper())]
-    said = re.sub(r"\W", "", name_key(names))
-    fits = {own: max(_fit(own.code.name, said), _fit(own.jurisdiction.key, said)) for own in meant}
-    return [own for own in meant if fits[own] == max(fits.values())][:MOST_MEANT]
 
 
-def _fit(name: str, said: str) -> int:
-    """The longest name wins, since 刑法 is also part of the names of its interpretations."""
-    plain = re.sub(r"\W", "", name_key(name))
-    return len(plain) if plain in said else 0
+def _is_citation(typed: str, resolved: Sequence[Resolved]) -> bool:
+    """Words after a bare number are a search. After a citation that names its law, they are its heading."""
+    first, last = resolved[0].written, resolved[-1].written
+    if re.search(r"\bOR\b(?! [RS])| -[^\W\d]", typed):
+        return False
+    return bool(first.law) or not re.search(r"\w", typed[last.end :])
+
+
+def _is_surely_law(cited: Resolved) -> bool:
+    """In "blood alcohol 0.08", no law is missing."""
+    return not cited.written.law.islower() or cited.jurisdiction is not None

@@ -10,7 +10,7 @@ from lexweave.pages.paging import page_of
 from lexweave.statutes.forms import SearchForm
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.search.finding import Results
-from lexweave.statutes.search.jumping import cited_by_hand
+from lexweave.statutes.search.jumping import look_up
 
 HITS_PER_PAGE = 20
 # Higher apps add theirs. Each gives safe HTML for a form with the id "bulk", to which the ticked hits then belong.
@@ -23,9 +23,10 @@ def search_page(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "unindexed": Jurisdiction.objects.unindexed()}
     if form.is_valid() and form.cleaned_data["q"]:
         with shown_on(form):
-            context["cited"] = cited_by_hand(form.cleaned_data["q"], form.jurisdictions())
-            if len(context["cited"]) == 1 and "page" not in request.GET:
-                return redirect(context["cited"][0])
+            found = look_up(form.cleaned_data["q"], form.jurisdictions())
+            if len(found.provisions) == 1 and not (found.missing or found.absent) and "page" not in request.GET:
+                return redirect(found.provisions[0])
+            context.update(cited=found.provisions or found.possible, missing=found.missing, absent=found.absent)
             context["results"] = results = form.search()
             context["page"] = page_of(request, results, HITS_PER_PAGE)
             context["actions"] = list(filter(None, (action(request, results) for action in ACTIONS)))

@@ -1,0 +1,69 @@
+"""Citations in Chinese: 《中华人民共和国刑法》第六十七条第三款, 刑法264条, 刑诉法第十五、十六条."""
+
+import re
+from collections.abc import Iterator
+
+from lexweave.formats.citations import CHINESE_NUMBER, TITLE, article_number
+from lexweave.formats.codes.numerals import numeral
+from lexweave.formats.written_citation import IsName, WrittenCitation
+from lexweave.ml.text.tokens import HAN
+
+_AND = r"(?:[、，,和及与至到~～－-]|以及|或者?)"
+_ITEM = rf"[（(]?{CHINESE_NUMBER}[）)]?"
+_ARTICLES = re.compile(
+    rf"""(?P<ordinal>第\s?)?(?P<numbers>{CHINESE_NUMBER}(?:{_AND}第?{CHINESE_NUMBER}){{0,30}})\s?条
+    (?:之(?P<inserted>{CHINESE_NUMBER}))?
+    (?P<pinpoint>(?:{_AND}?第?{_ITEM}(?:{_AND}第?{_ITEM}){{0,20}}[款项]){{0,20}})""",
+    re.VERBOSE,
+)
+_DIVISIONS = rf"(?:[（(][^（()）]{{0,40}}[）)])?(?:第{CHINESE_NUMBER}[编章节])*[\s的中]{{0,2}}$"
+_BRACKETED = re.compile(TITLE + _DIVISIONS)
+_BARE = re.compile(rf"(?P<name>[{HAN}《》〈〉]{{1,80}}?(?:[（(][一二三四五六七八九十]{{1,3}}[）)])?){_DIVISIONS}")
+_LAW_ENDING = re.compile(r"(?:法|法典|通则|总则|细则|规则|条例|解释|规定|决定|意见|公约|修正案)(?:[（(].*)?$")
+_LEAD = "根据|依照|依据|按照|参照|违反了?|触犯了?|符合|构成|属于|援引|引用|参见"
+_ANY_LEAD = re.compile(rf"(?:^|{_LEAD}|适用|[和及与或依按据见照的了是在于])$")
+_SAME_LAW = re.compile(r"(?:(?<![合基日])[本该同此]法|[本该](?:解释|条例|规定))$")
+
+
+def chinese_citations(text: str, is_name: IsName) -> Iterator[WrittenCitation]:
+    law = ""
+    done = 0
+    for found in _ARTICLES.finditer(text):
+        begins = max(done, found.start() - 240)
+        before = text[begins : found.start()]
+        name, length = _law_before(before, is_name)
+        goes_on = bool(done and re.fullmatch(rf"\s?{_AND}\s?", before))
+        # 三条 alone counts things.
+        if not (name or found["ordinal"] or goes_on):
+            continue
+        # A law holds to the end of its sentence.
+        if name or ("。" in before and not _SAME_LAW.search(before)):
+            law = name
+        done = found.end()
+        pinpoint = re.sub(r"\d+", lambda digits: numeral(int(digits[0]), "一"), found["pinpoint"])
+        members = list(re.finditer(rf"({_AND})?第?({CHINESE_NUMBER})", found["numbers"]))
+        for member in members:
+            is_last = member is members[-1]
+            if number := article_number(member[2], found["inserted"] if is_last else None):
+                cited = WrittenCitation(
+                    found.start() - length, done, number, pinpoint if is_last else "", law, level="条"
+                )
+                joint = member[1] or (before.strip() if goes_on else "")
+                yield cited._replace(last=number) if joint and joint in "至到~～－-" else cited
+
+
+def _law_before(before: str, is_name: IsName) -> tuple[str, int]:
+    """Its name, and how far back that begins."""
+    if bracketed := _BRACKETED.search(before):
+        return bracketed["title"], len(bracketed[0])
+    if not (bare := _BARE.search(before)) or _SAME_LAW.search(bare["name"]):
+        return "", 0
+    words = bare["name"]
+    # 合同法 is not what 劳动合同法 means, so a name must follow a word that leads up to one.
+    for start in range(len(words)):
+        if _ANY_LEAD.search(words[:start]) and is_name(words[start:]):
+            return words[start:], len(bare[0]) - start
+    name = re.split(_LEAD, words)[-1]
+    if _LAW_ENDING.search(name) and name not in ("的规定", "之规定", "规定"):
+        return name, len(bare[0]) - len(words) + len(name)
+    return "", 0

@@ -1,0 +1,89 @@
+import pytest
+
+from lexweave.statutes.importing import import_code
+from lexweave.statutes.search.jumping import cited_by_hand
+from tests.samples import node, provision, source
+
+
+def section(jurisdiction, code, number, parent=None):
+    key = f"{parent or code or jurisdiction}/{number}"
+    return node(key, parent, "Words.", jurisdiction, number=number, code=code)
+
+
+@pytest.fixture
+def codes(db):
+    rows = [node(f"t{title}", None, "", "us", level="title", number=title, code="USC") for title in ("9", "42")]
+    rows += [section("us", "USC", number, "t9") for number in ("10", "11", "12", "16")]
+    rows += [section("us", "USC", number, "t42") for number in ("1983", "2000e–2")]
+    rows += [section("us-ca", "Family Code", "2310"), section("us-ca", "Labor Code", "2310")]
+    rows += [node("EVID", None, "", "California", level="code", heading="Evidence Code")]
+    rows += [section("California", "", "1200", "EVID"), section("us-co", "", "14-2-106")]
+    rows += [section("mine", "Utah Code", "30-3-1"), section("coe", "ECHR", "6"), section("north", "", "7-1")]
+    rows += [section("cn", "刑法", "264"), section("cn", "刑事诉讼法", "15"), section("cn", "合同法", "10")]
+    rows += [section("uk", "Companies Act 2006", "172")]
+    import_code([source(rows)])
+
+
+def test_a_citation_finds_the_law_named_and_no_other(codes):
+    expected = {
+        "C.R.S. § 14-2-106(1) (West 2020).": ["us-co/14-2-106"],
+        "us-co § 14-2-106": ["us-co/14-2-106"],
+        "14-2-106": ["us-co/14-2-106"],
+        "utah code 30-3-1": ["Utah Code/30-3-1"],
+        "U.C.A. § 30-3-1": ["Utah Code/30-3-1"],
+        "mine § 30-3-1": ["Utah Code/30-3-1"],
+        "North Code § 7-1": ["north/7-1"],
+        "§ 7-1, north": ["north/7-1"],
+        "Cal. Evid. Code § 1200": ["EVID/1200"],
+        "Lab. Code § 2310": ["Labor Code/2310"],
+        "§ 2310": ["Family Code/2310", "Labor Code/2310"],
+        "Art. 6 ECHR": ["ECHR/6"],
+        "section 1983 of title 42": ["t42/1983"],
+        "42 U.S.C. § 2000e-2": ["t42/2000e–2"],
+        "9 U.S.C. §§ 10-12": ["t9/10", "t9/11", "t9/12"],
+        "刑法264条": ["刑法/264"],
+        "刑诉法第十五条": ["刑事诉讼法/15"],
+        "Companies Act s. 172": ["Companies Act 2006/172"],
+        "section 172 of the Companies Act 1985": [],
+        "Companies Act 1985, s. 172": [],
+        "Cal. Penal Code § 1200": [],
+        "Tex. Fam. Code § 2310": [],
+        "Uniform Evidence Code § 1200": [],
+        "Idaho Code § 30-3-1": [],
+        "idaho code 30-3-1": [],
+        "Idaho Code § 7-1": [],
+        "Utah Admin. Code § 30-3-1": [],
+        "Colo. Const. § 14-2-106": [],
+        "9 CFR § 16": [],
+        "42 U.S.C. § 16": [],
+        "民法典第二百六十四条": [],
+        "劳动合同法第十条": [],
+        '"§ 2310"': [],
+    }
+    assert {typed: [found.key for found in cited_by_hand(typed)] for typed in expected} == expected
+
+
+def test_the_search_box_says_what_is_missing(codes, annotator):
+    def page(typed):
+        return annotator.get("/search/", {"q": typed}).content.decode()
+
+    assert "Idaho Code is not loaded." in page("Idaho Code § 30-3-1")
+    assert provision("Utah Code/30-3-1", "mine").get_absolute_url() not in page("Idaho Code § 30-3-1")
+    assert provision("north/7-1").get_absolute_url() in page("Idaho Code § 7-1")
+    assert "42 U.S.C. § 16 is not among the loaded provisions in force." in page("42 USC 16")
+
+
+def test_the_commands_resolve_citations(codes, cli):
+    text = "Under section 14-2-106(1)(a)(I), C.R.S., and Idaho Code § 30-3-1, he lost. See 410 U.S. 113."
+    rows = cli("cite", text, "§ 2310", "42 USC 1983", "Evidence Code 1200", "刑法第264条第3款")
+    assert list(rows[0]) == ["cited", "jurisdiction", "id", "pinpoint", "citation"]
+    assert [list(row.values())[1:] for row in rows] == [
+        ["us-co", "us-co/14-2-106", "(1)(a)(I)", "Colo. Rev. Stat. § 14-2-106(1)(a)(I)"],
+        ["us-id", None, "", "Idaho Code § 30-3-1"],
+        ["us-ca", None, "", "§ 2310"],
+        ["us", "t42/1983", "", "42 U.S.C. § 1983"],
+        ["California", "EVID/1200", "", "Cal. Evid. Code § 1200"],
+        ["cn", "刑法/264", "第三款", "《刑法》第二百六十四条第三款"],
+    ]
+    assert rows[1]["cited"] == "Idaho Code § 30-3-1"
+    assert [row["id"] for row in cli("search", "42 U.S.C. § 1983")] == ["t42/1983"]
