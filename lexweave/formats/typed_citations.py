@@ -124,6 +124,9 @@ def _needs_no_sign(first: re.Match[str], name: Mention, title: str, is_alone: bo
     # "410 U.S. 113" and "2019 UT 12" are cases.
     if not is_compound and name_key(split_state(name.law)[1]) in ("", "us"):
         return False
+    # In "42 USC 1983" the last number is no year.
+    if not is_compound and name.start > first.start() and name.law[-1:].isdigit():
+        return False
     if is_alone:
         return is_compound or is_worded_as_law or (name.is_known and bool(title))
     if is_compound:
