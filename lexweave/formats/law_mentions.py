@@ -62,8 +62,8 @@ def name_before(text: str, done: int, end: int, is_name: IsName) -> Mention:
     # The capitalised words before the number are one name: "Model Penal Code" is no "Penal Code".
     run = len(words)
     while run and (words[run - 1][0][0].isupper() or words[run - 1][0] in _JOINING):
-        word = words[run - 1][0]
-        if _ends_sentence(word) or (run < len(words) and word.endswith(",") and not LAW_WORD.search(word)):
+        spelt = words[run - 1][0]
+        if _ends_sentence(spelt) or (run < len(words) and spelt.endswith(",") and not LAW_WORD.search(spelt)):
             break
         run -= 1
     while run < len(words) and _is_leading(words[run][0]):
