@@ -9,6 +9,7 @@ from lexweave.formats.written_citation import IsName
 
 _LEADS_TO_NAME = re.compile(r",? (?P<of>of (?:the )?)?|,", re.IGNORECASE)
 _OTHER_LAW = re.compile(r"(?:that|such|said) (?:act|code|law|statute)\b", re.IGNORECASE)
+_LOCAL = re.compile(r"^\S+, [\w. ]+, (?:Rev\. )?Code\b|^(?:City|County),? ")
 _OWN_NUMBER = re.compile(r"(?:(?! and |, (?![A-Z])| or )[^\d§;]){0,40}(?:§|(?!(?:19|20)\d\d\b)\d)")
 _WORD = re.compile(r"[^\s;()\[\]“”\"§—，。；]+")
 LAW_WORD = re.compile(
@@ -20,6 +21,7 @@ _JOINING = {"of", "the", "and", "&", "on", "for", "art.", "amend."}
 _LEADING = {"see", "also", "under", "in", "cf", "eg", "per", "but", "compare", "accord", "pursuant", "to", "by", "with"}
 _LEADING |= {"or", "both", "because", "although", "while", "if", "when", "however", "thus", "here", "a", "this", "as"}
 _LEADING |= {"of", "the", "and", "for", "on", "that", "since", "unlike", "like", "neither", "nor", "former", "at"}
+_LEADING |= {"violating", "applying", "citing", "construing", "quoting", "interpreting", "contra", "whether", "unless"}
 MOST_NAME_WORDS = 12
 
 
@@ -74,8 +76,11 @@ def name_before(text: str, done: int, end: int, is_name: IsName) -> Mention:
             continue
         name = name_from(index)
         if name.is_known and not (is_first and _is_leading(word[0]) and _is_known(name.law[len(word[0]) :], is_name)):
-            names_state = codes_named(name.law) and not is_generic(word[0]) and words[index - 1][0][-1] in ".,"
-            if index <= run or names_state:
+            # A state's code may follow any word, but "Seattle, Wash., Code" is a city's.
+            is_local = index and _LOCAL.search(text[words[index - 1].start() : end])
+            if is_local and codes_named(name.law):
+                return name_from(index - 1)
+            if index <= run or (codes_named(name.law) and not is_generic(word[0])):
                 return name
     if run < len(words):
         name = name_from(run)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lexweave.formats.chinese_citations import chinese_citations
 from lexweave.formats.law_mentions import LAW_WORD, Mention, name_after, name_before
-from lexweave.formats.law_names import codes_named, name_key, split_state
+from lexweave.formats.law_names import codes_named, is_chinese, name_key, split_state
 from lexweave.formats.written_citation import IsName, WrittenCitation
 
 # Each is replaced by one character, so that offsets stay.
@@ -128,7 +128,8 @@ def _needs_no_sign(first: re.Match[str], name: Mention, title: str, is_alone: bo
     if not is_compound and name.start > first.start() and name.law[-1:].isdigit():
         return False
     if is_alone:
-        return is_compound or is_worded_as_law or (name.is_known and bool(title))
+        is_label = name.law.endswith(":") or is_chinese(name.law)
+        return is_compound or is_worded_as_law or (name.is_known and bool(title or is_label))
     if is_compound:
         return is_worded_as_law
     is_year = re.fullmatch(r"(?:1[89]|20)\d\d", first["number"]) and not title

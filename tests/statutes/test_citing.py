@@ -54,6 +54,7 @@ def test_a_citation_finds_the_law_named_and_no_other(codes):
         "Idaho Code § 7-1": [],
         "Utah Admin. Code § 30-3-1": [],
         "Colo. Const. § 14-2-106": [],
+        "Denver, Colo., Code § 14-2-106": [],
         "9 CFR § 16": [],
         "42 U.S.C. § 16": [],
         "民法典第二百六十四条": [],
