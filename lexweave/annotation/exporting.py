@@ -5,9 +5,10 @@ from collections.abc import Container, Iterable, Iterator
 from enum import StrEnum
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import Case, F, Q, When
 
-from lexweave.annotation.models import Project, Vocabulary
+from lexweave.annotation.models import Judgment, Project, Vocabulary
+from lexweave.annotation.passages import with_pinpoints
 from lexweave.annotation.rereading import amended_since, on_amended_words
 from lexweave.annotation.results import Finished
 from lexweave.annotation.standings import extras_of, with_tags
@@ -38,13 +39,14 @@ def export_tags(project: Project) -> Iterator[Row]:
         user=F("annotator__username"),
         amended=amended_since(),
         repealed=F("provision__repealed"),
+        quoted_text=_quoted_text(),
     )
     for judgment, tags in with_tags(named.order_by("annotator__key", "jurisdiction", "provision__position")):
         names = vars(judgment)
         row = {"jurisdiction": names["jurisdiction"], "id": names["key"], "tags": tags, "user": names["user"]}
         yield (
             row
-            | extras_of(judgment)
+            | _extras(judgment)
             | _marks(
                 unread=not judgment.finished, amended=judgment.finished and names["amended"], repealed=names["repealed"]
             )
@@ -56,7 +58,7 @@ def export_gold(project: Project) -> list[Row]:
     finished = Finished(project)
     gold = finished.gold()
     verdicts = project.judgments.adjudicated().filter(Q(flagged=True) | ~Q(note="") | ~Q(passages=[]))
-    extras = {verdict.provision_id: extras_of(verdict) for verdict in verdicts}
+    extras = {verdict.provision_id: _extras(verdict) for verdict in verdicts.annotate(quoted_text=_quoted_text())}
     amended = _gold_on_amended_words(project, finished.adjudicated)
     return [
         {"jurisdiction": jurisdiction, "id": key, "tags": gold[pk], "adjudicated": pk in finished.adjudicated}
@@ -86,6 +88,19 @@ def export_file(project: Project, format: Format, gold: bool = False) -> tuple[I
         case Format.DOCCANO:
             examples = (doccano.example_row(data, row) for data, own in _by_provision(project, rows) for row in own)
             return map(json_line, examples), "jsonl"
+
+
+def _quoted_text() -> Case:
+    """Few judgments have passages, and only those need their provision's text."""
+    return Case(When(~Q(passages=[]), then=F("provision__text")))
+
+
+def _extras(judgment: Judgment) -> Row:
+    """For a judgment that has its `quoted_text`."""
+    extras = extras_of(judgment)
+    if judgment.passages:
+        extras["passages"] = with_pinpoints(judgment.passages, vars(judgment)["quoted_text"])
+    return extras
 
 
 def _marks(**marks: bool) -> Row:

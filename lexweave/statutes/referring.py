@@ -9,7 +9,8 @@ from django.db.models import Q
 
 from lexweave.formats.codes.documents import UNITS
 from lexweave.formats.references import Reference, Target, references
-from lexweave.ml.text.subsections import paragraphs
+from lexweave.ml.text.pinpoints import pinpoint_at
+from lexweave.ml.text.subsections import Line, lines_of
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Citation, Code, Provision
 
@@ -23,10 +24,12 @@ Asked = tuple[Provision, Target]
 class Piece(NamedTuple):
     text: str
     cited: Provision | None = None
+    # Those of the subsection of `cited` that the reference names, if any.
+    keys: tuple[str, ...] = ()
 
 
 class LinkedParagraph(NamedTuple):
-    indent: int
+    line: Line
     pieces: list[Piece]
 
 
@@ -122,19 +125,20 @@ def _choose(source: Provision, target: Target, found: list[Provision], divisions
 
 def linked(provisions: Sequence[Provision]) -> dict[int, list[LinkedParagraph]]:
     """The text of each, by primary key."""
-    read = {own: [(line, list(references(line.text))) for line in paragraphs(own.text)] for own in provisions}
+    read = {own: [(line, list(references(line.text))) for line in lines_of(own.text)] for own in provisions}
     cited = resolve((own, found.target) for own, lines in read.items() for _, within in lines for found in within)
 
     def pieces(source: Provision, text: str, within: Sequence[Reference]) -> list[Piece]:
         result, done = [], 0
-        for start, end, target in within:
-            if (source, target) in cited:
-                result += [Piece(text[done:start]), Piece(text[start:end], cited[source, target])]
+        for reference in within:
+            if (meant := cited.get((source, reference.target))) and reference.start >= done:
+                keys, end = pinpoint_at(text, reference.end)
+                result += [Piece(text[done : reference.start]), Piece(text[reference.start : end], meant, keys)]
                 done = end
         return [*result, Piece(text[done:])]
 
     return {
-        own.pk: [LinkedParagraph(line.indent, pieces(own, line.text, within)) for line, within in lines]
+        own.pk: [LinkedParagraph(line, pieces(own, line.text, within)) for line, within in lines]
         for own, lines in read.items()
     }
 

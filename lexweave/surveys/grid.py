@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_noop
 
+from lexweave.ml.text.pinpoints import pinpoint_of_quotation
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
 from lexweave.surveys.history import settled, version_of
@@ -30,6 +31,14 @@ class Evidence(NamedTuple):
     via: str = ""
     cited_by: str = Chooser.PROGRAM
     quoted_by: str = Chooser.PROGRAM
+    # That edition may number its subsections otherwise than the loaded one.
+    is_of_other_edition: bool = False
+
+    @property
+    def pinpoint(self) -> str:
+        if not self.quote or self.is_of_other_edition:
+            return ""
+        return pinpoint_of_quotation(self.provision.text, self.quote)
 
 
 class Record(NamedTuple):
@@ -112,6 +121,7 @@ class Entry:
             "state": self.state,
             "method": self.method or None,
             "quotes": [own.quote for own in self.evidence],
+            "pinpoints": [cited.pinpoint for cited in self.evidence],
             "edition": self.edition,
             "note": self.note,
             "user": str(decision.made_by) if decision else None,
@@ -183,7 +193,14 @@ class Grid:
     def _entry(self, cell: Cell, proposal: dict[str, Any] | None, found: list[dict[str, Any]]) -> Entry:
         if decision := cell.decision:
             evidence = [
-                Evidence(self._provisions[cited.provision_id], cited.quote, "", cited.cited_by, cited.quoted_by)
+                Evidence(
+                    self._provisions[cited.provision_id],
+                    cited.quote,
+                    "",
+                    cited.cited_by,
+                    cited.quoted_by,
+                    bool(decision.other_edition),
+                )
                 for cited in decision.supports.all()
             ]
             entry = Entry(cell, decision.action, cell.answer, "", evidence, decision.other_edition)

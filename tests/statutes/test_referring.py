@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from lexweave.errors import Conflict
@@ -82,3 +84,22 @@ def test_a_jurisdiction_gives_its_depth_and_levels(law, annotator):
             {"level": "section", "count": 3, "depths": [2, 2]},
         ],
     }
+
+
+def test_subsections_have_anchors_and_a_reference_opens_at_its_pinpoint(db, annotator):
+    text = "(8) (a) One.\n(a-1) Two, as in section 4-2 (8)(a-1) and 4-2."
+    chapter = node("c", level="chapter", text="")
+    import_code([source([chapter, node("4-1", parent="c", text=text), node("4-2", parent="c", text=text)])])
+    page = annotator.get(provision("4-1").get_absolute_url()).text
+    assert re.findall(r'id="(p-[^"]+)" href="#\1"', page) == ["p-8", "p-8-a", "p-8-a_1"]
+    links = re.findall(r'class="cited" href="([^"]+)"[^>]*>([^<]+)', page)
+    address = provision("4-2").get_absolute_url()
+    assert links == [(f"{address}#p-8-a_1", "4-2 (8)(a-1)"), (address, "4-2")]
+    anchors = re.findall(r'id="(p\d*-[^"]+)"', annotator.get(provision("c").get_absolute_url()).text)
+    assert len(anchors) == len(set(anchors)) == 6
+
+
+def test_a_chinese_reference_opens_at_its_paragraph(db, annotator):
+    import_code([source([node("67", text="甲。\n乙。\n丙。"), node("68", text="依照本法第六十七条第三款处罚。")])])
+    assert f'href="{provision("67").get_absolute_url()}#p-3"' in annotator.get(provision("68").get_absolute_url()).text
+    assert 'id="p-3" href="#p-3" title="第三款"' in annotator.get(provision("67").get_absolute_url()).text

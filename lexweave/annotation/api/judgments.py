@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.annotation import judgments, standings
 from lexweave.annotation.models import Revision
+from lexweave.annotation.passages import with_pinpoints
 from lexweave.annotation.projects import project_or_404
 from lexweave.annotation.rereading import outdated
 from lexweave.annotation.suggestions import live_suggestions, suggestions_shown
@@ -62,6 +63,11 @@ def tags_field(**options: Any) -> serializers.ListField:
 class PassageSerializer(serializers.Serializer):
     tag = TagField()
     quote = serializers.CharField(max_length=MAX_QUOTE_LENGTH)
+    pinpoint = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        help_text="The subsection that it stands in, such as `(8)(b)`, if there is one. It is ignored in a request.",
+    )
 
 
 class StandingSerializer(serializers.Serializer):
@@ -118,6 +124,10 @@ def conflict(stale: judgments.StaleRevision) -> Response:
     return Response({"detail": str(stale), "current": asdict(stale.current), **deleted}, status=409)
 
 
+def _row(standing: standings.Standing, provision: Provision) -> dict[str, Any]:
+    return asdict(standing) | {"passages": with_pinpoints(standing.passages, provision.text)}
+
+
 class OwnJudgment(Endpoint):
     access = {"GET": Access.TAGGING, "PUT": Access.TAGGING}
     serializer_class = StandingSerializer
@@ -125,7 +135,7 @@ class OwnJudgment(Endpoint):
 
     def get(self, request: Request, pk: int, provision_pk: int) -> Response:
         project, provision = project_or_404(user_of(request), pk), provision_or_404(provision_pk)
-        return Response(asdict(standings.standings(project, user_of(request), [provision.pk])[provision.pk]))
+        return Response(_row(standings.standings(project, user_of(request), [provision.pk])[provision.pk], provision))
 
     @extend_schema(responses={200: StandingSerializer, 409: ConflictSerializer})
     def put(self, request: Request, pk: int, provision_pk: int) -> Response:
@@ -134,7 +144,7 @@ class OwnJudgment(Endpoint):
         project, provision = project_or_404(user, pk), get_object_or_404(Provision, pk=provision_pk)
         wanted = fields.validated(StandingSerializer, request.data)
         try:
-            return Response(asdict(judgments.save_judgment(project, user, provision, **wanted)))
+            return Response(_row(judgments.save_judgment(project, user, provision, **wanted), provision))
         except judgments.StaleRevision as stale:
             return conflict(stale)
 
@@ -173,9 +183,10 @@ class EveryonesJudgments(Endpoint):
     def get(self, request: Request, pk: int, provision_pk: int) -> HttpResponseBase:
         """In a blind project, an annotator gets only their own."""
         project = project_or_404(user := user_of(request), pk)
+        provision = provision_or_404(provision_pk)
         rows = [
-            {"user": judgment.annotator, **asdict(own)}
-            for judgment, own in standings.judgments_on(project, provision_or_404(provision_pk))
+            {"user": judgment.annotator, **_row(standing, provision)}
+            for judgment, standing in standings.judgments_on(project, provision)
             if project.shows_all_to(user) or judgment.annotator == user
         ]
         return self.listed(rows)

@@ -1,6 +1,7 @@
 """Whether some words really stand in a text, and where."""
 
 import re
+from collections.abc import Iterator
 
 from lexweave.ml.text.passages import Span
 
@@ -9,7 +10,11 @@ _PLAIN = str.maketrans("“”‘’–—‑", "\"\"''---")
 
 def locate(quotation: str, text: str) -> Span | None:
     """Letter case, white space and the shape of quotation marks and dashes may differ; no word may."""
-    if not (words := quotation.translate(_PLAIN).split()):
-        return None
-    found = re.search(r"\s*".join(map(re.escape, words)), text.translate(_PLAIN), re.IGNORECASE)
-    return found.span() if found else None
+    return next(occurrences(quotation, text), None)
+
+
+def occurrences(quotation: str, text: str) -> Iterator[Span]:
+    """Everywhere that `locate` would accept, in the order of the text."""
+    if words := quotation.translate(_PLAIN).split():
+        for found in re.finditer(r"\s*".join(map(re.escape, words)), text.translate(_PLAIN), re.IGNORECASE):
+            yield found.span()

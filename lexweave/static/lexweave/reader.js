@@ -2,6 +2,7 @@
 import { announce, byId } from "./elements.js";
 import { get, ledToLogin } from "./network.js";
 import { hideOffline, showOffline } from "./notices.js";
+import { showSubsection } from "./subsections.js";
 
 const PANE_ONLY = { "HX-Target": "pane" };
 const address = () => location.pathname + location.search;
@@ -85,6 +86,7 @@ export function showPane(html) {
   const article = byId("pane").querySelector("article");
   document.title = article.dataset.title;
   if (hadFocus) article.querySelector("h1").focus({ preventScroll: true });
+  showSubsection();
   announce("pane");
   if (!markInTree(article.dataset.provision)) openTreeDownTo(article);
 }
@@ -152,6 +154,8 @@ document.addEventListener("keydown", (event) => {
 });
 
 if (byId("pane")) {
+  showSubsection();
+  addEventListener("hashchange", showSubsection);
   addEventListener("popstate", () => {
     if (addressShown === address()) return;
     if (heldPane(location.href)) visit(location.href, { isFromHistory: true });

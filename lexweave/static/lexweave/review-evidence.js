@@ -23,6 +23,8 @@ export function setTick(card, ticked, chooser = "reviewer") {
 export function setQuote(card, quote, chooser) {
   if (quote !== fieldOf(card, "quote").value) {
     for (const mark of card.querySelectorAll("mark")) mark.className = "unmarked";
+    // It was that of the earlier words. The page shows the new one once they are saved.
+    card.querySelector("[data-pinpoint]")?.remove();
     Object.assign(card.querySelector("blockquote"), { textContent: quote, hidden: !quote });
   }
   fieldOf(card, "quote").value = quote;

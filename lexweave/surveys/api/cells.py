@@ -50,6 +50,7 @@ class CellSerializer(serializers.Serializer):
     answer = texts(allow_null=True)
     evidence = texts(help_text="Provisions' ids, the best first.")
     quotes = texts(help_text="The deciding words of each.")
+    pinpoints = texts(help_text="The subsection that each of `quotes` stands in, such as `(8)(b)`, or empty.")
     method = serializers.CharField(allow_null=True, help_text="What proposed the answer.")
     edition = serializers.CharField()
     note = serializers.CharField()

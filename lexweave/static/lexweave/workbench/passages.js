@@ -34,7 +34,9 @@ dialog.addEventListener("submit", (event) => {
 
 // Where a quotation stands in the text, however the paragraphs break it up.
 function rangeOf(quote) {
-  const nodes = paragraphs().flatMap((paragraph) => [...paragraph.childNodes].map((node) => node.firstChild ?? node));
+  const nodes = paragraphs()
+    .flatMap((paragraph) => [...paragraph.childNodes].map((node) => node.firstChild ?? node))
+    .filter((node) => node instanceof Text);
   const pattern = quote.split(" ").map((word) => word.replace(/[^\p{L}\p{N}]/gu, (mark) => `\\u{${mark.codePointAt(0).toString(16)}}`));
   const match = new RegExp(pattern.join("\\s*"), "u").exec(nodes.map((node) => node.data).join(""));
   if (!match) return null;
