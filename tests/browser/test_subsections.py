@@ -27,7 +27,7 @@ def test_a_reference_opens_at_its_subsection_and_a_passage_spans_anchors(team, l
     assert row["passages"][0]["quote"] == LAW[0]["text"].replace("\n", " ")
     assert page.evaluate("[...CSS.highlights.get('passage')].join()") == LAW[0]["text"].replace("\n", "")
 
-    page.get_by_role("link", name="4-2(1)(b)(iv)").click()
+    page.locator("#pane a.cited").click()
     expect(page.locator(".pinpointed")).to_have_text(["(b) Two:", "(I) Three."])
     page.get_by_role("link", name="(2)", exact=True).click()
     expect(page.locator(".pinpointed")).to_have_text(["(2) Four."])

@@ -48,6 +48,8 @@ def test_markers_give_paths(markers, expected):
         ("(a) As in subsection\n(c) of this section.\n(b) None.", "(a) (b)"),
         ("(a) One.\n(b) Two. Article II:\n(a) Three.", "(a) (b)"),
         ("(1) Pay:\n(a) On:\n(1) One.\n(2) Two.", "(1) (1)(a) (1)(a)(1) (1)(a)(2)"),
+        ("(1) Pay:\n(1) One.\n(2) Two.\n(2) None.", "(1) (1)(1) (1)(2) (2)"),
+        ("(1) Pay:\n(a) If known;\n(1) One.\n(2) Two.\n(b) None.", "(1) (1)(a) (1)(a)(1) (1)(a)(2) (1)(b)"),
         ("(h) Fees.\n\t(i) One.\n(i) None.", "(h) (h)(i) (i)"),
         ("(1) Fees.\n\t(1) One.\n\t(2) Two.\n(2) None.", "(1) (1)(1) (1)(2) (2)"),
         (ARTICLE, "第一款 第一款第（一）项 第一款第（二）项 第一款第（二）项第1目 第一款第（二）项第2目 第二款"),

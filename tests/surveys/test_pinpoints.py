@@ -15,13 +15,13 @@ def pages(survey, analyst):
     return [decided.get_absolute_url(), decided.question.get_absolute_url(), f"/{survey}report/"]
 
 
-def test_evidence_has_its_pinpoint_on_pages_and_in_rows(pages, survey, analyst):
+def test_evidence_has_its_pinpoint_on_pages_and_in_rows(pages, survey, analyst, admin):
     assert shown(analyst, "residence", "us-ut")["pinpoints"] == ["(b)"]
     for url in pages:
         assert f'href="{provision("2", "us-ut").get_absolute_url()}#p-b"' in analyst.get(url).text
     rows = read_jsonl(analyst.api("get", f"{survey}export/", {"format": "jsonl"}).getvalue())
     assert ["(b)"] in [row["pinpoints"] for row in rows]
-    assert analyst.post(f"/api/v1/{survey}cells/import/", {"file": upload(rows)}).json()["unchanged"] == 1
+    assert admin.post(f"/api/v1/{survey}cells/import/", {"file": upload(rows)}).json()["unchanged"] == 1
 
 
 def test_an_answer_of_another_edition_has_none(pages, analyst):

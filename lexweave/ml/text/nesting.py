@@ -56,7 +56,7 @@ def nest(lines: Sequence[str], tabs: Sequence[int] | None) -> list[Sequence[Leve
             levels = [level for level in levels if level.tabs <= line_tabs]
         floor = sum(level.tabs < line_tabs for level in levels) if tabs else 0
         follows_lead_in = index > 0 and not lines[index - 1].endswith(".")
-        may_nest_alike = index > 0 and not unmarked and lines[index - 1].endswith(_LEAD_IN_ENDINGS)
+        may_nest_alike = index > 0 and not unmarked and lines[index - 1].endswith((*_LEAD_IN_ENDINGS, ";"))
         offset = 0
         for position, marker in enumerate(line_markers):
             # "(a)(2)" under "(a)(1)" repeats the subsection that it lies in.
@@ -117,8 +117,9 @@ def _choose(
             if depth >= floor:
                 gap = reading.ordinal - levels[depth].reading.ordinal - (0 if reading.is_inserted else 1)
                 choices.append(_Choice(gap if gap >= 0 else _OUT_OF_ORDER, depth, reading))
-        # A series may come again further in, as in (1)(a)(1). Straight under itself it is more likely a second list.
-        is_further_in = may_nest_alike and len(levels) - 1 not in alike
+        # A series may come again further in, as in (1)(a)(1). Some codes put numbers straight under numbers, but
+        # letters straight under letters are more likely the list of a compact's next article.
+        is_further_in = may_nest_alike and (marker.label.isdigit() or len(levels) - 1 not in alike)
         starts_anew = reading.ordinal == 1 and (is_further_in or floor == len(levels))
         if len(levels) < MAX_DEPTH and (not alike or starts_anew):
             choices.append(_Choice(max(reading.ordinal - 1, 0), len(levels), reading))
