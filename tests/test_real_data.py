@@ -22,6 +22,7 @@ from lexweave.ml.metrics.reliability import Ratings
 from lexweave.ml.metrics.sets import masi
 from lexweave.ml.text.tokens import UNIT
 from lexweave.statutes.labels import resolve_labels
+from lexweave.statutes.models import Amendment
 from tests.samples import ROOT, jsonl, read_jsonl
 
 SHARED = ROOT.parent / "shared"
@@ -164,3 +165,14 @@ def test_a_folder_of_chinese_laws_opens_each_label_in_the_edition_of_its_year(cl
     assert then.wording.text.startswith("当事人对自己提出的主张")
     (again,) = cli(*arguments)
     assert (again["added"], again["changed"]) == (0, 0)
+
+
+@pytest.mark.either_stack
+def test_a_title_or_book_is_replaced_alone_and_its_first_import_amends_nothing(cli):
+    uslm, laws = DATA / "formats" / "uslm", DATA / "laws" / "cn"
+    for files in ([uslm / "usc01.xml", uslm / "usc09.xml"], [laws / "继承编.md", laws / "人格权编.md"]):
+        for file in files:
+            cli("import", "code", file, "--jurisdiction", file.parent.name)
+        (again,) = cli("import", "code", files[1], "--jurisdiction", files[1].parent.name, "--replace-parts")
+        assert (again["changed"], again["repealed"]) == (0, 0)
+    assert not Amendment.objects.exists()

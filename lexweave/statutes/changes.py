@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from django.db.models import Max, Min
+from django.db.models import Exists, Max, OuterRef
 from django.utils.translation import gettext
 
-from lexweave.statutes.models import Amendment, Change, Code, Edition, ProvisionQuerySet
+from lexweave.statutes.models import Amendment, Change, EarlierWording, Edition, ProvisionQuerySet
 
 
 class Fate(StrEnum):
@@ -52,10 +52,11 @@ def changes_since(moment: datetime, provisions: ProvisionQuerySet) -> dict[int, 
         steps[pk].append(change)
         if number is not None:
             numbers.setdefault(pk, number)
-    # The first import of a code records no amendments.
-    new_codes = Code.objects.annotate(first=Min("editions__imported_at")).filter(first__gt=moment)
-    for pk in provisions.filter(code__in=new_codes, since__in=editions).values_list("pk", flat=True):
-        steps[pk].insert(0, Change.ADDED)
+    # The first import of a code or of a title records no amendments.
+    known_before = EarlierWording.objects.filter(provision=OuterRef("pk"), since__imported_at__lte=moment)
+    for pk, is_repealed in provisions.filter(~Exists(known_before), since__in=editions).values_list("pk", "repealed"):
+        if pk in steps or not is_repealed:
+            steps[pk].insert(0, Change.ADDED)
     numbers = dict(amendments.values_list("provision", "provision__number")) | numbers
     return {pk: Changed(fate, numbers.get(pk, "")) for pk, changes in steps.items() if (fate := _fate(changes))}
 

@@ -6,7 +6,9 @@ from django.http import QueryDict
 from django.utils.translation import gettext, gettext_lazy
 
 from lexweave.accounts.models import User
+from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import ColumnsForm, SeveralFiles, name_field
+from lexweave.statutes.importing.preparing import replacing_asked
 from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.search.finding import FILTERS, Results, filtered, search
 from lexweave.statutes.search.query import MAX_LENGTH
@@ -36,6 +38,16 @@ class CodeImportForm(ColumnsForm):
         help_text=gettext_lazy("Provisions that they leave out are marked as repealed. Nothing is deleted."),
         required=False,
     )
+    replace_parts = forms.BooleanField(
+        label=gettext_lazy("They replace only the titles or books that they hold"),
+        help_text=gettext_lazy("Choose this for the next edition of one title. The code's other titles stay in force."),
+        required=False,
+    )
+
+    def clean_replace_parts(self) -> bool:
+        with shown_on(self):
+            replacing_asked(self.cleaned_data["replace"], self.cleaned_data["replace_parts"])
+        return self.cleaned_data["replace_parts"]
 
 
 class SearchForm(forms.Form):

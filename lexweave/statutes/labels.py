@@ -1,13 +1,14 @@
 """From a case's statute label, such as `刑法:133-1`, to the words of the provision."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from django.db.models import Q
 
+from lexweave.ml.text.spacing import visible
 from lexweave.statutes.lookup import chunks
-from lexweave.statutes.models import Code, EarlierWording, Provision
+from lexweave.statutes.models import Amendment, Change, Code, EarlierWording, Edition, Provision
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,10 @@ class Cited:
     wording: Provision | EarlierWording
     # Editions differ under this number, and the case's year does not decide between them.
     editions_differ: bool
+    # The first loaded edition that lacks it, if it has been repealed.
+    repealed_in: Edition | None
+    # False if it had been repealed before the case's year or, where no year is given, is repealed now.
+    was_in_force: bool
 
     @property
     def url(self) -> str:
@@ -43,10 +48,32 @@ def resolve_labels(labels: Iterable[str], year: int | None = None) -> dict[str, 
                 ]
                 for wording in wordings:
                     candidates[f"{loaded}:{wording.number}"].append(wording)
-    return {label: _choose(wordings, year) for label, wordings in candidates.items()}
+    repeals = _repeals(_provision_of(wording) for wordings in candidates.values() for wording in wordings)
+    return {label: _choose(wordings, year, repeals) for label, wordings in candidates.items()}
 
 
-def _choose(wordings: list[Provision | EarlierWording], year: int | None) -> Cited:
+def _provision_of(wording: Provision | EarlierWording) -> Provision:
+    return wording if isinstance(wording, Provision) else wording.provision
+
+
+def _repeals(provisions: Iterable[Provision]) -> dict[int, Edition]:
+    """By provision. One that was restored and repealed again has its latest."""
+    repeals = Amendment.objects.filter(change=Change.REPEALED).select_related("edition").order_by("pk")
+    repealed = {provision.pk for provision in provisions if provision.repealed}
+    return {
+        repeal.provision_id: repeal.edition
+        for chunk in chunks(repealed)
+        for repeal in repeals.filter(provision__in=chunk)
+    }
+
+
+def _choose(wordings: list[Provision | EarlierWording], year: int | None, repeals: Mapping[int, Edition]) -> Cited:
+    def was_in_force(wording: Provision | EarlierWording) -> bool:
+        provision = _provision_of(wording)
+        repealed_year = repeals[provision.pk].year if provision.pk in repeals else None
+        # In the year of its repeal, it was law for a part of the year.
+        return not provision.repealed or bool(year and repealed_year and year <= repealed_year)
+
     # Chapter 3 and article 3 share a number; a court cites the one with text.
     wordings = [wording for wording in wordings if wording.text] or wordings
     in_force = [w for w in wordings if year and w.since.year and w.since.year <= year]
@@ -55,5 +82,6 @@ def _choose(wordings: list[Provision | EarlierWording], year: int | None) -> Cit
         key=lambda w: (w.since.year or 0 if in_force else 0, isinstance(w, Provision) and not w.repealed, w.since_id),
     )
     undecided = not in_force or any(wording.since.year is None for wording in wordings)
-    provision = chosen if isinstance(chosen, Provision) else chosen.provision
-    return Cited(provision, chosen, editions_differ=undecided and len({wording.text for wording in wordings}) > 1)
+    editions_differ = undecided and len({visible(wording.text) for wording in wordings}) > 1
+    provision = _provision_of(chosen)
+    return Cited(provision, chosen, editions_differ, repeals.get(provision.pk), was_in_force(chosen))

@@ -66,6 +66,8 @@ class CitedSerializer(serializers.Serializer):
     text = serializers.CharField(source="wording.text")
     edition = EditionSerializer(source="wording.since")
     editions_differ = serializers.BooleanField()
+    repealed_in = EditionSerializer(allow_null=True, help_text="The first loaded edition that lacks it.")
+    was_in_force = serializers.BooleanField(help_text="False if it was repealed before `year`, or by now without one.")
     url = serializers.CharField()
 
 

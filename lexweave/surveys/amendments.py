@@ -11,11 +11,13 @@ from lexweave.surveys.history import new_step, record
 from lexweave.surveys.models import Action, Cause, Cell, Support, Survey
 
 
-def follow_amendments(added: Sequence[int], amended: Sequence[int], repealed: Sequence[int], **_: Any) -> None:
+def follow_amendments(
+    added: Sequence[int], amended: Sequence[int], repealed: Sequence[int], respaced: Sequence[int] = (), **_: Any
+) -> None:
     """An answer rests on the provisions that it cites. Silence rests on all that the survey covers."""
     changed = [*added, *amended, *repealed]
     stale = {*amended, *repealed}
-    jurisdiction = Provision.objects.filter(pk__in=changed[:1]).values("jurisdiction")
+    jurisdiction = Provision.objects.filter(pk__in=[*changed, *respaced][:1]).values("jurisdiction")
     cells = Cell.objects.filter(jurisdiction__in=jurisdiction)
     if not cells.exists():
         return
@@ -32,7 +34,7 @@ def follow_amendments(added: Sequence[int], amended: Sequence[int], repealed: Se
         if by_survey[survey.pk][0].jurisdiction_id in {part.jurisdiction.pk for part in survey.selection.parts}:
             covered = [provision for provision in provisions if provision in survey.selection]
         _reopen(by_survey[survey.pk], stale, has_new_law=not all(provision.repealed for provision in covered))
-        _forget_search(by_survey[survey.pk], stale, everywhere=bool(covered))
+        _forget_search(by_survey[survey.pk], {*stale, *respaced}, everywhere=bool(covered))
 
 
 def _reopen(cells: Sequence[Cell], stale: Collection[int], has_new_law: bool) -> None:

@@ -36,6 +36,9 @@ def import_code(
     code: Fills = "",
     edition: Fills = "",
     replace: Annotated[bool, typer.Option("--replace", help="Mark what the files leave out as repealed.")] = False,
+    replace_parts: Annotated[
+        bool, typer.Option("--replace-parts", help="The same, but only within the titles or books that they hold.")
+    ] = False,
     column: ColumnNames = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print what it found, and store nothing.")] = False,
 ) -> None:
@@ -46,9 +49,10 @@ def import_code(
         TerminalMonitor(),
     )
     if dry_run:
-        emit([describe(prepare(sources, jurisdiction, code, edition, replace, columns, monitor))])
+        emit([describe(prepare(sources, jurisdiction, code, edition, replace, columns, monitor, replace_parts))])
     else:
-        emit([importing.import_code(sources, jurisdiction, code, edition, replace, monitor, columns).as_row()])
+        counts = importing.import_code(sources, jurisdiction, code, edition, replace, monitor, columns, replace_parts)
+        emit([counts.as_row()])
 
 
 def search(

@@ -9,6 +9,7 @@ from lexweave.formats.provisions import FIELDS
 from lexweave.jobs.api import JOB_ACCEPTED, accept, accepted
 from lexweave.pages import serializers as fields
 from lexweave.statutes.importing import code_import_order, previewing
+from lexweave.statutes.importing.preparing import replacing_asked
 from lexweave.statutes.models import Preview
 
 
@@ -18,6 +19,7 @@ class CodeImportSerializer(serializers.Serializer):
     code = fields.optional_name()
     edition = fields.optional_name()
     replace = serializers.BooleanField(default=False)
+    replace_parts = serializers.BooleanField(default=False, help_text="Replace only the titles or books in the files.")
     columns = fields.columns(FIELDS)
     preview = serializers.BooleanField(default=False, help_text="Only read the files; the job's result is a preview.")
 
@@ -45,6 +47,7 @@ class CodeImport(Endpoint):
     @extend_schema(request=CodeImportSerializer, responses=JOB_ACCEPTED)
     def post(self, request: Request) -> Response:
         options = fields.validated(CodeImportSerializer, request.data)
+        replacing_asked(options["replace"], options["replace_parts"])
         return accept(request, (previewing.preview_order if options.pop("preview") else code_import_order)(**options))
 
 

@@ -28,6 +28,7 @@ def put_off_additions(plan: State) -> None:
     if connection.vendor != "sqlite" or not plan.jurisdiction.pk or len(new) <= MOST_IN_ONE_TRANSACTION:
         return
     needed = [superseded.provision for superseded in plan.superseded] + list(plan.touched - new)
+    needed += [provision for provision in new if provision.repealed]
     for provision in needed:
         above: Planned | None = provision
         while above:

@@ -1,15 +1,18 @@
 """Which stored provisions the rows of an import are, where their ids have changed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from lexweave.formats.provisions import ProvisionRow
 from lexweave.ml.text.renumbering import Wording, renumbered
+from lexweave.ml.text.spacing import reads_alike
 from lexweave.statutes.importing.state import Planned
 
 
-def followed(stored: Mapping[str, Planned], rows: Mapping[str, ProvisionRow], is_whole: bool) -> dict[str, Planned]:
-    """By the row's id. Both are of one code; `is_whole` says that the rows are all of it."""
+def followed(
+    stored: Mapping[str, Planned], rows: Mapping[str, ProvisionRow], replaced: Container[Planned]
+) -> dict[str, Planned]:
+    """By the row's id. Both are of one code; `replaced` are known to be gone unless a row stands for them."""
     arriving = {key: row for key, row in rows.items() if _differs(stored.get(key), row)}
     if not (arriving and stored):
         return {}
@@ -19,9 +22,10 @@ def followed(stored: Mapping[str, Planned], rows: Mapping[str, ProvisionRow], is
     leaving = {
         provision.key: provision
         for siblings in children.values()
-        for is_covered in [is_whole or _covers(rows, siblings)]
+        for is_covered in [_covers(rows, siblings)]
         for provision in siblings
-        if provision.key in arriving or (is_covered and provision.key not in rows and not provision.repealed)
+        if provision.key in arriving
+        or ((is_covered or provision in replaced) and provision.key not in rows and not provision.repealed)
     }
     old = {
         key: Wording(own.words.heading, own.words.text)
@@ -45,7 +49,9 @@ def followed(stored: Mapping[str, Planned], rows: Mapping[str, ProvisionRow], is
 def _differs(stored: Planned | None, row: ProvisionRow) -> bool:
     if stored is None or "text" in row.absent:
         return stored is None
-    return row.text != stored.words.text if row.text else row.heading != stored.words.heading or bool(stored.words.text)
+    if row.text:
+        return not reads_alike(row.text, stored.words.text)
+    return not reads_alike(row.heading, stored.words.heading) or bool(stored.words.text)
 
 
 def _covers(rows: Mapping[str, ProvisionRow], siblings: list[Planned]) -> bool:

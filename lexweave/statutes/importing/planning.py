@@ -2,15 +2,18 @@
 
 import dataclasses
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum, auto
 from itertools import count
 
 from lexweave.formats.counts import Counts
 from lexweave.formats.provisions import MAX_DEPTH, ProvisionRow
 from lexweave.formats.record import MAX_ID_LENGTH
+from lexweave.ml.text.spacing import reads_alike
 from lexweave.statutes.importing.following import followed
 from lexweave.statutes.importing.layout import lay_out
+from lexweave.statutes.importing.parts import Part, part_of, parts_held
 from lexweave.statutes.importing.state import Amended, Planned, State, Superseded, Words
 from lexweave.statutes.models import Change, Code, EarlierWording, Edition
 
@@ -34,6 +37,14 @@ def _words_of(row: ProvisionRow) -> Words:
     return Words(row.level, row.number, row.heading, row.text)
 
 
+class Replacing(Enum):
+    """What the files are the whole of, so that a provision which they lack there is repealed."""
+
+    NOTHING = auto()
+    PARTS = auto()
+    CODES = auto()
+
+
 @dataclasses.dataclass
 class CodeCounts(Counts):
     repealed: int = 0
@@ -45,34 +56,95 @@ class Plan(State):
         self.counts = counts
         # Provisions that lost their id to a renumbered one, and that no row stands for.
         self.displaced: list[Planned] = []
+        # Titles or books of which nothing is left in force.
+        self.parts_repealed: list[Part] = []
+        # Provisions that only an older edition has, and that a later one which is loaded has dropped.
+        self.since_repealed: list[Planned] = []
+        # Codes whose law in force an older edition has replaced.
+        self.set_back: list[str] = []
 
-    def apply(self, rows: Sequence[ProvisionRow], replace: bool) -> None:
-        """With `replace`, the rows are all of their codes. That is also how an admin goes back to an older edition."""
+    def apply(self, rows: Sequence[ProvisionRow], replacing: Replacing) -> None:
+        """Replacing whole codes is also how an admin goes back to an older edition."""
         by_code, stored = self._by_code(rows), defaultdict[str, dict[str, Planned]](dict)
         for key, provision in self.provisions.items():
             stored[provision.code.name][key] = provision
         taken: Rows = {}
         moved: dict[str, Planned] = {}
-        for name, own in by_code.items():
-            renamed = followed(stored[name], own, replace)
-            if not replace and any(self._is_older(row) for row in own.values()):
-                taken |= self._keep_as_earlier(own, renamed, self.codes[name])
+        # By code, the stored provisions that the rows restate. Of an older edition, they are those of a later one.
+        restated: dict[str, list[Planned]] = {}
+        older = {name for name, code_rows in by_code.items() if any(map(self._is_older, code_rows.values()))}
+        if replacing == Replacing.CODES:
+            self.set_back += sorted(older)
+            older = set()
+        for name, code_rows in by_code.items():
+            renamed = followed(stored[name], code_rows, self._replaced(stored[name], code_rows, replacing))
+            restated[name] = [known for key in code_rows if (known := renamed.get(key) or stored[name].get(key))]
+            if name in older:
+                taken |= self._keep_as_earlier(code_rows, renamed, self.codes[name])
             else:
-                taken |= own
+                taken |= code_rows
                 moved |= renamed
         former_keys = self._rename(moved, taken)
         ordered = [self._completed(row) for row in rows if row.id in taken]
         places = lay_out({key: provision.parent_key for key, provision in self.provisions.items()}, ordered)
         completed, codes = {row.id: row for row in ordered}, {key: name for name in by_code for key in by_code[name]}
+        new_keys = completed.keys() - self.provisions.keys()
         for key, place in places.items():
             if key in completed:
-                self._take(completed[key], self._code(codes[key]), former_keys.get(key, ""), bool(stored[codes[key]]))
+                self._take(completed[key], self._code(codes[key]), former_keys.get(key, ""))
             if self.provisions[key].place != place:
                 self.provisions[key].place = place
                 self.carried.add(self.provisions[key])
         self.provisions = {key: self.provisions[key] for key in places}
-        if replace:
-            self._repeal_all_but(taken)
+        for name, code_rows in by_code.items():
+            new = [self.provisions[key] for key in code_rows if key in new_keys]
+            if name in older:
+                self._repeal_since(new, restated[name])
+            elif stored[name]:
+                self._record_additions(new, restated[name], is_whole=replacing == Replacing.CODES)
+        if replacing != Replacing.NOTHING:
+            self._repeal_all_but({key: row for key, row in taken.items() if codes[key] not in older}, replacing)
+
+    def _replaced(self, stored: Mapping[str, Planned], rows: Rows, replacing: Replacing) -> set[Planned]:
+        """The provisions of one code that the rows stand in for, as far as their ids tell."""
+        if replacing != Replacing.PARTS:
+            return set(stored.values()) if replacing == Replacing.CODES else set()
+        named = {provision for key, provision in stored.items() if key in rows}
+        parts = parts_held(list(named))
+        return {provision for provision in stored.values() if part_of(provision) in parts}
+
+    def _record_additions(self, new: Sequence[Planned], restated: Sequence[Planned], is_whole: bool) -> None:
+        """The first import of a further title loads more of the law, and amends none of it."""
+        arrived = set(new)
+        is_new_edition = is_whole or any(provision.words.text and part_of(provision) for provision in restated)
+        for provision in new:
+            part = part_of(provision)
+            if is_new_edition or (part and part.top not in arrived):
+                self.amendments.append(Amended(provision.since, provision, Change.ADDED))
+
+    def _repeal_since(self, new: Sequence[Planned], restated: Sequence[Planned]) -> None:
+        """What only an older edition has is no longer law, wherever the later one is loaded whole.
+
+        That is taken to be so where the later one has at least half of the older one's sections. A file of a few
+        amendments says nothing of the rest.
+        """
+        known = [provision for provision in restated if provision.words.text and part_of(provision)]
+        later = {part_of(provision): provision.edition for provision in known}
+        balance = Counter(map(part_of, known))
+        balance.subtract(part_of(provision) for provision in new if provision.words.text)
+        gone = {}
+        for provision in new:
+            part = part_of(provision)
+            if part in later and balance[part] >= 0:
+                gone[provision] = later[part]
+            elif part and part not in later and not part.is_volume and known and balance.total() >= 0:
+                gone[provision] = known[0].edition
+        kept = _with_ancestors(provision for provision in new if provision not in gone)
+        for provision, edition in gone.items():
+            if provision not in kept and _is_before(provision.since.label, edition.label):
+                provision.repealed = True
+                self.amendments.append(Amended(edition, provision, Change.REPEALED))
+                self.since_repealed.append(provision)
 
     def _by_code(self, rows: Sequence[ProvisionRow]) -> dict[str, Rows]:
         """A row that names no code keeps the one it had, or else joins its parent's."""
@@ -103,12 +175,12 @@ class Plan(State):
         since: dict[Words, int] = {}
         wordings = [(self.editions[edition], Words(*words)) for edition, *words in history]
         for edition, words in [*wordings, *((own.since, own.words) for own in self.superseded)]:
-            since[words] = min(edition.year or 0, since.get(words, 9999))
-        since |= {own.words: 0 for own in self.provisions.values() if own.code is code}
+            since[words.as_seen] = min(edition.year or 0, since.get(words.as_seen, 9999))
+        since |= {own.words.as_seen: 0 for own in self.provisions.values() if own.code is code}
         new: Rows = {}
         for key, row in rows.items():
             provision, words = renamed.get(key) or self.provisions.get(key), _words_of(self._completed(row))
-            if since.get(words, 9999) <= (year_in(row.edition) or 0):
+            if since.get(words.as_seen, 9999) <= (year_in(row.edition) or 0):
                 self.counts.unchanged += 1
             elif provision is None:
                 new[key] = row
@@ -135,8 +207,14 @@ class Plan(State):
         self.provisions = {provision.key: provision for provision in self.provisions.values()}
         return former_keys
 
-    def _take(self, row: ProvisionRow, code: Code, former_key: str, is_amendment: bool) -> None:
+    def _take(self, row: ProvisionRow, code: Code, former_key: str) -> None:
         provision, words, parent = self.provisions.get(row.id), _words_of(row), self.provisions.get(row.parent)
+        if provision and provision.words != words and provision.words.as_seen == words.as_seen:
+            # The text is stored as the latest import spaces it, but it is still the wording that people have read.
+            provision.words = words
+            self.respaced.add(provision)
+            self.reworded.add(provision)
+            self.touched.add(provision)
         if (
             provision
             and not (former_key or provision.repealed)
@@ -152,14 +230,15 @@ class Plan(State):
         change = Change.RENUMBERED if former_key else None
         if provision is None:
             provision = self.provisions[row.id] = Planned(row.id, words, code, edition, edition)
-            change = Change.ADDED if is_amendment else None
             self.counts.added += 1
         else:
             change = Change.ADDED if provision.repealed else change
             self.counts.changed += 1
         if provision.words != words:
             self.superseded.append(before := Superseded(provision, provision.words, provision.since))
-            is_reworded = (words.heading, words.text) != (before.words.heading, before.words.text)
+            is_reworded = not (
+                reads_alike(words.heading, before.words.heading) and reads_alike(words.text, before.words.text)
+            )
             change = Change.CHANGED if is_reworded else change or Change.RENUMBERED
             provision.words, provision.since = words, edition
         if before or provision.code is not code:
@@ -182,17 +261,25 @@ class Plan(State):
             )
         return self.new_editions[identity]
 
-    def _repeal_all_but(self, rows: Rows) -> None:
-        """Within the codes that the import holds. What lies above a kept provision stays in force with it."""
-        replacing = {self.provisions[key].code.name: row for key, row in rows.items()}
-        kept = _with_ancestors(self.provisions[key] for key in rows)
+    def _repeal_all_but(self, rows: Rows, replacing: Replacing) -> None:
+        """Within the codes or parts that the import holds. What lies above a kept provision stays in force with it."""
+        held = [self.provisions[key] for key in rows]
+        row_of_code = {provision.code.name: rows[provision.key] for provision in held}
+        row_of_part = {part_of(provision): rows[provision.key] for provision in held}
+        parts, kept = parts_held(held), _with_ancestors(held)
         for provision in self.provisions.values():
-            if provision not in kept and provision.code.name in replacing and not provision.repealed:
-                provision.repealed = True
-                self.touched.add(provision)
-                edition = self._edition(replacing[provision.code.name], provision.code)
-                self.amendments.append(Amended(edition, provision, Change.REPEALED))
-                self.counts.repealed += 1
+            if provision in kept or provision.repealed or provision.code.name not in row_of_code:
+                continue
+            part = part_of(provision)
+            if replacing == Replacing.PARTS and part not in parts:
+                continue
+            provision.repealed = True
+            self.touched.add(provision)
+            edition = self._edition(row_of_part.get(part) or row_of_code[provision.code.name], provision.code)
+            self.amendments.append(Amended(edition, provision, Change.REPEALED))
+            self.counts.repealed += 1
+            if part and part.is_volume and part not in row_of_part and part not in self.parts_repealed:
+                self.parts_repealed.append(part)
 
 
 def _with_ancestors(provisions: Iterable[Planned]) -> set[Planned]:

@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from django.utils.translation import gettext
+
 from lexweave.accounts.models import name_key
+from lexweave.errors import InvalidInput
 from lexweave.formats.codes.documents import Findings
 from lexweave.formats.codes.files import natural_order
 from lexweave.formats.codes.reading import read_code
@@ -13,11 +16,12 @@ from lexweave.formats.reading import Columns, require_rows, without_repeats
 from lexweave.formats.record import optional_name
 from lexweave.formats.sources import Source
 from lexweave.ml.monitor import SILENT, Monitor, Stage
-from lexweave.statutes.importing.planning import CodeCounts, Plan, year_in
+from lexweave.statutes.importing.planning import CodeCounts, Plan, Replacing, year_in
 from lexweave.statutes.lookup import jurisdictions_by_name
 
 # More than an amendment adds.
 MANY_NEW = 200
+PARTS_NAMED = 10
 
 
 @dataclass
@@ -38,7 +42,9 @@ def prepare(
     replace: bool = False,
     columns: Columns | None = None,
     monitor: Monitor = SILENT,
+    replace_parts: bool = False,
 ) -> Prepared:
+    replacing = replacing_asked(replace, replace_parts)
     names = optional_name(jurisdiction, "jurisdiction"), optional_name(code, "code"), optional_name(edition, "edition")
     reading = read_code(sources, *names, columns, Stage(monitor, 0, 0.7))
     spellings = {name: loaded.key for name, loaded in jurisdictions_by_name().items()}
@@ -55,19 +61,42 @@ def prepare(
         for rows in _editions(by_jurisdiction[key]):
             rows, repeats = without_repeats(rows, lambda row: row.id, "id")
             counts.skipped += repeats
-            plan.apply(rows, replace)
-        if plan.jurisdiction.pk and (new := sum(not own.pk for own in plan.provisions.values())) >= MANY_NEW:
-            notes.append(f"{key}: projects and surveys that cover all of it also cover these {new:,} new provisions.")
-        if moved := sum(bool(amendment.former_key) for amendment in plan.amendments):
-            notes.append(
-                f"{key}: {moved:,} provisions were recognised by their text under another id, and keep their tags."
-            )
-        if left := sum(not provision.repealed for provision in plan.displaced):
-            notes.append(
-                f"{key}: {left:,} provisions lost their id to one of those; only replacing marks them as repealed."
-            )
+            plan.apply(rows, replacing)
+        notes += (f"{key}: {note}" for note in _notes_on(plan))
     ids = {key: {row.id for row in rows} for key, rows in by_jurisdiction.items()}
     return Prepared(plans, counts, reading.findings, ids, notes)
+
+
+def replacing_asked(replace: bool, replace_parts: bool) -> Replacing:
+    if replace and replace_parts:
+        raise InvalidInput(gettext("The files replace either their whole codes or only their parts. Choose one."))
+    if replace:
+        return Replacing.CODES
+    return Replacing.PARTS if replace_parts else Replacing.NOTHING
+
+
+def _notes_on(plan: Plan) -> Iterator[str]:
+    """What an admin may not expect."""
+    if plan.parts_repealed:
+        names = "; ".join(map(str, plan.parts_repealed[:PARTS_NAMED]))
+        if more := len(plan.parts_repealed[PARTS_NAMED:]):
+            names += f"; and {more:,} more"
+        yield (
+            f"Warning: the files lack all of {names}, and replacing the code repeals all that. To replace only the "
+            "titles or books that the files hold, use --replace-parts."
+        )
+    for code in plan.set_back:
+        yield f"Warning: these files are older than the loaded edition of {code or 'the code'}, and replace it."
+    if plan.since_repealed:
+        dropped = len(plan.since_repealed)
+        yield f"{dropped:,} provisions of this older edition are not in the later one, so they are kept as repealed."
+    new = sum(not (provision.pk or provision.repealed) for provision in plan.provisions.values())
+    if plan.jurisdiction.pk and new >= MANY_NEW:
+        yield f"projects and surveys that cover all of it also cover these {new:,} new provisions."
+    if moved := sum(bool(amendment.former_key) for amendment in plan.amendments):
+        yield f"{moved:,} provisions were recognised by their text under another id, and keep their tags."
+    if left := sum(not provision.repealed for provision in plan.displaced):
+        yield f"{left:,} provisions lost their id to one of those; only replacing marks them as repealed."
 
 
 def _editions(rows: Sequence[ProvisionRow]) -> Iterator[list[ProvisionRow]]:

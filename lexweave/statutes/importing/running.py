@@ -35,11 +35,14 @@ def import_code(
     replace: bool = False,
     monitor: Monitor = SILENT,
     columns: Columns | None = None,
+    replace_parts: bool = False,
 ) -> CodeCounts:
-    """With `replace`, provisions that the files leave out of their codes are marked as repealed."""
-    return _import(
-        sources, monitor, jurisdiction=jurisdiction, code=code, edition=edition, replace=replace, columns=columns
-    )[0]
+    """With `replace`, provisions that the files leave out of their codes are marked as repealed.
+
+    With `replace_parts`, only those are that lie in a title or book which the files hold.
+    """
+    names = {"jurisdiction": jurisdiction, "code": code, "edition": edition}
+    return _import(sources, monitor, None, replace=replace, replace_parts=replace_parts, columns=columns, **names)[0]
 
 
 def code_import_order(file: Sequence[File], **options: Any) -> Order:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from lexweave.ml.text.spacing import visible
 from lexweave.statutes.importing.layout import TOP, Place
 from lexweave.statutes.models import Change, Code, Edition, Jurisdiction, Provision
 
@@ -12,6 +13,11 @@ class Words(NamedTuple):
     number: str
     heading: str
     text: str
+
+    @property
+    def as_seen(self) -> "Words":
+        """Without spacing and invisible characters, which differ between editions that are the same law."""
+        return Words(self.level, self.number, visible(self.heading), visible(self.text))
 
 
 @dataclass(slots=True, eq=False)
@@ -74,6 +80,8 @@ class State:
         # Provisions whose words are to be written, and those of which only the rest is.
         self.reworded: set[Planned] = set()
         self.touched: set[Planned] = set()
+        # Of the first, those whose words only have other spacing.
+        self.respaced: set[Planned] = set()
         # Those of which nothing but the edition or the place is new, as for most of a code's next edition.
         self.carried: set[Planned] = set()
         # New provisions that are added after the import's transaction.

@@ -34,7 +34,11 @@ def write(plan: State) -> None:
     _record_history(plan)
     changed = {change: [own.provision.pk for own in plan.amendments if own.change == change] for change in Change}
     provisions_changed.send(
-        Provision, added=[own.pk for own in added], amended=changed[Change.CHANGED], repealed=changed[Change.REPEALED]
+        Provision,
+        added=[provision.pk for provision in added],
+        amended=changed[Change.CHANGED],
+        repealed=changed[Change.REPEALED],
+        respaced=[provision.pk for provision in plan.respaced if provision in plan.stored_keys],
     )
 
 
