@@ -97,7 +97,7 @@ def _sample_below(provision: Provision, seed: int) -> list[tuple[str, str]]:
     """A title has no text of its own, so the headings and openings of a bounded sample stand for it."""
     if not provision.has_children:
         return []
-    below = range(provision.position + 1, provision.last + 1)
+    below = list(provision.subtree().values_list("position", flat=True))[1:]
     positions = random.Random(f"{seed} {provision.key}").sample(below, min(len(below), SAMPLED_DESCENDANTS))
     sample = Provision.objects.in_force().filter(jurisdiction=provision.jurisdiction_id, position__in=positions)
     return list(sample.order_by("position").values_list("heading", Left("text", OPENING_CHARACTERS)))

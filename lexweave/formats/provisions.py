@@ -29,6 +29,10 @@ class ProvisionRow:
     text: str
     # Fields that the row does not have, as opposed to has empty.
     absent: frozenset[str] = frozenset()
+    # The day from which the file says that this is law, as 2021-07-01.
+    effective: str = ""
+    # The publisher's history notes and source credits, one to a line.
+    history: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

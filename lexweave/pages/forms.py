@@ -1,6 +1,7 @@
 """Form pieces that several apps use."""
 
 import json
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -11,6 +12,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext, gettext_lazy
 
 from lexweave.errors import InvalidInput
+from lexweave.formats.days import read_day
 from lexweave.formats.reading import Columns
 from lexweave.formats.record import MAX_NAME_LENGTH
 from lexweave.formats.sources import Source
@@ -68,6 +70,18 @@ def seed_field() -> forms.IntegerField:
         max_value=MAX_SEED,
         help_text=gettext_lazy("The same data, settings and seed give the same result."),
     )
+
+
+class DayField(forms.Field):
+    """The browser offers its calendar, and an address may spell the day in any way that leaves no doubt."""
+
+    widget = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
+
+    def to_python(self, value: Any) -> date | None:
+        try:
+            return read_day(value) if value else None
+        except InvalidInput as error:
+            raise forms.ValidationError(str(error)) from error
 
 
 class SettingsField(forms.JSONField):

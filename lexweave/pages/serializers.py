@@ -1,6 +1,7 @@
 """API fields that several apps use."""
 
 from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
 from django.http import QueryDict
@@ -9,6 +10,7 @@ from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers
 
 from lexweave.errors import InvalidInput
+from lexweave.formats.days import read_day
 from lexweave.formats.record import MAX_NAME_LENGTH
 from lexweave.pages.downloads import JSON_LINES
 from lexweave.pages.forms import MAX_SEED, is_storable
@@ -23,6 +25,16 @@ class OrderSerializer(serializers.Serializer):
         if unknown := sorted(set(self.initial_data) - set(self.fields)):
             raise serializers.ValidationError({unknown[0]: f"Unknown field; there are: {', '.join(self.fields)}."})
         return attrs
+
+
+class Day(serializers.DateField):
+    """It takes the spellings that pages and commands take."""
+
+    def to_internal_value(self, value: Any) -> date:
+        try:
+            return read_day(str(value))
+        except InvalidInput as error:
+            raise serializers.ValidationError(str(error)) from error
 
 
 def name(**options: Any) -> serializers.CharField:

@@ -46,6 +46,8 @@ def start_django() -> None:
 def migrate() -> None:
     from django.db.migrations.loader import MigrationLoader
 
+    from lexweave.statutes.indexing import index_pending
+
     # Two commands started together on a new home would both try to create its tables.
     with _lock(), _turn_among_hosts():
         loader = MigrationLoader(connection)
@@ -54,6 +56,8 @@ def migrate() -> None:
             raise LexweaveError(f"The data in {home_path()} was written by a newer Lexweave; upgrade this one.")
         if known - applied:
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            # A release may index more than the last one did.
+            index_pending()
 
 
 def mark_as_served() -> IO[str]:

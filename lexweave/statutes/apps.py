@@ -6,7 +6,7 @@ class StatutesConfig(AppConfig):
 
     def ready(self) -> None:
         from lexweave.jobs.kinds import register
-        from lexweave.statutes.importing import previewing, running
+        from lexweave.statutes.importing import previewing, redating, running
 
-        for module in (running, previewing):
+        for module in (running, previewing, redating):
             register(module.KIND, module.run_job)

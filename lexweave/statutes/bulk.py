@@ -1,6 +1,6 @@
 """Writing rows without making model instances of them, which takes a tenth as long as `bulk_create` does."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -31,16 +31,3 @@ def update(model: type[models.Model], columns: Sequence[str], rows: Iterable[Seq
     assignments = ", ".join(f"{connection.ops.quote_name(column)} = %s" for column in columns)
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", list(rows))
-
-
-def update_alike(
-    model: type[models.Model], pks: Iterable[Any], values: Mapping[str, Any], added: Mapping[str, int]
-) -> None:
-    """All these rows get the same values, and the same amounts are added to other columns."""
-    quoted = connection.ops.quote_name
-    assignments = [*(f"{name} = %s" for name in map(quoted, values)), *(f"{n} = {n} + %s" for n in map(quoted, added))]
-    with connection.cursor() as cursor:
-        for chunk in chunks(pks):
-            among = ", ".join(["%s"] * len(chunk))
-            statement = f"UPDATE {model._meta.db_table} SET {', '.join(assignments)} WHERE id IN ({among})"
-            cursor.execute(statement, [*values.values(), *added.values(), *chunk])

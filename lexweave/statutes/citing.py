@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef
 from lexweave.formats.law_names import codes_named, is_chinese, name_key, proper_citation, split_state
 from lexweave.formats.typed_citations import read_citations
 from lexweave.formats.written_citation import WrittenCitation
+from lexweave.statutes.as_of import LawOnDay
 from lexweave.statutes.laws import Law, Laws, citation_of
 from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.models.law import ProvisionQuerySet
@@ -46,31 +47,26 @@ class Resolved(NamedTuple):
         return proper_citation(written.law, written.number, written.pinpoint, written.title, written.level, code)
 
 
-def citations_in_text(text: str, jurisdictions: Sequence[Jurisdiction] = ()) -> list[Resolved]:
-    """In the order of the text. A range gives each loaded section in it."""
+def citations_in_text(
+    text: str, jurisdictions: Sequence[Jurisdiction] = (), past: LawOnDay | None = None
+) -> list[Resolved]:
+    """In the order of the text. A range gives each loaded section in it. With `past`, numbers are those of its day."""
     laws = Laws(jurisdictions)
     written = read_citations(text, lambda name: bool(laws.named(name)))
-    return [resolved for cited in written for resolved in _resolve(cited, laws)]
+    return [resolved for cited in written for resolved in _resolve(cited, laws, past)]
 
 
-def _resolve(written: WrittenCitation, laws: Laws) -> Iterator[Resolved]:
-    whole = _resolve_one(written, laws)
+def _resolve(written: WrittenCitation, laws: Laws, past: LawOnDay | None) -> Iterator[Resolved]:
+    whole = _resolve_one(written, laws, past)
     if not (numbers := written.ends()) or (whole.provisions and not written.last):
         yield whole
         return
-    first = _resolve_one(written._replace(number=numbers[0]), laws)
-    last = _resolve_one(written._replace(number=numbers[1], pinpoint=""), laws)
+    first = _resolve_one(written._replace(number=numbers[0]), laws, past)
+    last = _resolve_one(written._replace(number=numbers[1], pinpoint=""), laws, past)
     start, end = first.provision, last.provision
-    if start and end and start.code_id == end.code_id and start.position < end.position:
-        between = _listed().filter(
-            jurisdiction=start.jurisdiction_id,
-            code=start.code_id,
-            level=start.level,
-            position__gt=start.position,
-            position__lt=end.position,
-        )
+    if start and end and (between := _between(start, end)) is not None:
         yield first
-        for provision in filter(is_citable, between[:MOST_NUMBERED]):
+        for provision in filter(is_citable, between):
             yield Resolved(written._replace(number=provision.number, pinpoint=""), [provision])
         yield last
     elif written.last or (written.title and numbers[0].isdigit() and numbers[1].isdigit()):
@@ -79,10 +75,26 @@ def _resolve(written: WrittenCitation, laws: Laws) -> Iterator[Resolved]:
         yield whole
 
 
-def _resolve_one(written: WrittenCitation, laws: Laws) -> Resolved:
+def _between(start: Provision, end: Provision) -> list[Provision] | None:
+    """None unless they are the ends of a range."""
+    if start.code_id != end.code_id:
+        return None
+    if start.past:
+        tree = start.past.tree(start.jurisdiction_id)
+        first, last = tree.indexes.get(start.pk, 0), tree.indexes.get(end.pk, 0)
+        between = start.past.fetch(tree.order[first + 1 : last][:MOST_NUMBERED], _listed())
+    else:
+        first, last = start.position, end.position
+        after = _listed().filter(jurisdiction=start.jurisdiction_id, position__gt=first, position__lt=last)
+        between = list(after[:MOST_NUMBERED])
+    alike = [node for node in between if (node.code_id, node.level) == (start.code_id, start.level)]
+    return [provision for provision in alike if not provision.repealed] if first < last else None
+
+
+def _resolve_one(written: WrittenCitation, laws: Laws, past: LawOnDay | None) -> Resolved:
     if named := laws.named(written.law) if written.law else []:
-        return Resolved(written, _within(_numbered(written, laws.jurisdictions, named), named))
-    numbered = _numbered(written, laws.jurisdictions)
+        return Resolved(written, _within(_numbered(written, laws.jurisdictions, past, named), named))
+    numbered = _numbered(written, laws.jurisdictions, past)
     if not written.law:
         return Resolved(written, numbered)
     codes = codes_named(written.law)
@@ -102,21 +114,32 @@ def _within(provisions: Sequence[Provision], laws: Sequence[Law]) -> list[Provis
 
 
 def _listed() -> ProvisionQuerySet:
-    return Provision.objects.in_force().outline().select_related("jurisdiction", "code", "edition").in_order()
+    return Provision.objects.outline().select_related("jurisdiction", "code", "edition").in_order()
 
 
 def _numbered(
-    written: WrittenCitation, jurisdictions: Sequence[Jurisdiction], laws: Sequence[Law] = ()
+    written: WrittenCitation, jurisdictions: Sequence[Jurisdiction], past: LawOnDay | None, laws: Sequence[Law] = ()
 ) -> list[Provision]:
-    numbered = _listed().filter(number__in=_spellings(written.number))
-    numbered = numbered.filter(jurisdiction__in=jurisdictions) if jurisdictions else numbered.published()
+    """Those in force that have this number."""
+    among = _listed().filter(jurisdiction__in=jurisdictions) if jurisdictions else _listed().published()
     if laws:
-        numbered = numbered.filter(code__in={law.code.pk for law in laws})
+        among = among.filter(code__in={law.code.pk for law in laws})
+    titles = {written.title, written.title.lower(), written.title.zfill(2)}
+    levels = {code.title_level for code in codes_named(written.law)} or {"title"}
+    if past:
+        found = past.numbered(_spellings(written.number), among, MOST_NUMBERED)
+        return [
+            provision
+            for provision in found
+            if is_citable(provision) and not provision.repealed
+            if not written.title or any(top.level in levels and top.number in titles for top in provision.ancestors())
+        ]
+    numbered = among.in_force().filter(number__in=_spellings(written.number))
     if written.title:
         above = Provision.objects.filter(
-            number__in={written.title, written.title.lower(), written.title.zfill(2)},
+            number__in=titles,
             jurisdiction=OuterRef("jurisdiction"),
-            level__in={code.title_level for code in codes_named(written.law)} or {"title"},
+            level__in=levels,
             position__lt=OuterRef("position"),
             last__gte=OuterRef("position"),
         )

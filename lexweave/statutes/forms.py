@@ -7,7 +7,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from lexweave.accounts.models import User
 from lexweave.pages.errors import shown_on
-from lexweave.pages.forms import ColumnsForm, SeveralFiles, name_field
+from lexweave.pages.forms import ColumnsForm, DayField, SeveralFiles, name_field
 from lexweave.statutes.importing.preparing import replacing_asked
 from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.search.finding import FILTERS, Results, filtered, search
@@ -33,6 +33,11 @@ class CodeImportForm(ColumnsForm):
     edition = name_field(
         gettext_lazy("Edition"), gettext_lazy("Such as 2024. It is shown wherever the text is cited."), required=False
     )
+    effective = DayField(
+        label=gettext_lazy("In force from"),
+        help_text=gettext_lazy("Without it, the file's own date counts, or else the edition's year."),
+        required=False,
+    )
     replace = forms.BooleanField(
         label=gettext_lazy("These files replace their codes"),
         help_text=gettext_lazy("Provisions that they leave out are marked as repealed. Nothing is deleted."),
@@ -43,6 +48,11 @@ class CodeImportForm(ColumnsForm):
         help_text=gettext_lazy("Choose this for the next edition of one title. The code's other titles stay in force."),
         required=False,
     )
+
+    def clean_effective(self) -> str:
+        """A job's options are JSON."""
+        day = self.cleaned_data["effective"]
+        return day.isoformat() if day else ""
 
     def clean_replace_parts(self) -> bool:
         with shown_on(self):
@@ -59,6 +69,7 @@ class SearchForm(forms.Form):
         required=False,
         empty_label=gettext_lazy("All"),
     )
+    as_of = DayField(label=gettext_lazy("As of"), required=False)
     within = forms.ModelChoiceField(
         Provision.objects.select_related("jurisdiction"),
         label=gettext_lazy("Within"),
@@ -79,7 +90,7 @@ class SearchForm(forms.Form):
 
     def search(self) -> Results:
         chosen = self.cleaned_data
-        return search(chosen["q"], self.jurisdictions(), chosen["within"], filtered(self.user, chosen))
+        return search(chosen["q"], self.jurisdictions(), chosen["within"], filtered(self.user, chosen), chosen["as_of"])
 
 
 class SelectionForm(forms.Form):

@@ -1,12 +1,17 @@
 """The reading pane, which the library and the tagging screen share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from datetime import date
 from typing import Any
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext
 
+from lexweave.errors import NotFound
+from lexweave.formats.days import read_day
 from lexweave.pages.paging import page_of
+from lexweave.statutes.as_of import Fetched, LawOnDay
 from lexweave.statutes.models import Provision
 from lexweave.statutes.referring import linked
 from lexweave.statutes.selection import Selection
@@ -25,7 +30,37 @@ def wants_pane_only(request: HttpRequest) -> bool:
     return request.headers.get("HX-Target") == "pane"
 
 
+def provision_on(day: date | None, pk: int) -> Provision:
+    """As it was on that day, if one is given."""
+    provision = provision_or_404(pk)
+    if day:
+        law = LawOnDay(day)
+        if pk not in law.tree(provision.jurisdiction_id).indexes:
+            raise NotFound(gettext("No loaded edition has this provision on {day}.").format(day=day.isoformat()))
+        law.reword([provision])
+    return provision
+
+
+def day_asked(parameters: Mapping[str, Any]) -> date | None:
+    return read_day(written) if (written := parameters.get("as_of", "").strip()) else None
+
+
 def surroundings(provision: Provision, within: Selection) -> dict[str, Any]:
+    if law := provision.past:
+        tree = law.tree(provision.jurisdiction_id)
+        above, previous, following = (
+            tree.ancestors(provision.pk),
+            *(tree.beside(provision.pk, step) for step in (-1, 1)),
+        )
+        wanted = [pk for pk in (*above, previous, following) if pk]
+        near = {node.pk: node for node in law.fetch(wanted, Provision.objects.defer("text"))}
+        ancestors = [near[pk] for pk in above]
+        return {
+            "provision": provision,
+            "ancestors": ancestors,
+            "previous": near.get(previous),
+            "next": near.get(following),
+        }
     return {
         "provision": provision,
         "ancestors": provision.ancestors(),
@@ -35,6 +70,10 @@ def surroundings(provision: Provision, within: Selection) -> dict[str, Any]:
 
 
 def pane_context(request: HttpRequest, provision: Provision, within: Selection) -> dict[str, Any]:
-    below = provision.subtree().filter(position__gt=provision.position).captioned()
+    below: Any = provision.subtree().filter(position__gt=provision.position).captioned()
+    if law := provision.past:
+        below = Fetched(
+            law, law.tree(provision.jurisdiction_id).descendants(provision.pk), Provision.objects.captioned()
+        )
     page = page_of(request, below, PROVISIONS_PER_PAGE) if provision.has_children else None
     return {**surroundings(provision, within), "page": page, "texts": linked([provision, *(page or [])])}

@@ -16,6 +16,7 @@ from lexweave.statutes.models import Citation, Code, Provision
 
 PREVIEW_CHARACTERS = 320
 MOST_CITING = 1000
+MOST_NUMBERED = 20_000
 
 # A reference, and the provision that makes it.
 Asked = tuple[Provision, Target]
@@ -83,10 +84,12 @@ def resolve(asked: Iterable[Asked]) -> dict[Asked, Provision]:
     named = [code for chunk in chunks(filter(None, names)) for code in Code.objects.filter(name__in=chunk)]
     codes = {own: _code_meant(*own, named) for own in asked}
     numbered = defaultdict(list)
-    within = Provision.objects.filter(repealed=False, code__in=set(codes.values())).select_related("edition")
+    within = Provision.objects.filter(code__in=set(codes.values())).select_related("edition").opened(PREVIEW_CHARACTERS)
+    # A text of another day means the provisions that had those numbers then.
+    past = next(iter(asked))[0].past
     for chunk in chunks({target.number for _, target in asked}):
-        for found in within.filter(number__in=chunk).opened(PREVIEW_CHARACTERS):
-            if is_citable(found):
+        for found in past.numbered(chunk, within, MOST_NUMBERED) if past else within.filter(number__in=chunk):
+            if is_citable(found) and not found.repealed:
                 numbered[found.code_id, found.number].append(found)
     candidates = {own: numbered[code, own[1].number] for own, code in codes.items() if code}
     divisions = Divisions({found.jurisdiction_id for own in candidates.values() for found in own})
@@ -160,8 +163,15 @@ def cited_by(provision: Provision) -> list[Provision]:
         .select_related("jurisdiction", "code")
         .in_bulk([own.provision_id for own in citations])
     )
+    wordings: dict[int, int | None] = {}
+    if provision.past:
+        sources = {source.pk: source for source in provision.past.reword(sources.values())}
+        wordings = {pk: provision.past.timings[pk].wording_pk for pk in sources}
+    in_force = {pk for pk, source in sources.items() if not source.repealed}
     meant = resolve(
-        (sources[own.provision_id], Target(own.number, own.title, own.law, own.is_article)) for own in citations
+        (sources[cited.provision_id], Target(cited.number, cited.title, cited.law, cited.is_article))
+        for cited in citations
+        if cited.provision_id in in_force and cited.wording_id == wordings.get(cited.provision_id)
     )
     citing = {source for (source, _), found in meant.items() if found == provision}
     return sorted(citing, key=lambda own: (own.jurisdiction.key, own.position))

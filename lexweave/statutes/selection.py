@@ -13,7 +13,7 @@ from lexweave.statutes.models import Jurisdiction, Provision, ProvisionQuerySet
 
 # SQLite refuses a condition of a thousand alternatives.
 MAX_PARTS = 400
-END = 2**31 - 1
+END = 2**63 - 1
 
 
 class Part(NamedTuple):

@@ -18,10 +18,16 @@ class RevisionFilter(serializers.Serializer):
     revision = serializers.CharField(required=False, help_text="If it has changed, nothing is deleted.")
 
 
+class DayFilter(serializers.Serializer):
+    as_of = fields.Day(required=False, help_text="The law of that day, such as 2021-07-01.")
+
+
 class EditionSerializer(serializers.ModelSerializer):
+    effective = serializers.DateField(allow_null=True, help_text="The day from which it is law, if that is known.")
+
     class Meta:
         model = Edition
-        fields = ["label", "year", "source", "imported_at"]
+        fields = ["label", "year", "source", "imported_at", "effective"]
 
 
 class OutlineSerializer(serializers.ModelSerializer):
@@ -50,12 +56,12 @@ class ReadingSerializer(serializers.Serializer):
     next = OutlineSerializer(allow_null=True)
 
 
-class ProvisionFilter(serializers.Serializer):
+class ProvisionFilter(DayFilter):
     jurisdiction = serializers.CharField()
     id = serializers.CharField(required=False, help_text="Only the provision with this id. Without it, the top level.")
 
 
-class LabelFilter(serializers.Serializer):
+class LabelFilter(DayFilter):
     label = fields.name(help_text="Such as 刑法:133-1.")  # type: ignore[assignment]
     year = serializers.IntegerField(required=False, help_text="The case's year, to choose between editions.")
 
@@ -64,10 +70,10 @@ class CitedSerializer(serializers.Serializer):
     provision = OutlineSerializer()
     heading = serializers.CharField(source="wording.heading")
     text = serializers.CharField(source="wording.text")
-    edition = EditionSerializer(source="wording.since")
+    edition = EditionSerializer()
     editions_differ = serializers.BooleanField()
     repealed_in = EditionSerializer(allow_null=True, help_text="The first loaded edition that lacks it.")
-    was_in_force = serializers.BooleanField(help_text="False if it was repealed before `year`, or by now without one.")
+    was_in_force = serializers.BooleanField(help_text="Under that number at the time given, or else now.")
     url = serializers.CharField()
 
 
@@ -117,10 +123,35 @@ class EditSerializer(serializers.Serializer):
 
 
 class AmendmentSerializer(serializers.Serializer):
-    change = serializers.CharField(source="amendment.change")
-    provision = OutlineSerializer(source="amendment.provision")
-    former_id = serializers.CharField(source="amendment.former_key", help_text="Empty unless its id changed.")
+    change = serializers.CharField()
+    provision = OutlineSerializer()
+    former_id = serializers.CharField(source="former_key", help_text="Empty unless its id changed.")
     redline = EditSerializer(source="edits", many=True)
+
+
+class DateSerializer(serializers.Serializer):
+    effective = serializers.CharField(max_length=40, help_text="A day, or a year where the day is not known.")
+
+
+class VersionSerializer(serializers.Serializer):
+    change = serializers.CharField(help_text="Empty for the earliest that is loaded.")
+    id = serializers.CharField(source="key")
+    number = serializers.CharField(source="wording.number", allow_null=True)
+    heading = serializers.CharField(source="wording.heading", allow_null=True)
+    text = serializers.CharField(source="wording.text", allow_null=True, help_text="Null while it was repealed.")
+    begun_by = EditionSerializer()
+    ended_by = EditionSerializer(allow_null=True)
+
+
+class DaysFilter(serializers.Serializer):
+    start = fields.Day(required=False, help_text="With `end`, the two days to compare.")
+    end = fields.Day(required=False)
+
+
+class TimelineSerializer(serializers.Serializer):
+    versions = VersionSerializer(many=True)
+    history = serializers.ListField(child=serializers.CharField(), help_text="The publisher's notes.")
+    redline = EditSerializer(many=True, help_text="Empty if either day lies before the loaded editions.")
 
 
 class SelectionSerializer(serializers.Serializer):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from lexweave.statutes.as_of import LawOnDay
 from lexweave.statutes.models import Jurisdiction, Provision, ProvisionQuerySet
 
 
@@ -18,7 +19,7 @@ class Branch:
 
     @property
     def size_below(self) -> int:
-        return self.provision.last - self.provision.position
+        return self.provision.below
 
 
 def top_level(jurisdiction: Jurisdiction) -> ProvisionQuerySet:
@@ -31,6 +32,20 @@ def children_of(provision: Provision) -> ProvisionQuerySet:
 
 def branches(roots: Iterable[Provision], open_to: Provision | None = None) -> list[Branch]:
     return [Branch(root, branches(children_of(root), open_to) if _leads_to(root, open_to) else []) for root in roots]
+
+
+def branches_on(
+    law: LawOnDay, jurisdiction_pk: int, top: int | None = None, open_to: int | None = None
+) -> list[Branch]:
+    """Those under `top`, or the topmost, in the tree of that day."""
+    tree = law.tree(jurisdiction_pk)
+    opened = [top, *tree.ancestors(open_to), open_to] if open_to else [top]
+    pks = [pk for parent in opened for pk in tree.children.get(parent, [])]
+    by_pk = {provision.pk: Branch(provision) for provision in law.fetch(pks, Provision.objects.outline())}
+    below = {parent: [by_pk[pk] for pk in tree.children.get(parent, []) if pk in by_pk] for parent in opened}
+    for pk in by_pk.keys() & below.keys():
+        by_pk[pk].children = below[pk]
+    return below[top]
 
 
 def shown(tree: Iterable[Branch]) -> Iterator[Branch]:

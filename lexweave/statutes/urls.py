@@ -4,7 +4,7 @@ from lexweave.statutes.api import amendments as amendments_api
 from lexweave.statutes.api import importing as importing_api
 from lexweave.statutes.api import library as api
 from lexweave.statutes.api import searching as searching_api
-from lexweave.statutes.views import amendments, importing, library, searching
+from lexweave.statutes.views import amendments, importing, library, searching, timeline
 
 pages = [
     path("codes/", library.jurisdiction_list, name="jurisdictions"),
@@ -20,6 +20,8 @@ pages = [
     path("codes/import/<int:preview_pk>/", importing.preview_detail, name="preview"),
     path("codes/import/<int:preview_pk>/delete/", importing.discard, name="discard-preview"),
     path("codes/editions/<int:edition_pk>/", amendments.edition_detail, name="edition"),
+    path("codes/editions/<int:edition_pk>/date/", amendments.correct_date, name="correct-date"),
+    path("provisions/<int:pk>/timeline/", timeline.timeline, name="timeline"),
     path("search/", searching.search_page, name="search"),
 ]
 
@@ -36,6 +38,8 @@ endpoints = [
     path("jurisdictions/<int:pk>/levels/", api.Shape.as_view()),
     path("jurisdictions/<int:pk>/editions/", amendments_api.Editions.as_view()),
     path("editions/<int:edition_pk>/amendments/", amendments_api.Amendments.as_view()),
+    path("editions/<int:edition_pk>/date/", amendments_api.EditionDate.as_view()),
+    path("provisions/<int:pk>/timeline/", amendments_api.Timeline.as_view()),
     path("provisions/<int:pk>/references/", api.References.as_view()),
     path("provisions/<int:pk>/heading/", api.StandInHeading.as_view()),
     path("search/", searching_api.Search.as_view()),

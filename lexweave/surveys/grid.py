@@ -227,16 +227,24 @@ def counts_of(entries: Iterable[Entry]) -> dict[str, int]:
 
 
 def edition_names(editions: Iterable[Edition]) -> str:
-    names = list(dict.fromkeys(own.label or f"undated, imported {own.imported_at:%Y-%m-%d}" for own in editions))
+    names = list(dict.fromkeys(map(_edition_name, editions)))
     more = len(names) - NAMED_EDITIONS
     return "; ".join(names[:NAMED_EDITIONS]) + (f" and {more} more" if more > 0 else "")
+
+
+def _edition_name(edition: Edition) -> str:
+    if edition.label:
+        return edition.label
+    if edition.is_dated:
+        return str(edition.effective or edition.starts.year)
+    return f"undated, imported {edition.imported_at:%Y-%m-%d}"
 
 
 def editions_in_scope(survey: Survey) -> dict[int, str]:
     """By jurisdiction: the last import of each code, or that of each chosen subtree."""
     parts, editions = survey.selection.parts, defaultdict(list)
     whole = Edition.objects.filter(code__jurisdiction__in=[part.jurisdiction for part in parts if not part.root])
-    for edition in {own.code_id: own for own in whole.select_related("code").order_by("pk")}.values():
+    for edition in {own.code_id: own for own in whole.select_related("code").in_order()}.values():
         editions[edition.code.jurisdiction_id].append(edition)
     for root in (part.root for part in parts if part.root):
         editions[root.jurisdiction_id].append(root.edition)

@@ -13,7 +13,7 @@ from lexweave.ml.evidence.base import Asked
 from lexweave.ml.evidence.corpus import content_words
 from lexweave.ml.text.terms import spaced_terms
 from lexweave.statutes.models import Jurisdiction, Provision, ProvisionQuerySet
-from lexweave.statutes.search.engines import engine
+from lexweave.statutes.search.engines import SearchScope, engine
 from lexweave.statutes.search.query import MAX_TERMS, Query
 from lexweave.surveys.models import Survey
 
@@ -54,7 +54,7 @@ class Scope:
             return self._all[place]
         totals: Counter[int] = Counter()
         for phrase, weight in weights.items():
-            scores = engine().matches(Query([[phrase]], []), [place.pk], [], 10**6)
+            scores = engine().matches(Query([[phrase]], []), SearchScope([place.pk], [], None), 10**6)
             if scores := {pk: score for pk, score in scores.items() if pk in own}:
                 unit = weight * math.log1p(len(own) / len(scores)) / (max(scores.values()) or 1)
                 totals.update({pk: score * unit for pk, score in scores.items()})

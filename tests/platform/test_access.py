@@ -37,6 +37,7 @@ RULES = [
     (r"GET (.*/)?counterparts/.*", READERS),
     # The project is in the form, which offers only the annotator's own.
     (r"POST search/tag/.*", TAGGERS | {"outsider"}),
+    (r"POST (codes/)?editions/.*", ADMIN),
     (r"GET (search/|citation/|editions/.*)|\w+ provisions/<pk>/heading/", EVERYONE),
     (r"\w+ (predict|batches)/<pk>/.*", {"analyst"}),
     # The case is an imported one. Only one that an analyst shared is that analyst's to withdraw or correct.

@@ -4,7 +4,7 @@ from lexweave.errors import InvalidInput
 from lexweave.jobs.models import Job
 from lexweave.statutes.exporting import export_code
 from lexweave.statutes.importing import import_code
-from lexweave.statutes.importing.layout import merge_siblings
+from lexweave.statutes.importing.layout import Numbering, merge_siblings
 from lexweave.statutes.labels import resolve_labels
 from lexweave.statutes.lookup import find_jurisdiction
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
@@ -82,10 +82,19 @@ def test_a_bad_row_is_named_and_nothing_is_imported(db, bad, cause):
 
 @pytest.mark.parametrize(
     ("stored", "imported", "merged"),
-    [("c", "abcd", "abcd"), ("abcd", "c", "abcd"), ("ab", "xy", "abxy"), ("abc", "ax", "axbc"), ("abc", "ca", "cba")],
+    [
+        *[
+            ("c", "abcd", "abcd"),
+            ("abcd", "c", "abcd"),
+            ("xy", "ab", "xyab"),
+            ("abc", "ax", "axbc"),
+            ("abc", "ca", "cba"),
+        ],
+        *[("9", "1", "19"), ("25", "139", "12359"), ("52", "3", "523")],
+    ],
 )
 def test_siblings_keep_the_sources_order(stored, imported, merged):
-    assert "".join(merge_siblings(stored, imported)) == merged
+    assert "".join(merge_siblings(stored, imported, lambda key: Numbering("", "title", key))) == merged
 
 
 def test_an_upload_runs_as_a_job_and_leaves_no_file(admin, worker, settings):

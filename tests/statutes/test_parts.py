@@ -8,11 +8,13 @@ from lexweave.annotation.judgments import save_judgment
 from lexweave.annotation.rereading import outdated
 from lexweave.prediction.importing import import_cases
 from lexweave.prediction.models import Case
+from lexweave.statutes.amendments import counts_of
 from lexweave.statutes.changes import Fate, changes_since, law_as_of
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.importing.preparing import prepare
 from lexweave.statutes.labels import resolve_labels
-from lexweave.statutes.models import Amendment, EarlierWording, Provision
+from lexweave.statutes.models import Amendment, Edition, Provision
+from lexweave.statutes.timeline import versions_of
 from tests.samples import LAW, jsonl, node, provision, source, upload
 
 SUBJECTS = {1: "bees", 2: "ferries", 3: "wells", 4: "fences"}
@@ -75,7 +77,13 @@ def test_an_older_edition_puts_nothing_into_force_that_the_later_one_dropped(db,
     for _ in range(2):
         import_code([source([*title(1, 1, 2, 3), *title(9, 1)])], edition="2020", replace_parts=replace_parts)
         assert in_force() == ["1-1", "1-2", "1-4", "9-1"]
-        assert list(Amendment.objects.values_list("edition__label", "change")) == [("2024", "repealed")]
+        assert counts_of(Edition.objects.get(label="2024")) == {
+            "added": 1,
+            "changed": 0,
+            "renumbered": 0,
+            "repealed": 1,
+        }
+        assert not Amendment.objects.exists()
 
 
 def test_a_chapter_that_the_later_edition_lacks_is_repealed_whole(db):
@@ -96,7 +104,7 @@ def test_spacing_and_invisible_characters_are_no_amendment(project, annotator, e
     retyped = LAW[1]["text"].replace(" are ", "\u200b\nare\u00a0")
     counts = import_code([source(json.dumps({**LAW[1], "text": retyped}))], edition=edition)
     assert (counts.changed, counts.unchanged) == (0, 1)
-    assert (Amendment.objects.count(), EarlierWording.objects.count(), outdated(project).count()) == (0, 0, 0)
+    assert (Amendment.objects.count(), len(versions_of(provision("s1"))), outdated(project).count()) == (0, 1, 0)
     assert provision("s1").text == (retyped if edition == "2024" else LAW[1]["text"])
 
 

@@ -118,7 +118,10 @@ def _side(
     for word in words[:10]:
         listed = listed.filter(Q(heading__icontains=word) | Q(text__icontains=word) | Q(number=word))
     if not words:
-        listed = listed.filter(position__gte=provision.position - LISTED_EACH_WAY)
+        before = within.provisions().filter(position__lte=provision.position).order_by("-position")
+        listed = listed.filter(
+            position__gte=min(before.values_list("position", flat=True)[: LISTED_EACH_WAY + 1], default=0)
+        )
     shown = list(listed[: 2 * LISTED_EACH_WAY])
     neighbours = (within.before(provision), within.first(after=provision))
     if words:

@@ -17,6 +17,8 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     # The source's own, if it has any.
     id: str = ""
+    # The publisher's history notes and source credits.
+    history: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -29,6 +31,8 @@ class Document:
     edition: str = ""
     # Its place among the other files, where it states one.
     order: str = ""
+    # The day from which it says that this text is law, as 2021-07-01.
+    effective: str = ""
 
 
 @dataclass

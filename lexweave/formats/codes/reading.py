@@ -67,7 +67,7 @@ def read_code(
         if not (place := jurisdiction or document.jurisdiction):
             raise InvalidInput(f"{document.source}: the file names no jurisdiction; give one for the whole import.")
         dated = edition_in_name(document.source) or edition or document.edition
-        editions[place, code or document.code, dated].append(document)
+        editions[place, code or document.code, dated, document.effective].append(document)
     for about, documents in editions.items():
         rows = Rows(sources_named([document.source for document in documents]), *about)
         for document in documents:

@@ -18,7 +18,8 @@ LONGEST_SLUG = 40
 class Rows:
     """Of one edition of one code. A chapter that several files name is one row."""
 
-    def __init__(self, source: str, jurisdiction: str, code: str, edition: str) -> None:
+    def __init__(self, source: str, jurisdiction: str, code: str, edition: str, effective: str = "") -> None:
+        self._effective = effective
         self._source, self._about, self._prefix = source, (jurisdiction, code, edition), code or jurisdiction
         self.by_id: dict[str, ProvisionRow] = {}
         self._namesakes: Counter[str] = Counter()
@@ -38,6 +39,7 @@ class Rows:
         values = {"id": node.id or self._id(node, above, parent), "parent": parent, "level": node.level}
         values |= {"number": node.number, "heading": node.heading, "text": "\n".join(filter(None, node.lines))}
         row = provision_from(Record(where, values), self._source, *self._about)
+        row = replace(row, effective=self._effective, history="\n".join(node.history))
         # A code prints a section twice while an amendment waits for its date, and may number two chapters alike.
         identity = (row.id, plain(row.heading))
         first = self.by_id.get(row.id)

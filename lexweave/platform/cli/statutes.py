@@ -1,16 +1,20 @@
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from lexweave.errors import InvalidInput, NotFound
+from lexweave.formats.days import read_day
 from lexweave.formats.provisions import Reference
 from lexweave.formats.sources import Source
-from lexweave.platform.cli.terminal import ColumnNames, TerminalMonitor, emit, parse_settings
+from lexweave.platform.cli.terminal import AsOf, ColumnNames, TerminalMonitor, emit, parse_settings
 from lexweave.statutes import exporting, importing, indexing, tree
-from lexweave.statutes.amendments import amendments_of, with_redlines
+from lexweave.statutes.amendments import amendments_of, editions_of, with_redlines
+from lexweave.statutes.as_of import LawOnDay
 from lexweave.statutes.importing.preparing import prepare
 from lexweave.statutes.importing.previewing import describe
+from lexweave.statutes.importing.redating import correct_date, edition_numbered
 from lexweave.statutes.lookup import find_jurisdiction, find_provisions
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
 from lexweave.statutes.referring import PREVIEW_CHARACTERS, cited_by, cites
@@ -19,15 +23,19 @@ from lexweave.statutes.search import finding
 from lexweave.statutes.search.jumping import look_up
 from lexweave.statutes.serializers import (
     AmendmentSerializer,
+    EditionSerializer,
     JurisdictionSerializer,
     ListedEditionSerializer,
     OutlineSerializer,
     ProvisionSerializer,
     ReferencesSerializer,
+    TimelineSerializer,
 )
 from lexweave.statutes.statistics import shape_of
+from lexweave.statutes.timeline import described
 
 Fills = Annotated[str, typer.Option(help="Where the files name none.")]
+RedlineDay = Annotated[date | None, typer.Option(parser=read_day, metavar="DATE", help="One of the two days.")]
 
 
 def import_code(
@@ -35,6 +43,7 @@ def import_code(
     jurisdiction: Fills = "",
     code: Fills = "",
     edition: Fills = "",
+    effective: Annotated[str, typer.Option(metavar="DATE", help="The day from which this text is law.")] = "",
     replace: Annotated[bool, typer.Option("--replace", help="Mark what the files leave out as repealed.")] = False,
     replace_parts: Annotated[
         bool, typer.Option("--replace-parts", help="The same, but only within the titles or books that they hold.")
@@ -48,11 +57,11 @@ def import_code(
         parse_settings(column, "--column"),
         TerminalMonitor(),
     )
+    names = (sources, jurisdiction, code, edition)
     if dry_run:
-        emit([describe(prepare(sources, jurisdiction, code, edition, replace, columns, monitor, replace_parts))])
+        emit([describe(prepare(*names, replace, columns, monitor, replace_parts, effective))])
     else:
-        counts = importing.import_code(sources, jurisdiction, code, edition, replace, monitor, columns, replace_parts)
-        emit([counts.as_row()])
+        emit([importing.import_code(*names, replace, monitor, columns, replace_parts, effective).as_row()])
 
 
 def search(
@@ -60,19 +69,20 @@ def search(
     jurisdiction: Annotated[list[str] | None, typer.Option()] = None,
     within: Annotated[str, typer.Option(help="The id of a title or chapter in that jurisdiction.")] = "",
     limit: Annotated[int, typer.Option(min=1)] = 20,
+    as_of: AsOf = None,
 ) -> None:
     """The provisions that a citation means, or else those that hold these words, the best first."""
     places = [find_jurisdiction(name) for name in jurisdiction or []]
     if within and len(places) != 1:
         raise InvalidInput("--within needs one --jurisdiction.")
-    top = provision_named(places[0].key, within) if within else None
-    found = look_up(query, places)
+    top = provision_named(places[0].key, within, as_of) if within else None
+    found = look_up(query, places, as_of)
     for law in found.missing:
         typer.echo(f"{law} is not loaded{' there' if places else ''}.", err=True)
-    if cited := [node for node in found.provisions if not top or top.position <= node.position <= top.last]:
+    if cited := [node for node in found.provisions if not top or top in (*node.ancestors(), node)]:
         emit({**OutlineSerializer(node).data, "snippet": node.text[:PREVIEW_CHARACTERS]} for node in cited[:limit])
         return
-    hits = finding.search(query, places, top)[:limit]
+    hits = finding.search(query, places, top, as_of=as_of)[:limit]
     emit(
         {**OutlineSerializer(hit.provision).data, "snippet": "".join(piece.text for piece in hit.snippet)}
         for hit in hits
@@ -91,25 +101,39 @@ def levels(jurisdiction: str) -> None:
 
 def editions(jurisdiction: str) -> None:
     """The imports of a jurisdiction, the latest first."""
-    emit(ListedEditionSerializer(find_jurisdiction(jurisdiction).editions(), many=True).data)
+    emit(ListedEditionSerializer(editions_of(find_jurisdiction(jurisdiction)), many=True).data)
 
 
 def amendments(edition: Annotated[int, typer.Argument(help="Its pk, from `show editions`.")]) -> None:
     """What an edition added, changed, renumbered and repealed."""
-    if (found := Edition.objects.filter(pk=edition).first()) is None:
-        raise NotFound(f"There is no edition {edition}.")
-    emit(AmendmentSerializer(with_redlines(amendments_of(found)), many=True).data)
+    emit(AmendmentSerializer(with_redlines(amendments_of(edition_numbered(edition))), many=True).data)
 
 
-def references(jurisdiction: str, id: str) -> None:
+def date_edition(
+    edition: Annotated[int, typer.Argument(help="Its pk, from `show editions`.")],
+    effective: Annotated[str, typer.Argument(help="A day, or a year where the day is not known.")],
+) -> None:
+    """Correct the date from which an edition is law."""
+    emit([EditionSerializer(correct_date(edition, effective, monitor=TerminalMonitor())).data])
+
+
+def timeline(jurisdiction: str, id: str, start: RedlineDay = None, end: RedlineDay = None) -> None:
+    """A provision's wordings and history notes, and a redline between two days."""
+    emit([TimelineSerializer(described(provision_named(jurisdiction, id), start, end)).data])
+
+
+def references(jurisdiction: str, id: str, as_of: AsOf = None) -> None:
     """What a provision cites, and what cites it."""
-    found = provision_named(jurisdiction, id)
+    found = provision_named(jurisdiction, id, as_of)
     emit([ReferencesSerializer({"cites": cites(found), "cited_by": cited_by(found)}).data])
 
 
-def export_code(jurisdiction: Annotated[str, typer.Option()]) -> None:
+def export_code(jurisdiction: Annotated[str, typer.Option()], as_of: AsOf = None) -> None:
     """The provisions in force, in document order."""
-    emit(exporting.export_code(find_jurisdiction(jurisdiction)))
+    found = find_jurisdiction(jurisdiction)
+    if as_of and not Edition.objects.filter(code__jurisdiction=found).begun(as_of).exists():
+        typer.echo(f"No loaded edition of {found.key} is as old as {as_of}.", err=True)
+    emit(exporting.export_code(found, as_of))
 
 
 def jurisdictions() -> None:
@@ -117,15 +141,17 @@ def jurisdictions() -> None:
     emit(JurisdictionSerializer(Jurisdiction.objects.with_sizes(), many=True).data)
 
 
-def provision(jurisdiction: str, id: Annotated[str, typer.Argument()] = "") -> None:
+def provision(jurisdiction: str, id: Annotated[str, typer.Argument()] = "", as_of: AsOf = None) -> None:
     """A provision with its text, then its children. Without an id, the top of the tree."""
-    if not id:
-        emit(OutlineSerializer(tree.top_level(find_jurisdiction(jurisdiction)), many=True).data)
-        return
-    found = provision_named(jurisdiction, id)
-    emit([ProvisionSerializer(found).data])
-    if found.has_children:
-        emit(OutlineSerializer(tree.children_of(found).select_related("jurisdiction"), many=True).data)
+    place, found = find_jurisdiction(jurisdiction), provision_named(jurisdiction, id, as_of) if id else None
+    if found:
+        emit([ProvisionSerializer(found).data])
+    if as_of:
+        children = [branch.provision for branch in tree.branches_on(LawOnDay(as_of), place.pk, found and found.pk)]
+    else:
+        children = list((tree.children_of(found) if found else tree.top_level(place)).select_related("jurisdiction"))
+    if children:
+        emit(OutlineSerializer(children, many=True).data)
 
 
 def remove_jurisdiction(jurisdiction: str) -> None:
@@ -134,5 +160,9 @@ def remove_jurisdiction(jurisdiction: str) -> None:
     emit([{"removed": jurisdiction}])
 
 
-def provision_named(jurisdiction: str, key: str) -> Provision:
-    return find_provisions([Reference(f"{jurisdiction} {key}", jurisdiction, key)])[0]
+def provision_named(jurisdiction: str, key: str, as_of: date | None = None) -> Provision:
+    if as_of is None:
+        return find_provisions([Reference(f"{jurisdiction} {key}", jurisdiction, key)])[0]
+    if found := LawOnDay(as_of).with_id(find_jurisdiction(jurisdiction), key):
+        return found
+    raise NotFound(f"No loaded edition of {jurisdiction} has a provision {key!r} on {as_of}.")

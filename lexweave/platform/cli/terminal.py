@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from typing import Annotated, Any
 
 import typer
@@ -12,6 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from lexweave.errors import InvalidInput
+from lexweave.formats.days import read_day
 from lexweave.formats.json_rows import json_line
 from lexweave.ml.monitor import Monitor
 from lexweave.pages.forms import MAX_SEED
@@ -20,6 +22,7 @@ SECONDS_BETWEEN_REPORTS = 5
 
 ColumnNames = Annotated[list[str] | None, typer.Option(metavar="FIELD=COLUMN", help="What the file calls a field.")]
 Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, help="The same data, settings and seed give the same result.")]
+AsOf = Annotated[date | None, typer.Option(parser=read_day, metavar="DATE", help="The law of that day, as 2021-07-01.")]
 Assignments = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting of the method.")]
 
 

@@ -94,8 +94,8 @@ export function showPane(html) {
 // The tree follows when it can; reading never waits for it.
 async function openTreeDownTo(article) {
   byId("tree").querySelector("[aria-current]")?.removeAttribute("aria-current");
-  for (const { pathname } of article.querySelectorAll(".crumbs a[data-pane]")) {
-    const twisty = byId("tree").querySelector(`.twisty[data-children="${pathname}children/"]`);
+  for (const { pathname, search } of article.querySelectorAll(".crumbs a[data-pane]")) {
+    const twisty = byId("tree").querySelector(`.twisty[data-children="${pathname}children/${search}"]`);
     if (twisty && !(await toggle(twisty))) return;
   }
   // Another jurisdiction has another tree.

@@ -18,6 +18,7 @@ class CodeImportSerializer(serializers.Serializer):
     jurisdiction = fields.optional_name()
     code = fields.optional_name()
     edition = fields.optional_name()
+    effective = fields.Day(required=False, help_text="The day from which the text is law.")
     replace = serializers.BooleanField(default=False)
     replace_parts = serializers.BooleanField(default=False, help_text="Replace only the titles or books in the files.")
     columns = fields.columns(FIELDS)
@@ -47,6 +48,7 @@ class CodeImport(Endpoint):
     @extend_schema(request=CodeImportSerializer, responses=JOB_ACCEPTED)
     def post(self, request: Request) -> Response:
         options = fields.validated(CodeImportSerializer, request.data)
+        options["effective"] = str(options.get("effective", ""))
         replacing_asked(options["replace"], options["replace_parts"])
         return accept(request, (previewing.preview_order if options.pop("preview") else code_import_order)(**options))
 

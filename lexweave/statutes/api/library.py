@@ -1,3 +1,6 @@
+from collections.abc import Sequence
+from datetime import date
+
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -6,16 +9,16 @@ from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.errors import NotFound
-from lexweave.pages.downloads import json_lines_download
 from lexweave.pages.revisions import revision_of
 from lexweave.pages.serializers import JSON_LINES_RESPONSE, validated
 from lexweave.statutes import serializers, tree
-from lexweave.statutes.exporting import export_code
+from lexweave.statutes.as_of import Fetched, LawOnDay, law_on
+from lexweave.statutes.exporting import code_download
 from lexweave.statutes.headings import correct_heading, heading_shown
 from lexweave.statutes.labels import resolve_labels
 from lexweave.statutes.lookup import find_jurisdiction
-from lexweave.statutes.models import Jurisdiction
-from lexweave.statutes.reading import provision_or_404, surroundings
+from lexweave.statutes.models import Jurisdiction, Provision
+from lexweave.statutes.reading import provision_on, provision_or_404, surroundings
 from lexweave.statutes.referring import cited_by, cites
 from lexweave.statutes.removal import delete_jurisdiction
 from lexweave.statutes.selection import Part, Selection
@@ -49,11 +52,11 @@ class OneJurisdiction(Endpoint):
 class CodeExport(Endpoint):
     access = {"GET": Access.RESULTS}
 
-    @extend_schema(responses=JSON_LINES_RESPONSE)
+    @extend_schema(parameters=[serializers.DayFilter], responses=JSON_LINES_RESPONSE)
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """The rows of `lexweave export code`."""
         jurisdiction = get_object_or_404(Jurisdiction, pk=pk)
-        return json_lines_download(export_code(jurisdiction), jurisdiction.key)
+        return code_download(jurisdiction, _day(request))
 
 
 class Provisions(Endpoint):
@@ -65,6 +68,10 @@ class Provisions(Endpoint):
         """The top of a jurisdiction's tree, or one provision by its id."""
         wanted = validated(serializers.ProvisionFilter, request.query_params)
         jurisdiction = find_jurisdiction(wanted["jurisdiction"])
+        if law := law_on(wanted.get("as_of")):
+            if "id" in wanted:
+                return self.listed(list(filter(None, [law.with_id(jurisdiction, wanted["id"])])))
+            return self.listed(_outlined(law, law.tree(jurisdiction.pk).children[None]))
         found = jurisdiction.provisions.filter(key=wanted["id"]) if "id" in wanted else tree.top_level(jurisdiction)
         return self.listed(found.select_related("jurisdiction"))
 
@@ -73,9 +80,10 @@ class OneProvision(Endpoint):
     access = {"GET": Access.EVERY_ROLE}
     serializer_class = serializers.ReadingSerializer
 
+    @extend_schema(parameters=[serializers.DayFilter])
     def get(self, request: Request, pk: int) -> Response:
         """A provision with its breadcrumbs and its neighbours in document order."""
-        provision = provision_or_404(pk)
+        provision = provision_on(_day(request), pk)
         context = surroundings(provision, Selection([Part(provision.jurisdiction)]))
         return Response(self.get_serializer(context).data)
 
@@ -84,19 +92,26 @@ class Children(Endpoint):
     access = {"GET": Access.EVERY_ROLE}
     serializer_class = serializers.OutlineSerializer
 
-    @extend_schema(responses=serializer_class(many=True))
+    @extend_schema(parameters=[serializers.DayFilter], responses=serializer_class(many=True))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
-        return self.listed(tree.children_of(provision_or_404(pk)).select_related("jurisdiction"))
+        provision = provision_on(_day(request), pk)
+        if law := provision.past:
+            return self.listed(_outlined(law, law.tree(provision.jurisdiction_id).children.get(pk, [])))
+        return self.listed(tree.children_of(provision).select_related("jurisdiction"))
 
 
 class Subtree(Endpoint):
     access = {"GET": Access.EVERY_ROLE}
     serializer_class = serializers.ProvisionSerializer
 
-    @extend_schema(responses=serializer_class(many=True))
+    @extend_schema(parameters=[serializers.DayFilter], responses=serializer_class(many=True))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         """A provision and all below it, with their text."""
-        return self.listed(provision_or_404(pk).subtree().select_related("jurisdiction", "code", "edition"))
+        provision, related = provision_on(_day(request), pk), ("jurisdiction", "code", "edition")
+        if law := provision.past:
+            pks = [pk, *law.tree(provision.jurisdiction_id).descendants(pk)]
+            return self.listed(Fetched(law, pks, Provision.objects.select_related(*related)))
+        return self.listed(provision.subtree().select_related(*related))
 
 
 class Label(Endpoint):
@@ -107,7 +122,7 @@ class Label(Endpoint):
     def get(self, request: Request) -> Response:
         """The provision that a statute label opens."""
         wanted = validated(serializers.LabelFilter, request.query_params)
-        cited = resolve_labels([wanted["label"]], wanted.get("year")).get(wanted["label"])
+        cited = resolve_labels([wanted["label"]], wanted.get("year"), wanted.get("as_of")).get(wanted["label"])
         if cited is None:
             raise NotFound(f"No loaded code has {wanted['label']}.")
         return Response(self.get_serializer(cited).data)
@@ -126,8 +141,9 @@ class References(Endpoint):
     access = {"GET": Access.EVERY_ROLE}
     serializer_class = serializers.ReferencesSerializer
 
+    @extend_schema(parameters=[serializers.DayFilter])
     def get(self, request: Request, pk: int) -> Response:
-        provision = provision_or_404(pk)
+        provision = provision_on(_day(request), pk)
         return Response(self.get_serializer({"cites": cites(provision), "cited_by": cited_by(provision)}).data)
 
 
@@ -149,3 +165,11 @@ class StandInHeading(Endpoint):
         sent = validated(self.serializer_class, request.data)
         correct_heading(provision_or_404(pk), sent["heading"], user_of(request), sent.get("revision"))
         return self.get(request, pk)
+
+
+def _day(request: Request) -> date | None:
+    return validated(serializers.DayFilter, request.query_params).get("as_of")
+
+
+def _outlined(law: LawOnDay, pks: Sequence[int]) -> Fetched:
+    return Fetched(law, pks, Provision.objects.defer("text").select_related("jurisdiction"))

@@ -9,10 +9,10 @@ from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.search.finding import FILTERS, filtered, search
 from lexweave.statutes.search.jumping import cited_by_hand
 from lexweave.statutes.search.query import MAX_LENGTH
-from lexweave.statutes.serializers import HitSerializer, OutlineSerializer
+from lexweave.statutes.serializers import DayFilter, HitSerializer, OutlineSerializer
 
 
-class CitationFilter(serializers.Serializer):
+class CitationFilter(DayFilter):
     q = serializers.CharField(max_length=MAX_LENGTH)
     jurisdiction = serializers.SlugRelatedField(
         source="jurisdictions", slug_field="key", queryset=Jurisdiction.objects.all(), many=True, required=False
@@ -38,7 +38,8 @@ class Search(Endpoint):
         """The best first, and at most 5,000."""
         wanted = validated(SearchFilter, request.query_params)
         among = filtered(user_of(request), wanted)
-        return self.listed(search(wanted["q"], wanted.get("jurisdictions", []), wanted.get("within"), among))
+        jurisdictions = wanted.get("jurisdictions", [])
+        return self.listed(search(wanted["q"], jurisdictions, wanted.get("within"), among, wanted.get("as_of")))
 
 
 class Cited(Endpoint):
@@ -49,4 +50,4 @@ class Cited(Endpoint):
     def get(self, request: Request) -> HttpResponseBase:
         """The provisions that a citation such as "AS 25.05.171" may mean."""
         wanted = validated(CitationFilter, request.query_params)
-        return self.listed(cited_by_hand(wanted["q"], wanted.get("jurisdictions", [])))
+        return self.listed(cited_by_hand(wanted["q"], wanted.get("jurisdictions", []), wanted.get("as_of")))

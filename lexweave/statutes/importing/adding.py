@@ -13,31 +13,29 @@ from django.utils.translation import gettext
 from lexweave.errors import Conflict
 from lexweave.jobs.batches import write_in_batches
 from lexweave.jobs.monitor import AfterCommit
-from lexweave.statutes import bulk
-from lexweave.statutes.importing.state import Planned, State
+from lexweave.statutes.importing.applying import with_ancestors
+from lexweave.statutes.importing.history import write_amendments, write_history
+from lexweave.statutes.importing.state import Planned
+from lexweave.statutes.importing.stored import StoredLaw
 from lexweave.statutes.importing.writing import add, in_batches
-from lexweave.statutes.models import Amendment, Jurisdiction, Provision
+from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.signals import provisions_changed
 
 MOST_IN_ONE_TRANSACTION = 2000
 
 
-def put_off_additions(plan: State) -> None:
+def put_off_additions(plan: StoredLaw) -> None:
     """Leaves to `add_the_rest` the new provisions on which nothing else in the plan depends."""
     new = {provision for provision in plan.touched if not provision.pk}
     if connection.vendor != "sqlite" or not plan.jurisdiction.pk or len(new) <= MOST_IN_ONE_TRANSACTION:
         return
-    needed = [superseded.provision for superseded in plan.superseded] + list(plan.touched - new)
-    needed += [provision for provision in new if provision.repealed]
-    for provision in needed:
-        above: Planned | None = provision
-        while above:
-            new.discard(above)
-            above = above.parent
-    plan.put_off = new
+    needed = [provision for provision in new if provision.repealed or len(provision.spans) > 1]
+    needed += (plan.touched | plan.redated) - new
+    needed += [span.parent for provision in needed for span in provision.spans if span.parent]
+    plan.put_off = new - with_ancestors(needed)
 
 
-def add_the_rest(plan: State, monitor: AfterCommit) -> None:
+def add_the_rest(plan: StoredLaw, monitor: AfterCommit) -> None:
     amendments = {amendment.provision: amendment for amendment in plan.amendments}
     revision = plan.jurisdiction.revision + 1
 
@@ -52,9 +50,8 @@ def add_the_rest(plan: State, monitor: AfterCommit) -> None:
         revision += 1
         for batch in in_batches(provisions):
             add(plan.jurisdiction, batch)
-        recorded = filter(None, map(amendments.get, provisions))
-        rows = [(amendment.edition.pk, amendment.provision.pk, amendment.change.value, "") for amendment in recorded]
-        bulk.insert(Amendment, ["edition_id", "provision_id", "change", "former_key"], rows)
+        write_history(provisions)
+        write_amendments(filter(None, map(amendments.get, provisions)))
         provisions_changed.send(Provision, added=[provision.pk for provision in provisions], amended=[], repealed=[])
 
     if plan.put_off:

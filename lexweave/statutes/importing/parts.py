@@ -34,9 +34,7 @@ class Part(NamedTuple):
 
 def part_of(provision: Planned) -> Part | None:
     """None for the node that stands for the whole code."""
-    path = [provision]
-    while path[0].parent:
-        path.insert(0, path[0].parent)
+    path = provision.with_ancestors()
     if path[0].words.level == "code":
         del path[0]
     if not path:

@@ -1,154 +1,64 @@
-"""Bringing a jurisdiction's state into line with the rows of an import. Nothing is written here."""
+"""What an import does to a jurisdiction: the next edition is applied, and an older one rebuilds the history."""
 
-import dataclasses
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from enum import Enum, auto
-from itertools import count
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import NamedTuple
 
-from lexweave.formats.counts import Counts
+from django.utils import timezone
+
 from lexweave.formats.provisions import MAX_DEPTH, ProvisionRow
-from lexweave.formats.record import MAX_ID_LENGTH
-from lexweave.ml.text.spacing import reads_alike
-from lexweave.statutes.importing.following import followed
-from lexweave.statutes.importing.layout import lay_out
-from lexweave.statutes.importing.parts import Part, part_of, parts_held
-from lexweave.statutes.importing.state import Amended, Planned, State, Superseded, Words
-from lexweave.statutes.models import Change, Code, EarlierWording, Edition
+from lexweave.statutes.importing.applying import Step, words_of
+from lexweave.statutes.importing.dating import counted_starts, date_stated, year_in
+from lexweave.statutes.importing.parts import part_of
+from lexweave.statutes.importing.rebuilding import Rebuilt
+from lexweave.statutes.importing.state import CodeCounts, Planned
+from lexweave.statutes.importing.statements import Held, said
+from lexweave.statutes.importing.stored import StoredLaw
+from lexweave.statutes.models import Code, Dating, Edition, Replacing
 
-_YEAR = re.compile(r"(?<!\d)(1[6-9]|20)\d\d(?!\d)")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-
-Rows = dict[str, ProvisionRow]
-
-
-def year_in(edition: str) -> int | None:
-    return int(year[0]) if (year := _YEAR.search(edition)) else None
+# By the id of a row.
+Editions = Mapping[str, Edition]
 
 
-def _is_before(edition: str, other: str) -> bool:
-    if (date := _DATE.search(edition)) and (other_date := _DATE.search(other)):
-        return date[0] < other_date[0]
-    return 0 < (year_in(edition) or 0) < (year_in(other) or 0)
+class Noted(NamedTuple):
+    provision: Planned
+    edition: Edition
+    text: str
 
 
-def _words_of(row: ProvisionRow) -> Words:
-    return Words(row.level, row.number, row.heading, row.text)
-
-
-class Replacing(Enum):
-    """What the files are the whole of, so that a provision which they lack there is repealed."""
-
-    NOTHING = auto()
-    PARTS = auto()
-    CODES = auto()
-
-
-@dataclasses.dataclass
-class CodeCounts(Counts):
-    repealed: int = 0
-
-
-class Plan(State):
+class Plan(StoredLaw):
     def __init__(self, key: str, counts: CodeCounts) -> None:
-        super().__init__(key)
-        self.counts = counts
-        # Provisions that lost their id to a renumbered one, and that no row stands for.
-        self.displaced: list[Planned] = []
-        # Titles or books of which nothing is left in force.
-        self.parts_repealed: list[Part] = []
+        super().__init__(key, counts)
         # Provisions that only an older edition has, and that a later one which is loaded has dropped.
         self.since_repealed: list[Planned] = []
+        # Sections in force that a later edition of their title lacks, although it replaces nothing.
+        self.left_in_force: list[Planned] = []
         # Codes whose law in force an older edition has replaced.
         self.set_back: list[str] = []
+        self.history_notes: list[Noted] = []
 
-    def apply(self, rows: Sequence[ProvisionRow], replacing: Replacing) -> None:
-        """Replacing whole codes is also how an admin goes back to an older edition."""
-        by_code, stored = self._by_code(rows), defaultdict[str, dict[str, Planned]](dict)
-        for key, provision in self.provisions.items():
-            stored[provision.code.name][key] = provision
-        taken: Rows = {}
-        moved: dict[str, Planned] = {}
-        # By code, the stored provisions that the rows restate. Of an older edition, they are those of a later one.
-        restated: dict[str, list[Planned]] = {}
-        older = {name for name, code_rows in by_code.items() if any(map(self._is_older, code_rows.values()))}
-        if replacing == Replacing.CODES:
-            self.set_back += sorted(older)
-            older = set()
+    def take(self, rows: Sequence[ProvisionRow], replacing: Replacing, effective: date | None = None) -> None:
+        """The rows hold each id once. Replacing whole codes with no `effective` goes back to an older edition."""
+        by_code = self._by_code(rows)
+        editions: dict[str, Edition] = {}
+        older = []
         for name, code_rows in by_code.items():
-            renamed = followed(stored[name], code_rows, self._replaced(stored[name], code_rows, replacing))
-            restated[name] = [known for key in code_rows if (known := renamed.get(key) or stored[name].get(key))]
-            if name in older:
-                taken |= self._keep_as_earlier(code_rows, renamed, self.codes[name])
+            editions |= self._editions(self.codes[name], code_rows, replacing, effective)
+            if not self._can_follow(code_rows, editions, replacing):
+                older.append(name)
+        if latest := [row for row in rows if editions[row.id].code.name not in older]:
+            self._take_latest(latest, editions, replacing)
+        for name in older:
+            code_rows = by_code[name]
+            if replacing == Replacing.CODES and not effective and self._is_superseded(code_rows, editions):
+                self._go_back_to(code_rows, editions)
             else:
-                taken |= code_rows
-                moved |= renamed
-        former_keys = self._rename(moved, taken)
-        ordered = [self._completed(row) for row in rows if row.id in taken]
-        places = lay_out({key: provision.parent_key for key, provision in self.provisions.items()}, ordered)
-        completed, codes = {row.id: row for row in ordered}, {key: name for name in by_code for key in by_code[name]}
-        new_keys = completed.keys() - self.provisions.keys()
-        for key, place in places.items():
-            if key in completed:
-                self._take(completed[key], self._code(codes[key]), former_keys.get(key, ""))
-            if self.provisions[key].place != place:
-                self.provisions[key].place = place
-                self.carried.add(self.provisions[key])
-        self.provisions = {key: self.provisions[key] for key in places}
-        for name, code_rows in by_code.items():
-            new = [self.provisions[key] for key in code_rows if key in new_keys]
-            if name in older:
-                self._repeal_since(new, restated[name])
-            elif stored[name]:
-                self._record_additions(new, restated[name], is_whole=replacing == Replacing.CODES)
-        if replacing != Replacing.NOTHING:
-            self._repeal_all_but({key: row for key, row in taken.items() if codes[key] not in older}, replacing)
+                self._take_older(code_rows, editions, replacing)
 
-    def _replaced(self, stored: Mapping[str, Planned], rows: Rows, replacing: Replacing) -> set[Planned]:
-        """The provisions of one code that the rows stand in for, as far as their ids tell."""
-        if replacing != Replacing.PARTS:
-            return set(stored.values()) if replacing == Replacing.CODES else set()
-        named = {provision for key, provision in stored.items() if key in rows}
-        parts = parts_held(list(named))
-        return {provision for provision in stored.values() if part_of(provision) in parts}
-
-    def _record_additions(self, new: Sequence[Planned], restated: Sequence[Planned], is_whole: bool) -> None:
-        """The first import of a further title loads more of the law, and amends none of it."""
-        arrived = set(new)
-        is_new_edition = is_whole or any(provision.words.text and part_of(provision) for provision in restated)
-        for provision in new:
-            part = part_of(provision)
-            if is_new_edition or (part and part.top not in arrived):
-                self.amendments.append(Amended(provision.since, provision, Change.ADDED))
-
-    def _repeal_since(self, new: Sequence[Planned], restated: Sequence[Planned]) -> None:
-        """What only an older edition has is no longer law, wherever the later one is loaded whole.
-
-        That is taken to be so where the later one has at least half of the older one's sections. A file of a few
-        amendments says nothing of the rest.
-        """
-        known = [provision for provision in restated if provision.words.text and part_of(provision)]
-        later = {part_of(provision): provision.edition for provision in known}
-        balance = Counter(map(part_of, known))
-        balance.subtract(part_of(provision) for provision in new if provision.words.text)
-        gone = {}
-        for provision in new:
-            part = part_of(provision)
-            if part in later and balance[part] >= 0:
-                gone[provision] = later[part]
-            elif part and part not in later and not part.is_volume and known and balance.total() >= 0:
-                gone[provision] = known[0].edition
-        kept = _with_ancestors(provision for provision in new if provision not in gone)
-        for provision, edition in gone.items():
-            if provision not in kept and _is_before(provision.since.label, edition.label):
-                provision.repealed = True
-                self.amendments.append(Amended(edition, provision, Change.REPEALED))
-                self.since_repealed.append(provision)
-
-    def _by_code(self, rows: Sequence[ProvisionRow]) -> dict[str, Rows]:
+    def _by_code(self, rows: Sequence[ProvisionRow]) -> dict[str, list[ProvisionRow]]:
         """A row that names no code keeps the one it had, or else joins its parent's."""
-        by_id, by_code = {row.id: row for row in rows}, defaultdict[str, Rows](dict)
+        by_id, by_code = {row.id: row for row in rows}, defaultdict[str, list[ProvisionRow]](list)
         for row in rows:
             above = row
             for _ in range(MAX_DEPTH):
@@ -156,137 +66,165 @@ class Plan(State):
                     break
                 above = by_id[above.parent]
             relative = self.provisions.get(above.id) or self.provisions.get(above.parent)
-            by_code[above.code or (relative.code.name if relative else "")][row.id] = row
+            by_code[above.code or (relative.code.name if relative else "")].append(row)
+        for name in by_code.keys() - self.codes.keys():
+            self.codes[name] = Code(name=name)
         return by_code
 
-    def _completed(self, row: ProvisionRow) -> ProvisionRow:
-        """A field that the row lacks keeps its stored value."""
-        if not row.absent or (stored := self.provisions.get(row.id)) is None:
-            return row
-        values = {**stored.words._asdict(), "parent": stored.parent_key}
-        return dataclasses.replace(row, **{field: values[field] for field in row.absent})
-
-    def _is_older(self, row: ProvisionRow) -> bool:
-        return row.id in self.provisions and _is_before(row.edition, self.provisions[row.id].edition.label)
-
-    def _keep_as_earlier(self, rows: Rows, renamed: Mapping[str, Planned], code: Code) -> Rows:
-        """An older edition adds to the history, and leaves the law in force as it is. Returns the rows that are new."""
-        history = EarlierWording.objects.filter(provision__code=code.pk).values_list("since", *Words._fields)
-        since: dict[Words, int] = {}
-        wordings = [(self.editions[edition], Words(*words)) for edition, *words in history]
-        for edition, words in [*wordings, *((own.since, own.words) for own in self.superseded)]:
-            since[words.as_seen] = min(edition.year or 0, since.get(words.as_seen, 9999))
-        since |= {own.words.as_seen: 0 for own in self.provisions.values() if own.code is code}
-        new: Rows = {}
-        for key, row in rows.items():
-            provision, words = renamed.get(key) or self.provisions.get(key), _words_of(self._completed(row))
-            if since.get(words.as_seen, 9999) <= (year_in(row.edition) or 0):
-                self.counts.unchanged += 1
-            elif provision is None:
-                new[key] = row
+    def _editions(
+        self, code: Code, rows: Sequence[ProvisionRow], replacing: Replacing, effective: date | None
+    ) -> Editions:
+        known = self.editions_of(code)
+        # The same file again must not undo a date that an admin has given it.
+        dated = {(edition.label, edition.source): edition for edition in known if edition.label and edition.is_dated}
+        amends = replacing != Replacing.NOTHING or any(row.text and row.id in self.provisions for row in rows)
+        new: dict[tuple[str, str, str], Edition] = {}
+        for identity, row in {(row.edition, row.effective, row.source): row for row in rows}.items():
+            if effective:
+                dating, starts = Dating.DAY, effective
+            elif (earlier := dated.get((row.edition, row.source))) and not row.effective:
+                dating, starts = Dating(earlier.dating), earlier.starts
             else:
-                self.superseded.append(Superseded(provision, words, self._edition(row, code)))
-                self.counts.changed += 1
-        # What a new row hangs from must be there.
-        for row in list(new.values()):
-            while row.parent in rows and row.parent not in self.provisions and row.parent not in new:
-                row = new[row.parent] = rows[row.parent]
-        return new
+                dating, starts = date_stated(row) or (Dating.IMPORT if amends else Dating.UNKNOWN, date.min)
+            edition = Edition(code=code, label=row.edition, source=row.source, dating=dating, starts=starts)
+            edition.year = year_in(row.edition) or (starts.year if edition.is_dated else None)
+            edition.imported_at = timezone.now()
+            new[identity] = edition
+        for edition, starts in zip(new.values(), counted_starts([*known, *new.values()])[len(known) :], strict=True):
+            edition.starts = starts
+        return {row.id: new[row.edition, row.effective, row.source] for row in rows}
 
-    def _rename(self, moved: Mapping[str, Planned], rows: Rows) -> dict[str, str]:
-        """Returns each new id's former one."""
-        former_keys, movers = {key: provision.key for key, provision in moved.items()}, set(moved.values())
-        for key in moved:
-            if (holder := self.provisions.get(key)) and holder not in movers:
-                spare = (f"{key[: MAX_ID_LENGTH - 20]}~former{number}" for number in count(1))
-                holder.key = next(own for own in spare if own not in self.provisions and own not in rows)
-                self.displaced.append(holder)
-                self.touched.add(holder)
-        for key, provision in moved.items():
-            provision.key = key
-        self.provisions = {provision.key: provision for provision in self.provisions.values()}
-        return former_keys
+    def _can_follow(self, rows: Sequence[ProvisionRow], editions: Editions, replacing: Replacing) -> bool:
+        """Whether applying them to the law as it is gives what applying everything in order of date would."""
+        new = _distinct([editions[row.id] for row in rows])
+        known = self.editions_of(new[0].code)
+        starts = counted_starts([*known, *new])
+        if max(starts[: len(known)], default=date.min) <= min(starts[len(known) :]):
+            return True
+        # A further title has no bearing on the others, unless one of the imports stands for the whole code.
+        ids = {row.id for row in rows}
+        is_apart = all(row.parent in ids or not (row.parent or row.text) for row in rows)
+        if replacing == Replacing.CODES or not is_apart or not ids.isdisjoint(self.provisions):
+            return False
+        statements = self.statements_of(new[0].code)
+        is_named_before = any(row.id in ids for statement in statements for row in statement.rows)
+        return not is_named_before and all(statement.replacing != Replacing.CODES for statement in statements)
 
-    def _take(self, row: ProvisionRow, code: Code, former_key: str) -> None:
-        provision, words, parent = self.provisions.get(row.id), _words_of(row), self.provisions.get(row.parent)
-        if provision and provision.words != words and provision.words.as_seen == words.as_seen:
-            # The text is stored as the latest import spaces it, but it is still the wording that people have read.
-            provision.words = words
-            self.respaced.add(provision)
-            self.reworded.add(provision)
-            self.touched.add(provision)
-        if (
-            provision
-            and not (former_key or provision.repealed)
-            and (provision.words, provision.parent) == (words, parent)
-            and provision.code is code
-        ):
-            self.counts.unchanged += 1
-            if row.edition not in ("", provision.edition.label):
-                provision.edition = self._edition(row, code)
-                self.carried.add(provision)
+    def _is_superseded(self, rows: Sequence[ProvisionRow], editions: Editions) -> bool:
+        pairs = ((editions[row.id], self.provisions[row.id].edition) for row in rows if row.id in self.provisions)
+        return any(new.is_dated and stored.is_dated and new.starts < stored.starts for new, stored in pairs)
+
+    def _take_latest(self, rows: Sequence[ProvisionRow], editions: Editions, replacing: Replacing) -> None:
+        self.apply(Step(rows, editions, replacing))
+        provisions = [self.provisions[row.id] for row in rows]
+        # An edition that has changed nothing is not recorded.
+        causes = [event.edition for event in self.events.values()] + [provision.edition for provision in provisions]
+        used = {id(edition) for edition in causes}
+        if not self.events and self._is_reordered(provisions):
+            used |= {id(edition) for edition in editions.values()}
+            for provision in provisions:
+                self.carried.setdefault(provision, provision.edition)
+                provision.edition = editions[provision.key]
+        self.end_step()
+        by_code = defaultdict[str, list[Held]](list)
+        for provision in provisions:
+            held = Held(provision.key, provision.parent_key, provision.words, editions[provision.key])
+            by_code[provision.code.name].append(held)
+        for name, held_rows in by_code.items():
+            if recorded := [
+                edition for edition in _distinct([row.edition for row in held_rows]) if id(edition) in used
+            ]:
+                self.statements.append(said(held_rows, recorded, replacing, self.provisions))
+                self.settle_dates(self.editions_of(self.codes[name]))
+        for row, provision in zip(rows, provisions, strict=True):
+            if row.history:
+                self.history_notes.append(Noted(provision, provision.edition, row.history))
+        if replacing == Replacing.NOTHING:
+            self._note_left_in_force(provisions)
+
+    def _is_reordered(self, provisions: Sequence[Planned]) -> bool:
+        last_rank: dict[Planned | str, int] = {}
+        for provision in provisions:
+            family, rank = provision.parent or provision.code.name, provision.spans[-1].rank
+            if rank < last_rank.get(family, 0):
+                return True
+            last_rank[family] = rank
+        return False
+
+    def _note_left_in_force(self, held: Sequence[Planned]) -> None:
+        """Where the rows restate at least half of a title, its other sections have probably been repealed."""
+        restated = [provision for provision in held if provision.pk and provision.words.text]
+        if not any(provision.edition.pk is None and provision.edition.is_dated for provision in restated):
             return
-        edition, before = self._edition(row, code), None
-        change = Change.RENUMBERED if former_key else None
-        if provision is None:
-            provision = self.provisions[row.id] = Planned(row.id, words, code, edition, edition)
-            self.counts.added += 1
+        sizes, lacking = Counter(map(part_of, restated)), defaultdict(list)
+        for provision in set(self.stored_keys).difference(held, self.displaced):
+            if provision.words.text and not provision.repealed:
+                lacking[part_of(provision)].append(provision)
+        for part, provisions in lacking.items():
+            if len(provisions) <= sizes[part]:
+                self.left_in_force += provisions
+
+    def _take_older(self, rows: Sequence[ProvisionRow], editions: Editions, replacing: Replacing) -> None:
+        rows = [self.completed(row) for row in rows]
+        # This refuses unknown parents and cycles, and says where they are.
+        self.order_with({row.id: row for row in rows}, editions)
+        new = _distinct([editions[row.id] for row in rows])
+        code, known = new[0].code, self.editions_of(new[0].code)
+        held = [Held(row.id, row.parent, words_of(row), editions[row.id]) for row in rows]
+        statement = said(held, new, replacing, self.provisions)
+        self.settle_dates([*known, *new])
+        rebuilt = Rebuilt(self, code, statement, rows)
+        standing_for = {row.id: rebuilt.replay.held[id(editions[row.id])][row.id] for row in rows}
+        repeated = next((stored for stored in self.statements_of(code) if stored.is_repeated_by(statement)), None)
+        if repeated and not rebuilt.has_effect(new):
+            self.counts.unchanged += len(rows)
+            self.settle_dates(known)
+            stored_editions = dict(zip(map(id, new), repeated.editions, strict=True))
+            editions = {key: stored_editions[id(edition)] for key, edition in editions.items()}
         else:
-            change = Change.ADDED if provision.repealed else change
-            self.counts.changed += 1
-        if provision.words != words:
-            self.superseded.append(before := Superseded(provision, provision.words, provision.since))
-            is_reworded = not (
-                reads_alike(words.heading, before.words.heading) and reads_alike(words.text, before.words.text)
-            )
-            change = Change.CHANGED if is_reworded else change or Change.RENUMBERED
-            provision.words, provision.since = words, edition
-        if before or provision.code is not code:
-            self.reworded.add(provision)
-        provision.code, provision.edition, provision.parent, provision.repealed = code, edition, parent, False
-        self.touched.add(provision)
-        if change:
-            self.amendments.append(Amended(edition, provision, change, before, former_key))
+            added = [replayed for replayed in standing_for.values() if replayed not in rebuilt.provisions]
+            self._count_older(rows, [rebuilt.provisions.get(standing_for[row.id]) for row in rows])
+            self.statements.append(statement)
+            rebuilt.adopt()
+            self.since_repealed += (rebuilt.provisions[replayed] for replayed in added if replayed.repealed)
+        for row in rows:
+            if row.history and (provision := rebuilt.provisions.get(standing_for[row.id])):
+                self.history_notes.append(Noted(provision, editions[row.id], row.history))
 
-    def _code(self, name: str) -> Code:
-        if name not in self.codes:
-            self.codes[name] = Code(name=name)
-        return self.codes[name]
-
-    def _edition(self, row: ProvisionRow, code: Code) -> Edition:
-        identity = (code.name, row.edition, row.source)
-        if identity not in self.new_editions:
-            self.new_editions[identity] = Edition(
-                code=code, label=row.edition, source=row.source, year=year_in(row.edition)
-            )
-        return self.new_editions[identity]
-
-    def _repeal_all_but(self, rows: Rows, replacing: Replacing) -> None:
-        """Within the codes or parts that the import holds. What lies above a kept provision stays in force with it."""
-        held = [self.provisions[key] for key in rows]
-        row_of_code = {provision.code.name: rows[provision.key] for provision in held}
-        row_of_part = {part_of(provision): rows[provision.key] for provision in held}
-        parts, kept = parts_held(held), _with_ancestors(held)
-        for provision in self.provisions.values():
-            if provision in kept or provision.repealed or provision.code.name not in row_of_code:
+    def _count_older(self, rows: Sequence[ProvisionRow], provisions: Sequence[Planned | None]) -> None:
+        """A row counts as changed if it adds a wording to its provision's history."""
+        for row, provision in zip(rows, provisions, strict=True):
+            if provision is None:
+                self.counts.added += 1
                 continue
-            part = part_of(provision)
-            if replacing == Replacing.PARTS and part not in parts:
-                continue
-            provision.repealed = True
-            self.touched.add(provision)
-            edition = self._edition(row_of_part.get(part) or row_of_code[provision.code.name], provision.code)
-            self.amendments.append(Amended(edition, provision, Change.REPEALED))
-            self.counts.repealed += 1
-            if part and part.is_volume and part not in row_of_part and part not in self.parts_repealed:
-                self.parts_repealed.append(part)
+            known = [provision.words, *(earlier.words for earlier in provision.earlier)]
+            if words_of(row) in known or words_of(row).as_seen in (words.as_seen for words in known):
+                self.counts.unchanged += 1
+            else:
+                self.counts.changed += 1
+
+    def _go_back_to(self, rows: Sequence[ProvisionRow], editions: Editions) -> None:
+        """The edition takes its place in the history, and is also the law again from today."""
+        counts, since_repealed = self.counts, len(self.since_repealed)
+        self.counts = CodeCounts()
+        self._take_older(rows, editions, Replacing.CODES)
+        added, self.counts = self.counts.added, counts
+        del self.since_repealed[since_repealed:]
+        again = {}
+        for edition in _distinct([editions[row.id] for row in rows]):
+            about = {name: getattr(edition, name) for name in ("code", "label", "year", "source", "imported_at")}
+            again[id(edition)] = Edition(dating=Dating.IMPORT, **about)
+        code = editions[rows[0].id].code
+        self.settle_dates([*self.editions_of(code), *again.values()])
+        changed_before = counts.changed
+        self._take_latest(rows, {row.id: again[id(editions[row.id])] for row in rows}, Replacing.CODES)
+        # What only this edition has was first added as repealed, and then restored.
+        restored = min(added, counts.changed - changed_before)
+        counts.added += restored
+        counts.changed -= restored
+        self.set_back.append(code.name)
 
 
-def _with_ancestors(provisions: Iterable[Planned]) -> set[Planned]:
-    found: set[Planned] = set()
-    for provision in provisions:
-        above: Planned | None = provision
-        while above and above not in found:
-            found.add(above)
-            above = above.parent
-    return found
+def _distinct(editions: Sequence[Edition]) -> list[Edition]:
+    """Django cannot hash an instance that is not stored yet."""
+    return list({id(edition): edition for edition in editions}.values())

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
 
 from django.utils.translation import gettext
 
@@ -11,17 +13,27 @@ from lexweave.errors import InvalidInput
 from lexweave.formats.codes.documents import Findings
 from lexweave.formats.codes.files import natural_order
 from lexweave.formats.codes.reading import read_code
+from lexweave.formats.days import read_day
 from lexweave.formats.provisions import ProvisionRow
 from lexweave.formats.reading import Columns, require_rows, without_repeats
 from lexweave.formats.record import optional_name
 from lexweave.formats.sources import Source
 from lexweave.ml.monitor import SILENT, Monitor, Stage
-from lexweave.statutes.importing.planning import CodeCounts, Plan, Replacing, year_in
+from lexweave.statutes.importing.dating import date_stated
+from lexweave.statutes.importing.planning import Plan
+from lexweave.statutes.importing.state import CodeCounts
 from lexweave.statutes.lookup import jurisdictions_by_name
+from lexweave.statutes.models import Replacing
 
 # More than an amendment adds.
 MANY_NEW = 200
 PARTS_NAMED = 10
+
+
+class _Identity(NamedTuple):
+    code: str
+    label: str
+    effective: str
 
 
 @dataclass
@@ -43,7 +55,9 @@ def prepare(
     columns: Columns | None = None,
     monitor: Monitor = SILENT,
     replace_parts: bool = False,
+    effective: str = "",
 ) -> Prepared:
+    day = read_day(effective) if effective else None
     replacing = replacing_asked(replace, replace_parts)
     names = optional_name(jurisdiction, "jurisdiction"), optional_name(code, "code"), optional_name(edition, "edition")
     reading = read_code(sources, *names, columns, Stage(monitor, 0, 0.7))
@@ -58,10 +72,16 @@ def prepare(
         notes.append(f"Every row names its own jurisdiction, so none went to {jurisdiction}.")
     for key in Stage(monitor, 0.7, 1).each(sorted(by_jurisdiction), "Comparing with what is stored of"):
         plans.append(plan := Plan(key, counts))
-        for rows in _editions(by_jurisdiction[key]):
+        editions = list(_editions(by_jurisdiction[key]))
+        if day and len(editions) > 1:
+            raise InvalidInput(
+                gettext("The files hold several editions of one law, which cannot all take effect on one day.")
+            )
+        for rows in editions:
             rows, repeats = without_repeats(rows, lambda row: row.id, "id")
             counts.skipped += repeats
-            plan.apply(rows, replacing)
+            plan.take(rows, replacing, day)
+        plan.settle_places()
         notes += (f"{key}: {note}" for note in _notes_on(plan))
     ids = {key: {row.id for row in rows} for key, rows in by_jurisdiction.items()}
     return Prepared(plans, counts, reading.findings, ids, notes)
@@ -87,6 +107,11 @@ def _notes_on(plan: Plan) -> Iterator[str]:
         )
     for code in plan.set_back:
         yield f"Warning: these files are older than the loaded edition of {code or 'the code'}, and replace it."
+    if plan.left_in_force:
+        yield (
+            f"Warning: {len(plan.left_in_force):,} sections that this edition lacks stay in force. If they were "
+            "repealed, import it again with --replace-parts."
+        )
     if plan.since_repealed:
         dropped = len(plan.since_repealed)
         yield f"{dropped:,} provisions of this older edition are not in the later one, so they are kept as repealed."
@@ -101,19 +126,25 @@ def _notes_on(plan: Plan) -> Iterator[str]:
 
 def _editions(rows: Sequence[ProvisionRow]) -> Iterator[list[ProvisionRow]]:
     """The oldest first. Editions of a code that share no section are parts of one, with dates of their own."""
-    worded: dict[tuple[str, str], set[str]] = defaultdict(set)
+    worded: dict[_Identity, set[str]] = defaultdict(set)
     for row in rows:
-        worded[row.code, row.edition].update([row.id] if row.text else [])
-    turns: dict[tuple[str, str], int] = {}
+        worded[_identity(row)].update([row.id] if row.text else [])
+    stated = {identity: date_stated(row) for identity, row in {_identity(row): row for row in rows}.items()}
+    starts = {identity: dated[1] if dated else date.max for identity, dated in stated.items()}
+    turns: dict[_Identity, int] = {}
     latest: dict[str, tuple[int, set[str]]] = {}
-    for code, edition in sorted(worded, key=lambda own: (year_in(own[1]) or 9999, natural_order(own[1]))):
-        turn, ids = latest.get(code, (0, set()))
-        if not ids.isdisjoint(worded[code, edition]):
+    for identity in sorted(worded, key=lambda identity: (starts[identity], natural_order(identity.label))):
+        turn, ids = latest.get(identity.code, (0, set()))
+        if not ids.isdisjoint(worded[identity]):
             turn, ids = turn + 1, set()
-        ids |= worded[code, edition]
-        turns[code, edition], latest[code] = turn, (turn, ids)
+        ids |= worded[identity]
+        turns[identity], latest[identity.code] = turn, (turn, ids)
     for turn in range(max(turns.values()) + 1):
-        own = [row for row in rows if turns[row.code, row.edition] == turn]
+        of_turn = [row for row in rows if turns[_identity(row)] == turn]
         # Each part names the chapters above it again.
-        dates = {row.id: row.edition for row in own if not row.text}
-        yield [row for row in own if row.text or dates[row.id] == row.edition]
+        named_last = {row.id: (row.edition, row.effective) for row in of_turn if not row.text}
+        yield [row for row in of_turn if row.text or named_last[row.id] == (row.edition, row.effective)]
+
+
+def _identity(row: ProvisionRow) -> _Identity:
+    return _Identity(row.code, row.edition, row.effective)

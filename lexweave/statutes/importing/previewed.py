@@ -35,7 +35,7 @@ def require_as_previewed(plans: Iterable[Plan], previewed: Revisions) -> None:
 
     A plan with nothing to write passes, since a job that lost its worker finds its own work stored.
     """
-    planned = revisions_in(plan for plan in plans if plan.touched or plan.carried or plan.superseded)
+    planned = revisions_in(plan for plan in plans if not plan.is_empty)
     if changed := [name for name, revision in planned.items() if revision != previewed.get(name)]:
         raise OutdatedPreview(changed)
 

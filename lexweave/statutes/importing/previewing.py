@@ -140,7 +140,11 @@ def _of_plan(plan: Plan, ids: set[str], room: int) -> dict[str, Any]:
         "jurisdiction": plan.jurisdiction.key,
         "is_new": plan.jurisdiction.pk is None,
         "editions": [
-            {"code": code, "edition": label} for code, label in dict.fromkeys(own[:2] for own in plan.new_editions)
+            {"code": code, "edition": label, "since": since}
+            for code, label, since in dict.fromkeys(
+                (edition.code.name, edition.label, edition.since if edition.is_dated else "")
+                for edition in plan.new_editions
+            )
         ],
         "levels": dict(Counter(provision.words.level for provision in shown if not provision.repealed)),
         "tree": list(_nodes(children, None, width, changes)),

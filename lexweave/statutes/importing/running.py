@@ -16,11 +16,12 @@ from lexweave.jobs.monitor import AfterCommit, JobMonitor, committing
 from lexweave.ml.monitor import SILENT, Monitor, Stage
 from lexweave.pages.locks import Lock, lock
 from lexweave.statutes.importing.adding import add_the_rest, put_off_additions
-from lexweave.statutes.importing.planning import CodeCounts
+from lexweave.statutes.importing.history import write_history_notes
 from lexweave.statutes.importing.preparing import Prepared, prepare
 from lexweave.statutes.importing.previewed import PREVIEWED, Revisions, require_as_previewed
 from lexweave.statutes.importing.staging import staged
-from lexweave.statutes.importing.writing import write
+from lexweave.statutes.importing.state import CodeCounts
+from lexweave.statutes.importing.writing import carry_over, write
 from lexweave.statutes.indexing import index_pending
 
 KIND = "import-code"
@@ -36,12 +37,14 @@ def import_code(
     monitor: Monitor = SILENT,
     columns: Columns | None = None,
     replace_parts: bool = False,
+    effective: str = "",
 ) -> CodeCounts:
     """With `replace`, provisions that the files leave out of their codes are marked as repealed.
 
-    With `replace_parts`, only those are that lie in a title or book which the files hold.
+    With `replace_parts`, only those are that lie in a title or book which the files hold. `effective` is the
+    day from which the text is law.
     """
-    names = {"jurisdiction": jurisdiction, "code": code, "edition": edition}
+    names = {"jurisdiction": jurisdiction, "code": code, "edition": edition, "effective": effective}
     return _import(sources, monitor, None, replace=replace, replace_parts=replace_parts, columns=columns, **names)[0]
 
 
@@ -72,6 +75,8 @@ def _import(
             write(plan)
     for plan in prepared.plans:
         add_the_rest(plan, AfterCommit(monitor, 0.35, 0.5))
+        carry_over(plan)
+        write_history_notes(plan)
     counts, url = prepared.counts, _where_to_look(prepared)
     del prepared
     index_pending(AfterCommit(monitor, 0.5, 1))
@@ -93,7 +98,8 @@ def _tell(prepared: Prepared, monitor: Monitor) -> None:
 
 
 def _where_to_look(prepared: Prepared) -> str:
-    amending = {amendment.edition.pk for plan in prepared.plans for amendment in plan.amendments}
+    amended = (amendment.edition for plan in prepared.plans for amendment in plan.amendments)
+    amending = {edition.restates_id or edition.pk for edition in amended}
     if len(amending) == 1:
         return reverse("edition", args=list(amending))
     return prepared.plans[0].jurisdiction.get_absolute_url() if len(prepared.plans) == 1 else reverse("jurisdictions")

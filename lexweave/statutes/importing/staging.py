@@ -14,8 +14,9 @@ from django.db.models import ProtectedError
 
 from lexweave.jobs.batches import write_in_batches
 from lexweave.ml.monitor import Monitor, Stage
-from lexweave.statutes.importing.state import State
-from lexweave.statutes.importing.writing import add, in_batches
+from lexweave.statutes.importing.history import write_history
+from lexweave.statutes.importing.stored import StoredLaw
+from lexweave.statutes.importing.writing import add, in_batches, write_editions
 from lexweave.statutes.models import STAGED, Code, Jurisdiction, Provision
 
 
@@ -39,7 +40,7 @@ def hiding() -> Iterator[str]:
 
 
 @contextmanager
-def staged(plans: Sequence[State], monitor: Monitor) -> Iterator[None]:
+def staged(plans: Sequence[StoredLaw], monitor: Monitor) -> Iterator[None]:
     """What the block does not publish is deleted."""
     new = [plan for plan in plans if plan.touched and not plan.jurisdiction.pk and connection.vendor == "sqlite"]
     with hiding() as prefix:
@@ -48,19 +49,19 @@ def staged(plans: Sequence[State], monitor: Monitor) -> Iterator[None]:
         yield
 
 
-def _stage(plan: State, key: str, monitor: Monitor) -> None:
+def _stage(plan: StoredLaw, key: str, monitor: Monitor) -> None:
     with transaction.atomic():
         plan.staged = Jurisdiction.objects.create(key=key)
         for at, code in enumerate(plan.codes.values()):
             # References and labels look codes up by name, in any jurisdiction.
             code.pk = Code.objects.create(jurisdiction=plan.staged, name=f"{STAGED}{at}").pk
-        for edition in plan.new_editions.values():
-            edition.save()
+        write_editions(plan)
     batches = in_batches(list(plan.provisions.values()))
     for at, batch in enumerate(batches):
         monitor.progress(at / len(batches), f"Writing {plan.jurisdiction}")
         with transaction.atomic():
             add(plan.staged, batch)
+    write_in_batches(list(plan.provisions.values()), write_history)
 
 
 def _discard(prefix: str) -> None:

@@ -3,27 +3,27 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from operator import sub
 from typing import Any
 
 from django.db import IntegrityError, connection
-from django.db.models import F
-from django.utils.translation import gettext
+from django.db.models import F, Q
 
-from lexweave.errors import Conflict
+from lexweave.jobs.batches import write_in_batches
 from lexweave.statutes import bulk
+from lexweave.statutes.importing.history import forget_periods, write_amendments, write_history
 from lexweave.statutes.importing.layout import Place
-from lexweave.statutes.importing.state import Planned, State, Words
+from lexweave.statutes.importing.state import Planned, Words
+from lexweave.statutes.importing.stored import Overtaken, StoredLaw
 from lexweave.statutes.indexing import forget
 from lexweave.statutes.lookup import chunks
-from lexweave.statutes.models import Amendment, Change, EarlierWording, Jurisdiction, Provision
+from lexweave.statutes.models import Change, Edition, Jurisdiction, Provision, Statement
 from lexweave.statutes.signals import provisions_changed
 
-STANDING = ("key", "code_id", "since_id", "edition_id", "parent_id", "repealed", *Place._fields)
+COLUMNS = ("key", "code_id", "since_id", "edition_id", "parent_id", "repealed", *Place._fields)
 
 
-def write(plan: State) -> None:
-    if not (plan.touched or plan.carried or plan.superseded):
+def write(plan: StoredLaw) -> None:
+    if plan.is_empty:
         return
     plan.jurisdiction = _claim(plan)
     for code in plan.codes.values():
@@ -31,8 +31,10 @@ def write(plan: State) -> None:
             code.jurisdiction = plan.jurisdiction
             code.save()
     added = list(plan.provisions.values()) if plan.staged else _write_provisions(plan)
-    _record_history(plan)
-    changed = {change: [own.provision.pk for own in plan.amendments if own.change == change] for change in Change}
+    write_amendments(amendment for amendment in plan.amendments if amendment.provision not in plan.put_off)
+    changed = defaultdict[Change, list[int | None]](list)
+    for amendment in plan.amendments:
+        changed[amendment.change].append(amendment.provision.pk)
     provisions_changed.send(
         Provision,
         added=[provision.pk for provision in added],
@@ -40,6 +42,34 @@ def write(plan: State) -> None:
         repealed=changed[Change.REPEALED],
         respaced=[provision.pk for provision in plan.respaced if provision in plan.stored_keys],
     )
+
+
+def write_editions(plan: StoredLaw) -> None:
+    for said in plan.statements:
+        statement = Statement.objects.create(code_id=said.code.pk, replacing=said.replacing, rows=said.rows)
+        for edition in said.editions:
+            edition.statement = statement
+            edition.save()
+    for copy in plan.copies.values():
+        copy.save()
+    for edition in plan.redated_editions:
+        dates = {"dating": edition.dating, "starts": edition.starts, "year": edition.year}
+        Edition.objects.filter(Q(pk=edition.pk) | Q(restates=edition)).update(**dates)
+
+
+def carry_over(plan: StoredLaw) -> None:
+    """After the import's transaction, since it rewrites nearly every row. Until then they name their last edition."""
+
+    def write(provisions: Sequence[Planned]) -> None:
+        alike = defaultdict(list)
+        for provision in provisions:
+            alike[plan.carried[provision].pk, provision.edition.pk].append(provision.pk)
+        for (old, new), pks in alike.items():
+            # Naming the old edition keeps this from overwriting a later import's.
+            still_old = Provision.objects.filter(pk__in=pks).alias(unindexed=F("edition") + 0).filter(unindexed=old)
+            still_old.update(edition=new)
+
+    write_in_batches([provision for provision in plan.carried if provision not in plan.touched], write)
 
 
 def in_batches(added: Sequence[Planned]) -> list[list[Planned]]:
@@ -51,46 +81,39 @@ def in_batches(added: Sequence[Planned]) -> list[list[Planned]]:
 
 
 def add(jurisdiction: Jurisdiction, batch: Sequence[Planned]) -> None:
-    rows = [(jurisdiction.pk, *_standing(own), *own.words) for own in batch]
-    pks = dict(bulk.insert(Provision, ["jurisdiction_id", *STANDING, *Words._fields], rows, 'RETURNING "key", id'))
+    rows = [(jurisdiction.pk, *_values(provision), *provision.words) for provision in batch]
+    pks = dict(bulk.insert(Provision, ["jurisdiction_id", *COLUMNS, *Words._fields], rows, 'RETURNING "key", id'))
     for provision in batch:
         provision.pk = pks[provision.key]
 
 
-def _write_provisions(plan: State) -> list[Planned]:
+def _write_provisions(plan: StoredLaw) -> list[Planned]:
     """Returns the new ones."""
     if connection.vendor == "sqlite":
         # In KiB. With its 2 MB, SQLite writes out the same pages of an index again and again.
         connection.cursor().execute("PRAGMA cache_size = -64000")
-    for edition in plan.new_editions.values():
-        edition.save()
-    due = plan.touched - plan.put_off
-    touched = [provision for provision in plan.provisions.values() if provision in due]
-    stored, added = [own for own in touched if own.pk], [own for own in touched if not own.pk]
+    write_editions(plan)
+    due = [provision for provision in plan.provisions.values() if provision not in plan.put_off]
+    stored = [provision for provision in due if provision.pk and provision in plan.touched]
+    added = [provision for provision in due if not provision.pk]
+    forget_periods(provision for provision in plan.redated if provision.pk)
     # Ids are unique at every moment, so those that pass to another provision are first given up.
-    renamed = [own for own in stored if own.key != plan.stored_keys[own]]
-    bulk.update(Provision, ["key"], [(f" {own.pk}", own.pk) for own in renamed])
+    renamed = [provision for provision in stored if provision.key != plan.stored_keys[provision]]
+    bulk.update(Provision, ["key"], [(f" {provision.pk}", provision.pk) for provision in renamed])
     for batch in in_batches(added):
         add(plan.jurisdiction, batch)
-    bulk.update(Provision, STANDING, [(*_standing(own), own.pk) for own in stored])
-    bulk.update(Provision, Words._fields, [(*own.words, own.pk) for own in stored if own in plan.reworded])
-    _carry_over(plan)
-    forget([own.pk for own in stored if own.pk and (own in plan.reworded or own.repealed)])
+    bulk.update(Provision, COLUMNS, [(*_values(provision), provision.pk) for provision in stored])
+    reworded = [provision for provision in stored if provision in plan.reworded]
+    bulk.update(Provision, Words._fields, [(*provision.words, provision.pk) for provision in reworded])
+    shifted = plan.shifted - plan.touched
+    bulk.update(Provision, Place._fields, [(*(provision.place or ()), provision.pk) for provision in shifted])
+    write_history([provision for provision in due if provision in plan.redated])
+    flipped = [provision for provision in stored if provision.repealed != (provision in plan.stored_as_repealed)]
+    forget([provision.pk for provision in {*reworded, *flipped} if provision.pk])
     return added
 
 
-def _carry_over(plan: State) -> None:
-    """Long runs move by the same amount. Only what moves is named, as SQLite rewrites each index on such a column."""
-    alike = defaultdict[tuple[int, ...], list[int | None]](list)
-    for own, stored in plan.stored_places.items():
-        if own in plan.carried and own not in plan.touched:
-            alike[own.edition.pk, *map(sub, own.place or (), stored or ())].append(own.pk)
-    for (edition_pk, *shifts), pks in alike.items():
-        moves = {column: shift for column, shift in zip(Place._fields, shifts, strict=True) if shift}
-        bulk.update_alike(Provision, pks, {"edition_id": edition_pk}, added=moves)
-
-
-def _claim(plan: State) -> Jurisdiction:
+def _claim(plan: StoredLaw) -> Jurisdiction:
     planned = plan.jurisdiction
     jurisdiction = plan.staged or (planned if planned.pk else Jurisdiction.objects.get_or_create(key=planned.key)[0])
     row = Jurisdiction._base_manager.filter(pk=jurisdiction.pk, revision=planned.revision)
@@ -99,34 +122,16 @@ def _claim(plan: State) -> Jurisdiction:
         if row.update(key=planned.key, revision=F("revision") + 1):
             jurisdiction.key = planned.key
             return jurisdiction
-    raise Conflict(
-        gettext("{planned} was changed by another import meanwhile, so nothing was stored. Import again.").format(
-            planned=planned
-        )
-    )
+    raise Overtaken(planned)
 
 
-def _standing(own: Planned) -> tuple[Any, ...]:
+def _values(provision: Planned) -> tuple[Any, ...]:
     return (
-        own.key,
-        own.code.pk,
-        own.since.pk,
-        own.edition.pk,
-        own.parent and own.parent.pk,
-        own.repealed,
-        *(own.place or ()),
+        provision.key,
+        provision.code.pk,
+        provision.since.pk,
+        provision.edition.pk,
+        provision.parent and provision.parent.pk,
+        provision.repealed,
+        *(provision.place or ()),
     )
-
-
-def _record_history(plan: State) -> None:
-    earlier = {
-        own: EarlierWording(provision_id=own.provision.pk or 0, since=own.since, **own.words._asdict())
-        for own in plan.superseded
-    }
-    EarlierWording.objects.bulk_create(earlier.values(), batch_size=500)
-    rows = [
-        (edition.pk, provision.pk, change.value, before and earlier[before].pk, former_key)
-        for edition, provision, change, before, former_key in plan.amendments
-        if provision not in plan.put_off
-    ]
-    bulk.insert(Amendment, ["edition_id", "provision_id", "change", "before_id", "former_key"], rows)

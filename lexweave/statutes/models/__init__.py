@@ -1,15 +1,9 @@
 from lexweave.statutes.models.derived import Citation, HeadingCorrection, IndexEntry
+from lexweave.statutes.models.editions import Dating, Edition, Replacing, Statement
 from lexweave.statutes.models.imports import Amendment, Change, Preview
-from lexweave.statutes.models.law import (
-    STAGED,
-    Code,
-    EarlierWording,
-    Edition,
-    Jurisdiction,
-    Provision,
-    ProvisionQuerySet,
-    Wording,
-)
+from lexweave.statutes.models.jurisdictions import STAGED, Code, Jurisdiction
+from lexweave.statutes.models.law import EarlierWording, Provision, ProvisionQuerySet, Wording
+from lexweave.statutes.models.periods import HistoryNote, Period
 
 __all__ = [
     "STAGED",
@@ -17,13 +11,18 @@ __all__ = [
     "Change",
     "Citation",
     "Code",
+    "Dating",
     "EarlierWording",
     "Edition",
     "HeadingCorrection",
+    "HistoryNote",
     "IndexEntry",
     "Jurisdiction",
+    "Period",
     "Preview",
     "Provision",
     "ProvisionQuerySet",
+    "Replacing",
+    "Statement",
     "Wording",
 ]

@@ -4,18 +4,23 @@ from django.db import models
 
 from lexweave.accounts.models import User
 from lexweave.formats.record import MAX_NAME_LENGTH
-from lexweave.statutes.models.law import Code, Provision
+from lexweave.statutes.models.jurisdictions import Code
+from lexweave.statutes.models.law import EarlierWording, Provision
 
 
 class IndexEntry(models.Model):
-    """A provision in force, as it is worded now. New words get a new entry, so the old ones are never found."""
+    """A wording in the search index. New words get a new entry, so the old ones are never found under it."""
 
-    provision = models.OneToOneField(Provision, models.CASCADE, related_name="entry")
+    # One of these two is set: the first for the latest wording of a provision in force, the second for any other.
+    provision = models.OneToOneField(Provision, models.CASCADE, null=True, related_name="entry")
+    past_of = models.ForeignKey(Provision, models.CASCADE, null=True, related_name="+")
+    # As in `Period`.
+    wording = models.ForeignKey(EarlierWording, models.CASCADE, null=True, related_name="+")
     # For a provision that has none.
     heading = models.TextField(blank=True)
 
     def __str__(self) -> str:
-        return str(self.provision)
+        return str(self.provision or self.past_of)
 
 
 class Citation(models.Model):
@@ -28,6 +33,8 @@ class Citation(models.Model):
     title = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     law = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     is_article = models.BooleanField()
+    # Set if an earlier wording makes it.
+    wording = models.ForeignKey(EarlierWording, models.CASCADE, null=True, related_name="+")
 
     class Meta:
         indexes = [models.Index(fields=["number", "code", "law"], name="citations_of_number")]

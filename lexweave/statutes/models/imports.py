@@ -4,7 +4,8 @@ from django.db import models
 from django.urls import reverse
 
 from lexweave.formats.record import MAX_ID_LENGTH
-from lexweave.statutes.models.law import EarlierWording, Edition, Provision
+from lexweave.statutes.models.editions import Edition
+from lexweave.statutes.models.law import EarlierWording, Provision
 
 
 class Preview(models.Model):
@@ -32,7 +33,7 @@ class Change(models.TextChoices):
 
 
 class Amendment(models.Model):
-    """What one edition did to one provision. The first import of a code has none."""
+    """What one import did to the latest law, which people tag and results rest on. A code's first has none."""
 
     edition = models.ForeignKey(Edition, models.CASCADE, related_name="amendments")
     provision = models.ForeignKey(Provision, models.CASCADE, related_name="amendments")

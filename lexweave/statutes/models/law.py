@@ -1,87 +1,16 @@
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from django.db import models
 from django.db.models.functions import Coalesce, Left, NullIf
 from django.urls import reverse
-from django.utils.translation import gettext
 
 from lexweave.formats.codes.numerals import chinese_designation
 from lexweave.formats.record import MAX_ID_LENGTH, MAX_NAME_LENGTH
+from lexweave.statutes.models.editions import Edition
+from lexweave.statutes.models.jurisdictions import STAGED, Code, Jurisdiction
 
-# It begins the names of what an import is still writing. No other name begins with a space.
-STAGED = " staged "
-
-
-class JurisdictionQuerySet(models.QuerySet["Jurisdiction"]):
-    def with_sizes(self) -> Self:
-        # The last position is in an index, where counting would read every row.
-        last = Provision.objects.filter(jurisdiction=models.OuterRef("pk")).order_by("-position").values("position")
-        return self.annotate(size=models.Subquery(last[:1]) + 1)
-
-    def unindexed(self) -> Self:
-        return self.exclude(indexed_revision=models.F("revision"))
-
-
-class _Published(models.Manager["Jurisdiction"]):
-    def get_queryset(self) -> models.QuerySet["Jurisdiction"]:
-        return super().get_queryset().exclude(key__startswith=STAGED)
-
-
-_JurisdictionManager = _Published.from_queryset(JurisdictionQuerySet)
-
-
-class Jurisdiction(models.Model):
-    key = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
-    # It counts the imports that changed something. The other is that which the search index has caught up with.
-    revision = models.PositiveIntegerField(default=0)
-    indexed_revision = models.PositiveIntegerField(null=True)
-
-    objects = _JurisdictionManager()
-
-    class Meta:
-        ordering = ["key"]
-
-    def __str__(self) -> str:
-        return self.key
-
-    def get_absolute_url(self) -> str:
-        return reverse("jurisdiction", args=[self.pk])
-
-    def editions(self) -> models.QuerySet["Edition"]:
-        own = Edition.objects.filter(code__jurisdiction=self).select_related("code")
-        return own.annotate(amended=models.Count("amendments")).order_by("-pk")
-
-
-class Code(models.Model):
-    """A law, apart from any dated text of it. Rows that name no code share one with an empty name."""
-
-    jurisdiction = models.ForeignKey(Jurisdiction, models.CASCADE, related_name="codes")
-    name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, db_index=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["jurisdiction", "name"], name="one_code_per_name")]
-
-    def __str__(self) -> str:
-        return self.name or str(self.jurisdiction)
-
-
-class Edition(models.Model):
-    """One import of a code."""
-
-    code = models.ForeignKey(Code, models.CASCADE, related_name="editions")
-    label = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
-    year = models.PositiveSmallIntegerField(null=True)
-    source = models.TextField()
-    imported_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        edition = gettext("Edition {label}").format(label=self.label) if self.label else gettext("Edition not stated")
-        return gettext("{edition}, imported from {source} on {imported_at:%Y-%m-%d}").format(
-            edition=edition, source=self.source, imported_at=self.imported_at
-        )
-
-    def get_absolute_url(self) -> str:
-        return reverse("edition", args=[self.pk])
+if TYPE_CHECKING:
+    from lexweave.statutes.as_of import LawOnDay
 
 
 class Wording(models.Model):
@@ -89,7 +18,7 @@ class Wording(models.Model):
     number = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, db_index=True)
     heading = models.TextField(blank=True)
     text = models.TextField(blank=True)
-    # The edition in which these words were first seen.
+    # The import that brought these words. Their periods say when they were law.
     since = models.ForeignKey(Edition, models.CASCADE, related_name="+")
 
     class Meta:
@@ -141,18 +70,20 @@ class ProvisionQuerySet(models.QuerySet["Provision"]):
 class Provision(Wording):
     """Any node of a code: a title, a chapter or a section. It is never deleted, only marked as repealed.
 
-    `position` counts a jurisdiction's nodes in document order and `last` is the position of the last descendant, so a
-    subtree is a range.
+    The row has the latest loaded law, and `periods` has that of each day. `position` rises in document order, with
+    gaps for later additions, and `last` is the position of the last descendant, so a subtree is a range.
     """
 
     jurisdiction = models.ForeignKey(Jurisdiction, models.CASCADE, related_name="provisions", db_index=False)
     key = models.CharField(max_length=MAX_ID_LENGTH)
     code = models.ForeignKey(Code, models.CASCADE, related_name="provisions")
-    # The latest import that held this provision.
+    # The latest edition that holds this provision.
     edition = models.ForeignKey(Edition, models.CASCADE, related_name="+")
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
-    position = models.PositiveIntegerField()
-    last = models.PositiveIntegerField()
+    position = models.PositiveBigIntegerField()
+    last = models.PositiveBigIntegerField()
+    # How many descendants it has.
+    below = models.PositiveIntegerField(default=0)
     depth = models.PositiveSmallIntegerField()
     repealed = models.BooleanField(default=False)
 
@@ -160,6 +91,8 @@ class Provision(Wording):
     # From `opened` and `captioned`.
     opening: str
     caption: str | None
+    # Set on an instance whose words, id and parent are those of another day. It is never saved.
+    past: "LawOnDay | None" = None
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["jurisdiction", "key"], name="one_provision_per_id")]
@@ -174,16 +107,23 @@ class Provision(Wording):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("provision", args=[self.pk])
+        return reverse("provision", args=[self.pk]) + self.day_query
+
+    @property
+    def day_query(self) -> str:
+        """What keeps a link on the day that is being read."""
+        return f"?as_of={self.past.day.isoformat()}" if self.past else ""
 
     @property
     def has_children(self) -> bool:
-        return self.last > self.position
+        return self.below > 0
 
     def ancestors(self) -> list["Provision"]:
         """From the top down."""
         if self.parent_id is None:
             return []
+        if self.past:
+            return self.past.ancestors(self)
         # One statement for any depth. The ORM has no recursive query.
         return list(
             Provision.objects.raw(
@@ -201,7 +141,7 @@ class Provision(Wording):
 
 
 class EarlierWording(Wording):
-    """What a provision said before an import changed it."""
+    """What a provision said before an import changed it, or says in an older edition."""
 
     provision = models.ForeignKey(Provision, models.CASCADE, related_name="earlier_wordings")
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -10,6 +11,25 @@ from django.db import connection
 from lexweave.statutes.search.query import Phrase, Query
 
 HEADING_WEIGHT = 5
+_PROVISION = "COALESCE(entry.provision_id, entry.past_of_id)"
+# The sum keeps SQLite from going through an edition's periods, where the provision has only one or two.
+_IN_FORCE_ON = f"""
+    AND EXISTS (
+        SELECT 1 FROM statutes_period period
+        WHERE period.provision_id = {_PROVISION}
+        AND COALESCE(period.wording_id, 0) = COALESCE(entry.wording_id, 0)
+        AND period.begun_by_id + 0 IN (SELECT id FROM statutes_edition WHERE starts <= %s)
+        AND COALESCE(period.ended_by_id, 0) NOT IN (SELECT id FROM statutes_edition WHERE starts <= %s)
+    )"""
+
+
+class SearchScope(NamedTuple):
+    # Primary keys. None of them stands for all.
+    jurisdictions: Sequence[int]
+    # Querysets of provisions' primary keys. A match is in each.
+    among: Sequence[Any]
+    # None for the latest law.
+    day: date | None
 
 
 class Terms(NamedTuple):
@@ -38,16 +58,19 @@ class Engine(ABC):
         with connection.cursor() as cursor:
             cursor.execute(self.clear_statement)
 
-    def matches(
-        self, query: Query, places: Sequence[int], among: Sequence[Any], limit: int, in_headings: bool = False
-    ) -> dict[int, float]:
-        """Scores by provision, for the first `limit` that match. `among` are querysets of provisions' primary keys."""
-        subqueries = [own.order_by().query.sql_with_params() for own in among]
-        # The plus keeps SQLite from starting at the subquery, and then searching once for each of its rows.
-        conditions = "".join(f" AND +entry.provision_id IN ({sql})" for sql, _ in subqueries)
-        statement, values = self.statement(query, places, in_headings, conditions)
+    def matches(self, query: Query, scope: SearchScope, limit: int, in_headings: bool = False) -> dict[int, float]:
+        """Scores by provision, for the first `limit` that match."""
+        conditions = " AND entry.provision_id IS NOT NULL"
+        values: list[Any] = []
+        if scope.day:
+            conditions, values = _IN_FORCE_ON, [scope.day.isoformat()] * 2
+        for provisions in scope.among:
+            sql, parameters = provisions.order_by().query.sql_with_params()
+            conditions += f" AND {_PROVISION} IN ({sql})"
+            values += parameters
+        statement, leading = self.statement(query, scope.jurisdictions, in_headings, conditions)
         with connection.cursor() as cursor:
-            cursor.execute(statement, [*values, *(value for _, own in subqueries for value in own), limit])
+            cursor.execute(statement, [*leading, *values, limit])
             return dict(cursor.fetchall())
 
 
@@ -68,7 +91,7 @@ class Sqlite(Engine):
         if query.unwanted:
             expression = f"({expression}) NOT {any_of(query.unwanted)}"
         return (
-            f"SELECT entry.provision_id, -bm25(statutes_search, 0, {HEADING_WEIGHT}, 1) FROM statutes_search "
+            f"SELECT {_PROVISION}, -bm25(statutes_search, 0, {HEADING_WEIGHT}, 1) FROM statutes_search "
             "CROSS JOIN statutes_indexentry entry ON entry.id = statutes_search.rowid "
             f"WHERE statutes_search MATCH %s{among} LIMIT %s"
         ), [expression]
@@ -96,7 +119,7 @@ class Postgres(Engine):
         wanted = " & ".join(any_of(phrases, ":A" * in_headings) for phrases in query.wanted)
         expression = f"{wanted} & !{any_of(query.unwanted)}" if query.unwanted else wanted
         return (
-            "SELECT provision_id, ts_rank(terms, %s::tsquery, 1) FROM (SELECT entry.provision_id, terms "
+            f"SELECT provision_id, ts_rank(terms, %s::tsquery, 1) FROM (SELECT {_PROVISION} AS provision_id, terms "
             "FROM statutes_search JOIN statutes_indexentry entry ON entry.id = statutes_search.entry "
             f"WHERE terms @@ %s::tsquery{' AND place = ANY(%s)' * bool(places)}{among} LIMIT %s) first"
         ), [wanted, expression, *([list(places)] if places else [])]

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple
 
+from lexweave.statutes.as_of import day_in_force, law_on
 from lexweave.statutes.citing import Resolved, citations_in_text
 from lexweave.statutes.labels import resolve_labels
 from lexweave.statutes.models import Jurisdiction, Provision
@@ -20,18 +22,20 @@ class Found(NamedTuple):
     possible: Sequence[Provision] = ()
 
 
-def cited_by_hand(typed: str, jurisdictions: Sequence[Jurisdiction] = ()) -> list[Provision]:
+def cited_by_hand(typed: str, jurisdictions: Sequence[Jurisdiction] = (), as_of: date | None = None) -> list[Provision]:
     """Nothing if it does not look like a citation, or names a law that is not loaded."""
-    return list(look_up(typed, jurisdictions).provisions)
+    return list(look_up(typed, jurisdictions, as_of).provisions)
 
 
-def look_up(typed: str, jurisdictions: Sequence[Jurisdiction] = ()) -> Found:
-    typed = typed.strip()
-    labelled = [cited.provision for cited in resolve_labels([typed.replace("：", ":")]).values()]
+def look_up(typed: str, jurisdictions: Sequence[Jurisdiction] = (), as_of: date | None = None) -> Found:
+    typed, law = typed.strip(), law_on(day_in_force(as_of, jurisdictions))
+    labels = resolve_labels([typed.replace("：", ":")], day=law and law.day).values()
+    labelled = [cited.provision for cited in labels if cited.was_in_force or not law]
+    labelled = law.reword(labelled) if law else labelled
     if labelled := [found for found in labelled if not jurisdictions or found.jurisdiction in jurisdictions]:
         return Found(labelled)
     # Quotation marks ask for a search.
-    resolved = [] if re.search('["“”]', typed) else citations_in_text(typed, jurisdictions)
+    resolved = [] if re.search('["“”]', typed) else citations_in_text(typed, jurisdictions, law)
     if not resolved or not _is_citation(typed, resolved):
         return Found()
     absent = [cited for cited in resolved if cited.written.law and not (cited.provisions or cited.missing)]

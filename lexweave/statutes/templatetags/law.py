@@ -72,6 +72,5 @@ def _piece(piece: Piece) -> str:
     opening = cited.opening + "…" * (len(cited.opening) == PREVIEW_CHARACTERS)
     preview = escape(f"{cited.title}\n{opening}\n{cited.edition}")
     fragment = f"#{_anchor(MAIN, piece.keys)}" if piece.keys else ""
-    return (
-        f'<a class="cited" href="/provisions/{cited.pk}/{fragment}" data-preview="{preview}">{escape(piece.text)}</a>'
-    )
+    address = f"/provisions/{cited.pk}/{cited.day_query}{fragment}"
+    return f'<a class="cited" href="{address}" data-preview="{preview}">{escape(piece.text)}</a>'

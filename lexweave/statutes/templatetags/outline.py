@@ -47,7 +47,7 @@ def _item(branch: Branch, links: str, current: object) -> str:
     address = escape(f"{links}{node.pk}/")
     twisty = count = below = ""
     if node.has_children:
-        state = '"true"' if branch.children else f'"false" data-children="{address}children/"'
+        state = '"true"' if branch.children else f'"false" data-children="{address}children/{node.day_query}"'
         label = escape(gettext("Contents of {title}").format(title=node.title))
         twisty = f'<button type="button" class="twisty" aria-expanded={state} aria-label="{label}"></button>'
         below = f"<ul>{tree_items(branch.children, links, current)}</ul>"
@@ -56,7 +56,8 @@ def _item(branch: Branch, links: str, current: object) -> str:
             title = escape(gettext("Finished under it"))
             count = f' <span class="count" title="{title}">{done}</span>'
     marks = f'class="{"done" * branch.done} {"flagged" * branch.flagged}"' + ' aria-current="page"' * (node == current)
-    link = f'<a href="{address}" data-pane data-provision="{node.pk}" {marks}>{provision_name(node)}{count}</a>'
+    attributes = f'href="{address}{node.day_query}" data-pane data-provision="{node.pk}" {marks}'
+    link = f"<a {attributes}>{provision_name(node)}{count}</a>"
     return f"<li>{twisty}{link}{below}</li>"
 
 

@@ -23,11 +23,13 @@ def search_page(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "unindexed": Jurisdiction.objects.unindexed()}
     if form.is_valid() and form.cleaned_data["q"]:
         with shown_on(form):
-            found = look_up(form.cleaned_data["q"], form.jurisdictions())
+            found = look_up(form.cleaned_data["q"], form.jurisdictions(), form.cleaned_data["as_of"])
             if len(found.provisions) == 1 and not (found.missing or found.absent) and "page" not in request.GET:
                 return redirect(found.provisions[0])
             context.update(cited=found.provisions or found.possible, missing=found.missing, absent=found.absent)
             context["results"] = results = form.search()
             context["page"] = page_of(request, results, HITS_PER_PAGE)
-            context["actions"] = list(filter(None, (action(request, results) for action in ACTIONS)))
+            # People tag the latest words, so they must not do that from a list that shows other ones.
+            if not results.day:
+                context["actions"] = list(filter(None, (action(request, results) for action in ACTIONS)))
     return render(request, "statutes/search.html", context)

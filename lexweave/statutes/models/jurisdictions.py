@@ -1,0 +1,59 @@
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+
+from lexweave.formats.record import MAX_NAME_LENGTH
+
+# It begins the names of what an import is still writing. No other name begins with a space.
+STAGED = " staged "
+
+
+class JurisdictionQuerySet(models.QuerySet["Jurisdiction"]):
+    def with_sizes(self) -> Self:
+        # Each node knows its size, so only the top ones are read.
+        provisions = self.model._meta.get_field("provisions").related_model.objects  # type: ignore[union-attr]
+        tops = provisions.filter(jurisdiction=models.OuterRef("pk"), depth=0).values("jurisdiction")
+        return self.annotate(size=models.Subquery(tops.annotate(size=models.Sum(models.F("below") + 1)).values("size")))
+
+    def unindexed(self) -> Self:
+        return self.exclude(indexed_revision=models.F("revision"))
+
+
+class _Published(models.Manager["Jurisdiction"]):
+    def get_queryset(self) -> models.QuerySet["Jurisdiction"]:
+        return super().get_queryset().exclude(key__startswith=STAGED)
+
+
+_JurisdictionManager = _Published.from_queryset(JurisdictionQuerySet)
+
+
+class Jurisdiction(models.Model):
+    key = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
+    # It counts the imports that changed something. The other is that which the search index has caught up with.
+    revision = models.PositiveIntegerField(default=0)
+    indexed_revision = models.PositiveIntegerField(null=True)
+
+    objects = _JurisdictionManager()
+
+    class Meta:
+        ordering = ["key"]
+
+    def __str__(self) -> str:
+        return self.key
+
+    def get_absolute_url(self) -> str:
+        return reverse("jurisdiction", args=[self.pk])
+
+
+class Code(models.Model):
+    """A law, apart from any dated text of it. Rows that name no code share one with an empty name."""
+
+    jurisdiction = models.ForeignKey(Jurisdiction, models.CASCADE, related_name="codes")
+    name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["jurisdiction", "name"], name="one_code_per_name")]
+
+    def __str__(self) -> str:
+        return self.name or str(self.jurisdiction)
