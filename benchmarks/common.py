@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -43,6 +44,18 @@ def code_files(folder: str) -> list[Path]:
 
 def code_rows(folder: str) -> list[dict[str, Any]]:
     return [row for file in code_files(folder) for row in read_jsonl(gzip.decompress(file.read_bytes()))]
+
+
+def next_edition(rows: Sequence[dict[str, Any]], seed: int = 0) -> list[dict[str, Any]]:
+    """Of the provisions with a text, 3% get another, and 1% are followed by a new one."""
+    draw, amended = random.Random(seed), []
+    for row in rows:
+        luck = draw.random() if row.get("text") else 1
+        amended.append({**row, "text": f"{row['text']} It is amended."} if luck < 0.03 else row)
+        if luck < 0.01:
+            named = {"id": f"{row['id']}a{seed}", "number": f"{row['number']}a{seed}"}
+            amended.append({**row, **named, "text": f"Law {len(amended)}."})
+    return amended
 
 
 def case_file(dataset: str, split: str) -> Path:

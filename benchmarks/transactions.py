@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from benchmarks.common import code_files, code_rows, report, timed
+from benchmarks.common import code_files, code_rows, next_edition, report, timed
 from lexweave.platform.home import migrate, start_django
 from tests.samples import source
 from tests.services import EMBEDDED
@@ -73,6 +73,12 @@ def main() -> None:
     }.items():
         file = source(imported)
         measure(f"{name} of {len(imported):,} nodes", lambda file=file: import_code([file]))
+    elsewhere = source([{**row, "jurisdiction": "elsewhere"} for row in first])
+    later, older = (source(next_edition(first, seed)) for seed in (0, 1))
+    measure("the next edition of the first code", lambda: import_code([later], effective="2025-01-01"))
+    measure("an edition in between", lambda: import_code([older], effective="2020-01-01"))
+    measure("the same code as a new jurisdiction", lambda: import_code([elsewhere], effective="2025-01-01"))
+    measure("an older edition of that", lambda: import_code([elsewhere], effective="2020-01-01"))
     measure("indexing all anew", rebuild)
     measure("deleting the jurisdiction", lambda: delete_jurisdiction(Jurisdiction.objects.get(key=key)))
 

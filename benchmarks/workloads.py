@@ -10,7 +10,7 @@ from typing import Any
 
 import httpx
 
-from benchmarks.common import DATA, case_rows, code_files, code_rows, run_job, sections_of, written
+from benchmarks.common import DATA, case_rows, code_files, code_rows, next_edition, run_job, sections_of, written
 from tests.samples import jsonl
 from tests.site import Site, finished_job
 
@@ -29,15 +29,8 @@ def codes(site: Site, api: httpx.Client) -> Work:
 
 
 def edition(site: Site, api: httpx.Client) -> Work:
-    """Of the provisions with a text, 3% get another, and 1% are followed by a new one, which moves all later ones."""
     jurisdiction = _load_whole_code(site)
-    draw = random.Random(0)
-    rows = []
-    for row in (row for row in code_rows("whole") if row["jurisdiction"] == jurisdiction):
-        luck = draw.random() if row.get("text") else 1
-        rows.append({**row, "text": f"{row['text']} It is amended."} if luck < 0.03 else row)
-        if luck < 0.01:
-            rows.append({**row, "id": f"{row['id']}a", "number": f"{row['number']}a", "text": f"Law {len(rows)}."})
+    rows = next_edition([row for row in code_rows("whole") if row["jurisdiction"] == jurisdiction])
     return partial(run_job, api, "imports/codes/", [written(site, rows)], edition="2099")
 
 

@@ -96,7 +96,7 @@ def _past_page(request: HttpRequest, provision: Provision, law: LawOnDay) -> Htt
     law.reword([provision])
     if version is None:
         # Its later words must not stand under this date.
-        provision.text = ""
+        provision.text, provision.caption = "", None
     context = {
         **_reader_context(request, provision, versions, version),
         "day": law.day,
