@@ -62,7 +62,7 @@ def with_redlines(amendments: Iterable[Period]) -> list[Shown]:
     for period in amendments:
         change, provision = period.kind, period.provision  # type: ignore[attr-defined]
         previous = None if change == Change.REPEALED else preceding.get(period.pk)
-        before = previous and (previous.wording or provision)
+        before = (previous.wording or provision) if previous else None
         after = period.wording or provision
         former_key = previous.key if previous and previous.key != period.key else ""
         edits = difference(before, after) if before and change == Change.CHANGED else []

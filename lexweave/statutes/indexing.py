@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import BigIntegerField, F, Q
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 
 from lexweave.formats.references import references
 from lexweave.jobs.batches import write_in_batches
@@ -25,7 +26,7 @@ from lexweave.statutes.search.engines import Terms, engine
 # On SQLite, every save waits for one such transaction.
 WRITTEN_AT_ONCE = 100
 # Asked for `wording IS NULL`, SQLite goes through that column's index, in which nearly every row is null.
-_LATEST = {"earlier": Coalesce("wording", 0, output_field=BigIntegerField())}
+_OF_LATEST_WORDS = Exact(Coalesce("wording", 0, output_field=BigIntegerField()), 0)
 
 
 class _Wanted(NamedTuple):
@@ -47,8 +48,8 @@ def forget(provision_ids: Collection[int]) -> None:
     """Their latest words. An earlier wording never changes, so its entry stays."""
     for chunk in chunks(provision_ids):
         IndexEntry.objects.filter(provision__in=chunk).delete()
-        IndexEntry.objects.filter(past_of__in=chunk).alias(**_LATEST).filter(earlier=0).delete()
-        Citation.objects.filter(provision__in=chunk).alias(**_LATEST).filter(earlier=0).delete()
+        IndexEntry.objects.filter(_OF_LATEST_WORDS, past_of__in=chunk).delete()
+        Citation.objects.filter(_OF_LATEST_WORDS, provision__in=chunk).delete()
 
 
 def index_pending(monitor: Monitor = SILENT) -> int:
@@ -105,9 +106,13 @@ def _unindexed(jurisdiction: Jurisdiction) -> list[_Wanted]:
 def _index(jurisdiction: Jurisdiction, wanted: Sequence[_Wanted]) -> int:
     latest = Provision.objects.filter(pk__in=[entry.provision for entry in wanted if not entry.wording])
     earlier = EarlierWording.objects.filter(pk__in=[entry.wording for entry in wanted if entry.wording])
-    stored = {(pk, None): rest for pk, *rest in latest.values_list("pk", "code", "heading", "text")}
-    for provision, pk, *rest in earlier.values_list("provision", "pk", "provision__code", "heading", "text"):
-        stored[provision, pk] = rest
+    stored: dict[tuple[int, int | None], tuple[int, str, str]] = {}
+    for pk, code, heading, text in latest.values_list("pk", "code", "heading", "text"):
+        stored[pk, None] = code, heading, text
+    for provision, pk, code, heading, text in earlier.values_list(
+        "provision", "pk", "provision__code", "heading", "text"
+    ):
+        stored[provision, pk] = code, heading, text
     words = {entry: stored[entry.provision, entry.wording] for entry in wanted if entry[:2] in stored}
     headless = {entry: text for entry, (_, heading, text) in words.items() if text and not (heading or entry.is_past)}
     suggested = dict(zip(headless, suggest_headings(list(headless.values())), strict=True))

@@ -53,7 +53,9 @@ def surroundings(provision: Provision, within: Selection) -> dict[str, Any]:
             *(tree.beside(provision.pk, step) for step in (-1, 1)),
         )
         wanted = [pk for pk in (*above, previous, following) if pk]
-        near = {node.pk: node for node in law.fetch(wanted, Provision.objects.defer("text"))}
+        near: dict[int | None, Provision] = {
+            node.pk: node for node in law.fetch(wanted, Provision.objects.defer("text"))
+        }
         ancestors = [near[pk] for pk in above]
         return {
             "provision": provision,

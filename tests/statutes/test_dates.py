@@ -49,14 +49,15 @@ def test_a_day_is_read_in_any_spelling(written):
     assert read_day(written) == date(2021, 7, 13)
 
 
-@pytest.mark.parametrize(
-    ("written", "cause"),
-    [("2021", "not a day"), ("July 2021", "not a day"), ("2021-02-30", "not a day"), ("2021-13-01", "not a day")]
-    + [("1/7/21", "not a day"), ("9" * 30, "not a day"), ("03/04/2021", "either of two days")],
-)
-def test_what_is_not_one_day_is_refused(written, cause):
-    with pytest.raises(InvalidInput, match=cause):
+@pytest.mark.parametrize("written", ["2021", "July 2021", "2021-02-30", "2021-13-01", "1/7/21", "9" * 30])
+def test_what_is_no_day_is_refused(written):
+    with pytest.raises(InvalidInput, match="not a day"):
         read_day(written)
+
+
+def test_a_day_that_may_be_another_is_refused():
+    with pytest.raises(InvalidInput, match="either of two days"):
+        read_day("03/04/2021")
 
 
 def test_the_commands_give_the_law_of_a_day(amended, cli):

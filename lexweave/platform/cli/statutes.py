@@ -75,7 +75,7 @@ def search(
     places = [find_jurisdiction(name) for name in jurisdiction or []]
     if within and len(places) != 1:
         raise InvalidInput("--within needs one --jurisdiction.")
-    top = provision_named(places[0].key, within, as_of) if within else None
+    top = provision_named(places[0].key, within, as_of=as_of) if within else None
     found = look_up(query, places, as_of)
     for law in found.missing:
         typer.echo(f"{law} is not loaded{' there' if places else ''}.", err=True)
@@ -124,7 +124,7 @@ def timeline(jurisdiction: str, id: str, start: RedlineDay = None, end: RedlineD
 
 def references(jurisdiction: str, id: str, as_of: AsOf = None) -> None:
     """What a provision cites, and what cites it."""
-    found = provision_named(jurisdiction, id, as_of)
+    found = provision_named(jurisdiction, id, as_of=as_of)
     emit([ReferencesSerializer({"cites": cites(found), "cited_by": cited_by(found)}).data])
 
 
@@ -143,13 +143,15 @@ def jurisdictions() -> None:
 
 def provision(jurisdiction: str, id: Annotated[str, typer.Argument()] = "", as_of: AsOf = None) -> None:
     """A provision with its text, then its children. Without an id, the top of the tree."""
-    place, found = find_jurisdiction(jurisdiction), provision_named(jurisdiction, id, as_of) if id else None
+    loaded = find_jurisdiction(jurisdiction)
+    found = provision_named(jurisdiction, id, as_of=as_of) if id else None
     if found:
         emit([ProvisionSerializer(found).data])
     if as_of:
-        children = [branch.provision for branch in tree.branches_on(LawOnDay(as_of), place.pk, found and found.pk)]
+        branches = tree.branches_on(LawOnDay(as_of), loaded.pk, found.pk if found else None)
+        children = [branch.provision for branch in branches]
     else:
-        children = list((tree.children_of(found) if found else tree.top_level(place)).select_related("jurisdiction"))
+        children = list((tree.children_of(found) if found else tree.top_level(loaded)).select_related("jurisdiction"))
     if children:
         emit(OutlineSerializer(children, many=True).data)
 
@@ -160,7 +162,7 @@ def remove_jurisdiction(jurisdiction: str) -> None:
     emit([{"removed": jurisdiction}])
 
 
-def provision_named(jurisdiction: str, key: str, as_of: date | None = None) -> Provision:
+def provision_named(jurisdiction: str, key: str, *, as_of: date | None = None) -> Provision:
     if as_of is None:
         return find_provisions([Reference(f"{jurisdiction} {key}", jurisdiction, key)])[0]
     if found := LawOnDay(as_of).with_id(find_jurisdiction(jurisdiction), key):

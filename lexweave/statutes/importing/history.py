@@ -1,6 +1,7 @@
 """Storing the earlier wordings, periods, amendments and history notes of a plan."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 
 from lexweave.jobs.batches import write_in_batches
 from lexweave.statutes import bulk
@@ -53,7 +54,7 @@ def write_history_notes(plan: Plan) -> None:
     def write(notes: Sequence[Noted]) -> None:
         stored = HistoryNote.objects.filter(provision__in=[note.provision.pk for note in notes])
         known = stored.order_by("-edition__starts").values_list("provision", "text", "edition__starts")
-        since = {(provision, text): starts for provision, text, starts in known}
+        since: dict[tuple[int | None, str], date] = {(provision, text): starts for provision, text, starts in known}
         rows = []
         for provision, edition, text in notes:
             if (provision.pk, text) not in since or edition.starts < since[provision.pk, text]:

@@ -51,9 +51,9 @@ class Rebuilt:
         rows = {key: _row(replayed) for key, replayed in replayed_by_key.items()}
         order = law.order_with(rows, {key: replayed.edition for key, replayed in replayed_by_key.items()})
         for replayed in replayed_by_key.values():
-            if provision := self.provisions.get(replayed):
-                former_key = former_keys[provision]
-                self._update(provision, replayed, "" if former_key == replayed.key else former_key)
+            if replayed in self.provisions:
+                former_key = former_keys[self.provisions[replayed]]
+                self._update(self.provisions[replayed], replayed, "" if former_key == replayed.key else former_key)
             else:
                 self.provisions[replayed] = law.provisions[replayed.key] = self._new(replayed)
         law.provisions = {key: law.provisions[key] for key in order}

@@ -99,18 +99,19 @@ class StoredLaw(Tree):
             about = (codes[code], editions[since], editions[edition])
             by_pk[pk] = Planned(key, Words(*rest[4:]), *about, by_pk.get(parent), Place(*rest[:4]), repealed, pk)
         self.provisions = {provision.key: provision for provision in by_pk.values()}
-        wordings: dict[int, Words] = {}
-        earlier = EarlierWording.objects.filter(since__code__in=list(codes)).order_by("pk")
+        self._load_history(by_pk)
+
+    def _load_history(self, by_pk: dict[int | None, Planned]) -> None:
+        editions, wordings = self.editions, dict[int, Words]()
+        earlier = EarlierWording.objects.filter(since__code__jurisdiction=self.jurisdiction).order_by("pk")
         for pk, provision_pk, since, *words in earlier.values_list("pk", "provision", "since", *Words._fields):
             wordings[pk] = Words(*words)
             by_pk[provision_pk].earlier.append(Superseded(wordings[pk], editions[since], pk))
-        periods = Period.objects.filter(begun_by__code__in=list(codes)).order_by("pk")
+        periods = Period.objects.filter(begun_by__code__jurisdiction=self.jurisdiction).order_by("pk")
         columns = ("provision", "begun_by", "key", "parent_pk", "rank", "wording", "change", "ended_by")
-        for pk, begun_by, key, parent, rank, wording, change, ended_by, ends_in_repeal in periods.values_list(
-            *columns, "ends_in_repeal"
-        ).iterator():
+        rows = periods.values_list(*columns, "ends_in_repeal").iterator()
+        for pk, begun_by, key, parent, rank, wording, change, ended_by, ends_in_repeal in rows:
             provision = by_pk[pk]
-            span = Span(editions[begun_by], key, by_pk.get(parent), rank, provision.words, change)
-            span.words = wordings[wording] if wording else provision.words
-            span.ended_by, span.ends_in_repeal = editions.get(ended_by), ends_in_repeal
-            provision.spans.append(span)
+            worded = wordings[wording] if wording else provision.words
+            ending = (editions.get(ended_by), ends_in_repeal)
+            provision.spans.append(Span(editions[begun_by], key, by_pk.get(parent), rank, worded, change, *ending))

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import IntegrityError, connection
 from django.db.models import F, Q
+from django.db.models.lookups import Exact
 
 from lexweave.jobs.batches import write_in_batches
 from lexweave.statutes import bulk
@@ -66,8 +67,8 @@ def carry_over(plan: StoredLaw) -> None:
             alike[plan.carried[provision].pk, provision.edition.pk].append(provision.pk)
         for (old, new), pks in alike.items():
             # Naming the old edition keeps this from overwriting a later import's.
-            still_old = Provision.objects.filter(pk__in=pks).alias(unindexed=F("edition") + 0).filter(unindexed=old)
-            still_old.update(edition=new)
+            # The sum keeps SQLite from going through all of that edition's provisions.
+            Provision.objects.filter(Exact(F("edition") + 0, old), pk__in=list(filter(None, pks))).update(edition=new)
 
     write_in_batches([provision for provision in plan.carried if provision not in plan.touched], write)
 
