@@ -10,7 +10,7 @@ from lexweave.formats.sources import Source
 from lexweave.formats.tables import MissingColumns
 
 MAX_DEPTH = 32
-FIELDS = ("id", "parent", "level", "number", "heading", "text", "jurisdiction", "code", "edition")
+FIELDS = ("id", "parent", "level", "number", "heading", "text", "jurisdiction", "code", "edition", "history")
 OPTIONAL = frozenset(["parent", "level", "number", "heading", "text"])
 
 
@@ -33,6 +33,8 @@ class ProvisionRow:
     effective: str = ""
     # The publisher's history notes and source credits, one to a line.
     history: str = field(default="", compare=False)
+    # `edition` is the day on which the file was made or released, which says only in which year it was law.
+    is_edition_a_timestamp: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,17 @@ def provision_from(record: Record, source: str, jurisdiction: str, code: str, ed
         heading=record.text("heading"),
         text=record.text("text"),
         absent=OPTIONAL.difference(record.values),
+        history=_history(record),
     )
+
+
+def _history(record: Record) -> str:
+    """Text or a list of texts. Anything else under that name is ignored, as other columns are."""
+    value = record.values.get("history")
+    notes = value if isinstance(value, list) else [value]
+    text = "\n".join(note for note in notes if isinstance(note, str))
+    lines = replace(record, values={"history": text}).text("history").splitlines() if text else []
+    return "\n".join(" ".join(line.split()) for line in lines if line.strip())
 
 
 def read_provisions(

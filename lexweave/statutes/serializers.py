@@ -151,6 +151,11 @@ class DaysFilter(serializers.Serializer):
 class TimelineSerializer(serializers.Serializer):
     versions = VersionSerializer(many=True)
     history = serializers.ListField(child=serializers.CharField(), help_text="The publisher's notes.")
+    history_years = serializers.DictField(
+        child=serializers.ListField(child=serializers.IntegerField()),
+        help_text="The years that the notes give, under enacted, reenacted, amended, renumbered and repealed.",
+    )
+    history_summary = serializers.CharField(help_text="Those years in words.")
     redline = EditSerializer(many=True, help_text="Empty if either day lies before the loaded editions.")
 
 

@@ -11,7 +11,7 @@ from lexweave.errors import InvalidInput
 from lexweave.ml.text.redline import Edit, redline
 from lexweave.ml.text.spacing import reads_alike
 from lexweave.statutes.amendments import difference
-from lexweave.statutes.history_notes import history_of
+from lexweave.statutes.history_notes import History, history_of
 from lexweave.statutes.models import Change, Edition, Provision, Wording
 
 
@@ -69,7 +69,14 @@ def described(provision: Provision, start: date | None = None, end: date | None 
         raise InvalidInput(gettext("A redline needs both of its days."))
     versions, history = versions_of(provision), history_of(provision)
     edits = compare(version_on(versions, start), version_on(versions, end)).edits if start and end else []
-    return {"versions": versions, "history": history.notes if history else [], "redline": edits}
+    history = history or History([], {})
+    return {
+        "versions": versions,
+        "history": history.notes,
+        "history_years": history.years,
+        "history_summary": history.summary,
+        "redline": edits,
+    }
 
 
 def version_on(versions: Sequence[Version], day: date) -> Version | None:

@@ -60,7 +60,8 @@ def test_the_tree_and_every_word_are_read_and_notes_are_not(format, first, secon
         ("section", "2-1", "Grounds"),
     ]
     assert (section.parent, section.text) == (chapter.id, f"(a) {first}\n\t(1) {second}")
-    assert (list(reading.findings.formats), bool(reading.findings.left_out)) == ([format], True)
+    assert list(reading.findings.formats) == [format]
+    assert reading.findings.left_out.total() + reading.findings.history_notes > 0
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -3,6 +3,7 @@
 import re
 
 from lexweave.errors import InvalidInput
+from lexweave.formats.codes.akoma_ntoso_history import Notes, expression_date, is_day_of_conversion
 from lexweave.formats.codes.documents import Document, Findings
 from lexweave.formats.codes.hierarchy import Hierarchy
 from lexweave.formats.codes.markup import Dialect, Element, first_at, name_of, words_at
@@ -64,6 +65,10 @@ def read_akoma_ntoso(source: str, root: Element, findings: Findings) -> Document
         raise InvalidInput(f"{source}: there is no document inside <akomaNtoso>.")
     act = root[0]
     work = re.sub(r"^(?:/akn)?/[^/]+/(?:act/)?", "", _attribute(act, "FRBRWork/FRBRuri", "value")).strip("/")
+    day = expression_date(act)
+    # A European Legislation Identifier may end in the version's day, and the versions of one act must share their ids.
+    if day and "eli/" in _attribute(act, "FRBRWork/FRBRuri", "value"):
+        work = work.removesuffix(f"/{day.replace('-', '')}")
     portion, code = _PORTION.search(work), _PORTION.sub("", work)
     is_title = portion is not None and portion[1] == "title"
     work = work if is_title else code
@@ -72,18 +77,21 @@ def read_akoma_ntoso(source: str, root: Element, findings: Findings) -> Document
         own = element.get("wId") or element.get("eId") or element.get("id")
         return f"{work}/{own}" if own and work else ""
 
-    whole = Hierarchy(Dialect(SUBSECTIONS, BLOCKS, _editorial), findings, LEVELS, WRAPPERS, id_of).node(act)
+    dialect = Dialect(SUBSECTIONS, BLOCKS, _editorial, history=Notes(act).history)
+    whole = Hierarchy(dialect, findings, LEVELS, WRAPPERS, id_of).node(act)
     name = (
         _attribute(act, "FRBRWork/FRBRalias", "value") or words_at(act, ".//shortTitle") or words_at(act, ".//docTitle")
     )
     whole.id, whole.level, whole.heading = work, "code", name or code.upper()
     if portion and is_title:
         whole.level, whole.number, whole.heading = "title", portion[2], name
-    jurisdiction, edition = (
-        _attribute(act, "FRBRWork/FRBRcountry", "value"),
-        _attribute(act, "FRBRExpression/FRBRdate", "date"),
-    )
-    return Document(source, [whole], jurisdiction, (name if not portion else "") or code.upper(), edition)
+    jurisdiction = _attribute(act, "FRBRWork/FRBRcountry", "value")
+    document = Document(source, [whole], jurisdiction, (name if not portion else "") or code.upper(), day)
+    if is_day_of_conversion(act, day):
+        document.is_edition_a_timestamp = True
+    else:
+        document.effective = day
+    return document
 
 
 def _attribute(act: Element, path: str, name: str) -> str:

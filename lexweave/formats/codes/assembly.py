@@ -4,7 +4,10 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
 
+from lexweave.formats.chinese_enactments import commencement
 from lexweave.formats.citations import law_name
 from lexweave.formats.codes.documents import Document, Node
 from lexweave.formats.codes.files import natural_order
@@ -14,6 +17,9 @@ from lexweave.ml.text.tokens import is_chinese
 
 _DATED = re.compile(r"(?<![\d-])((?:19|20)\d\d-[01]\d-[0-3]\d)(?![\d-])|((?:19|20)\d\d)年")
 _EDITION_IN_TITLE = re.compile(r"\s*[(（]([^()（）]{0,30}(?:19|20)\d\d[^()（）]{0,30})[)）]$")
+_CURRENT = re.compile(r"\W*(?:(?:this \w+|text) is )?current (?:as of|through|to):? (\w+ \d\d?, \d{4})", re.IGNORECASE)
+# A commencement clause is among a law's last paragraphs.
+CLOSING_PIECES = 12
 
 
 def edition_in_name(source: str) -> str:
@@ -37,7 +43,27 @@ def assemble(files: Sequence[Prose]) -> Iterator[Document]:
         nodes = whole.children = outline.nodes
         if not code and whole.lines:
             nodes = [Node("preamble", lines=whole.lines), *nodes]
-        yield Document(sources_named([file.source for file in own]), [whole] if code else nodes, "", code, edition)
+        source, day = sources_named([file.source for file in own]), _stated_day(own)
+        yield Document(source, [whole] if code else nodes, "", code, edition, effective=day)
+
+
+def _opening(file: Prose) -> Iterator[str]:
+    """The paragraphs before its first numbered heading."""
+    for piece in file.pieces:
+        if isinstance(piece, str):
+            yield piece
+        elif piece.number:
+            return
+
+
+def _stated_day(files: Sequence[Prose]) -> str:
+    opening = [line for file in files for line in _opening(file)]
+    for current in filter(None, map(_CURRENT.match, opening)):
+        with suppress(ValueError):
+            return datetime.strptime(current[1], "%B %d, %Y").date().isoformat()
+    closing = [piece for piece in files[-1].pieces[-CLOSING_PIECES:] if isinstance(piece, str)]
+    day = commencement(opening, closing)
+    return day.isoformat() if day else ""
 
 
 def sources_named(sources: Sequence[str]) -> str:

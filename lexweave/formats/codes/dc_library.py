@@ -4,14 +4,14 @@ from lexweave.errors import InvalidInput
 from lexweave.formats.codes.documents import Document, Findings, Node
 from lexweave.formats.codes.files import Files
 from lexweave.formats.codes.headings import named_heading
-from lexweave.formats.codes.markup import Dialect, Element, Flow, name_of, parse_xml, words_at
+from lexweave.formats.codes.markup import Dialect, Element, Flow, first_at, name_of, parse_xml, plain_words, words_at
 from lexweave.formats.provisions import MAX_DEPTH
 from lexweave.formats.sources import Source
 
 LEVELS = ("library", "collection", "document", "container", "section")
 XINCLUDE = "{http://www.w3.org/2001/XInclude}include"
 EDITORIAL = {"annotations": "notes", "annotation": "notes", "meta": "publication details", "toc": "tables of contents"}
-DIALECT = Dialect(["para"], ["text", "aftertext", "reason"], lambda element: EDITORIAL.get(name_of(element)))
+BLOCKS = ("text", "aftertext", "reason")
 
 
 def read_dc_library(source: Source, root: Element, files: Files) -> Document:
@@ -19,7 +19,21 @@ def read_dc_library(source: Source, root: Element, files: Files) -> Document:
     node = _node(source, root, files, files.findings, depth=0)
     # The whole code then has the same ids as its titles, imported one by one.
     nodes = node.children if name_of(root) == "document" and not node.lines else [node]
-    return Document(source.name, nodes, "us-dc", code)
+    # Only the index of the whole code says through which day it is current.
+    recency = first_at(root, "meta/recency")
+    current_through = "" if recency is None else recency.get("through", "")[:10]
+    return Document(source.name, nodes, "us-dc", code, current_through, effective=current_through)
+
+
+def _history(element: Element) -> list[str]:
+    if element.get("type") != "History" or element.get("display") == "false":
+        return []
+    # Recent laws are given by attributes alone.
+    words = plain_words(element) or ", ".join(filter(None, [element.get("eff"), element.get("doc")]))
+    return [words] if words else []
+
+
+DIALECT = Dialect(["para"], BLOCKS, lambda element: EDITORIAL.get(name_of(element)), history=_history)
 
 
 def _node(source: Source, element: Element, files: Files, findings: Findings, depth: int) -> Node:
@@ -47,5 +61,5 @@ def _node(source: Source, element: Element, files: Files, findings: Findings, de
         elif name not in ("prefix", "num", "heading"):
             flow.add(child)
         flow.add_text(child.tail)
-    node.lines = flow.lines()
+    node.lines, node.history = flow.lines(), flow.history
     return node

@@ -33,6 +33,8 @@ class Document:
     order: str = ""
     # The day from which it says that this text is law, as 2021-07-01.
     effective: str = ""
+    # `edition` is the day on which the file was made or released, which says only in which year it was law.
+    is_edition_a_timestamp: bool = False
 
 
 @dataclass
@@ -44,3 +46,5 @@ class Findings:
     left_out: Counter[str] = field(default_factory=Counter)
     # Its words, where no markup but only a line such as "Case Notes" said so.
     quoted: list[str] = field(default_factory=list)
+    # History notes and source credits that are kept apart from the text.
+    history_notes: int = 0

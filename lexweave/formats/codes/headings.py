@@ -1,7 +1,7 @@
 """Whether a line of text is a heading such as "CHAPTER IV", "§ 12-3. Grounds" or "第一百三十三条之一"."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lexweave.formats.citations import CHINESE_NUMBER, article_number
 
@@ -39,6 +39,8 @@ class Heading:
     is_bare: bool = False
     # Where the file marks its headings: 1 for the largest.
     rank: int = 0
+    # Source credits that stand among the notes after its text.
+    history: list[str] = field(default_factory=list)
 
 
 def named_heading(line: str) -> Heading | None:

@@ -33,6 +33,7 @@ class Hierarchy:
         is_leaf = name in UNITS and not self._holds_units(element)
         self._fill(node, element, flow, is_leaf)
         node.lines = flow.lines()
+        node.history += [*self.dialect.history(element), *flow.history]
         if node.lines and node.number:
             echo = re.compile(rf"§\s*{re.escape(node.number)}\.\s*(?:{re.escape(node.heading)}\.?(?:\s+|$))?")
             opening = echo.match(node.lines[0])
@@ -44,9 +45,9 @@ class Hierarchy:
         for child in element:
             name = name_of(child)
             if name == "num" and not node.number:
-                node.number = child.get("value") or bare_number(self._words(child))
+                node.number = child.get("value") or bare_number(self._words(child, node))
             elif name == "heading" and not node.heading:
-                node.heading = self._words(child)
+                node.heading = self._words(child, node)
             elif name in self.levels and not is_leaf:
                 node.children.append(self.node(child))
             elif name in self.wrappers and not is_leaf:
@@ -59,7 +60,8 @@ class Hierarchy:
         below = (child for child in element if name_of(child) in self.levels)
         return any(name_of(child) in UNITS or self._holds_units(child) for child in below)
 
-    def _words(self, element: Element) -> str:
+    def _words(self, element: Element, node: Node) -> str:
         flow = Flow(self.dialect, self.findings)
         flow.add_content(element)
+        node.history += flow.history
         return tidy(" ".join(flow.lines()))

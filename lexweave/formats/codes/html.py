@@ -1,4 +1,4 @@
-"""The Code Improvement Commission's HTML, without its notes. Any other page is read as its text."""
+"""The Code Improvement Commission's HTML, with its history set apart. Any other page is read as its text."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,13 @@ from lxml import etree
 from lexweave.errors import InvalidInput
 from lexweave.formats.codes.documents import UNITS, Document, Findings, Node
 from lexweave.formats.codes.headings import Heading, is_note_label, named_heading, numbered_heading
-from lexweave.formats.codes.markup import Dialect, Element, Flow, words_at
+from lexweave.formats.codes.markup import Dialect, Element, Flow, plain_words, words_at
 from lexweave.formats.codes.numerals import numeral
 from lexweave.formats.codes.outline import Outline
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _UNSHOWN = {"script": "scripts", "style": "scripts", "head": "publication details", "nav": "tables of contents"}
+_HISTORY_LABEL = re.compile(r"(?:history|source)\s?(?:[.:]\s*|$)", re.IGNORECASE)
 
 
 def parse_html(name: str, text: str) -> Element:
@@ -48,13 +49,20 @@ def read_cic(source: str, root: Element, findings: Findings) -> Document:
     outline = Outline()
     # None in notes. Whatever stands under a title or chapter itself is one.
     section: Node | None = None
+    follows_label = False
     for block in _blocks(root):
         if heading := _heading(block):
             node = outline.open(heading)
-            section = node if node.level in UNITS else None
+            section, follows_label = node if node.level in UNITS else None, False
         elif block.tag in HEADINGS or _opens_note(block) or section is None:
-            findings.left_out["paragraphs of notes"] += 1
-            section = None
+            words = plain_words(block)
+            label = _HISTORY_LABEL.match(words)
+            if outline.current and (label or (follows_label and block.tag not in HEADINGS and not _opens_note(block))):
+                outline.current.history.append(words[label.end() if label else 0 :])
+            else:
+                findings.left_out["paragraphs of notes"] += 1
+            # The label may have a paragraph or a heading to itself.
+            section, follows_label = None, bool(label and label.end() == len(words))
         else:
             section.lines += html_lines(block, findings)
     about = {meta.get("name", "").lower(): meta.get("content", "") for meta in root.iter("meta")}
@@ -68,6 +76,7 @@ def read_cic(source: str, root: Element, findings: Findings) -> Document:
         f"us-{state[1]}" if state else "",
         about.get("subject", ""),
         released[1] if released else "",
+        is_edition_a_timestamp=True,
     )
 
 

@@ -48,6 +48,13 @@ def words_at(element: Element, path: str) -> str:
     return "" if found is None else tidy("".join(map(str, found.itertext())))
 
 
+def plain_words(element: Element) -> str:
+    """On one line, with a space between its paragraphs."""
+    flow = Flow(Dialect(["li"]), Findings())
+    flow.add_content(element)
+    return tidy(" ".join(flow.lines()))
+
+
 @dataclass(frozen=True)
 class Dialect:
     """An element that is named nowhere here runs on in its line, so no words are lost."""
@@ -59,12 +66,15 @@ class Dialect:
     editorial: Callable[[Element], str | None] = lambda _: None
     # A subsection's number, where that is not among its words.
     marker: Callable[[Element], str] = lambda _: ""
+    # The history notes that an element gives.
+    history: Callable[[Element], list[str]] = lambda _: []
 
 
 class Flow:
     def __init__(self, dialect: Dialect, findings: Findings) -> None:
         self.dialect, self.findings = dialect, findings
         self._lines: list[str] = []
+        self.history: list[str] = []
         self._line, self._depth, self._indent = "", 0, 0
         # The line has a number but no words yet, so a subsection's first child goes on in it: "(a) (1) The court…".
         self._awaits_words = False
@@ -83,8 +93,10 @@ class Flow:
     def add(self, element: Element) -> None:
         name, dialect = name_of(element), self.dialect
         if kind := dialect.editorial(element):
-            self.findings.left_out[kind] += 1
+            if not self._keep_history(element):
+                self.findings.left_out[kind] += 1
             return
+        self.history += dialect.history(element)
         is_nested, opens_line = name in dialect.nested, not self._line.strip() or self._awaits_words
         is_block = is_nested or name in _BLOCKS or name in dialect.blocks
         if is_block and not self._awaits_words:
@@ -108,6 +120,14 @@ class Flow:
         for child in element:
             self.add(child)
             self.add_text(child.tail)
+
+    def _keep_history(self, element: Element) -> bool:
+        """Of a note or a group of notes. Returns whether that was all of it."""
+        if notes := self.dialect.history(element):
+            self.history += notes
+            return True
+        kept = [bool(self.dialect.editorial(child)) and self._keep_history(child) for child in element]
+        return bool(kept) and all(kept) and not (element.text or "").strip()
 
     def _append(self, text: str) -> None:
         if text.strip():

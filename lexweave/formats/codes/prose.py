@@ -10,6 +10,7 @@ from lexweave.formats.codes.documents import UNITS, Findings
 from lexweave.formats.codes.headings import LONGEST_HEADING, Heading, is_note_label, named_heading, numbered_heading
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.outline import UNNAMED
+from lexweave.formats.source_credits import is_credit
 from lexweave.ml.text.tokens import is_chinese
 
 LONGEST_TITLE = 150
@@ -97,7 +98,11 @@ def _pieces(source: str, lines: Sequence[Line], headings: dict[int, Heading], fi
             below = _parted(heading, lines[start], below)
         paragraphs, first = _unwrapped(below), heading is not None and heading.level in UNITS
         notes = next((at for at, line in enumerate(paragraphs) if at >= first and is_note_label(line)), len(paragraphs))
-        if left_out := paragraphs[notes:]:
+        left_out = paragraphs[notes:]
+        if heading:
+            heading.history = [line for line in left_out if is_credit(line)]
+            left_out = [line for line in left_out if not is_credit(line)]
+        if left_out:
             findings.left_out["paragraphs of notes"] += len(left_out)
             findings.quoted.append(f"{source}, after “{lines[start].text[:40]}”: {' / '.join(left_out)[:300]}")
         yield from paragraphs[:notes]

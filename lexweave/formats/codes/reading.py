@@ -66,8 +66,7 @@ def read_code(
     for document in sorted([*reader.documents, *assemble(reader.prose)], key=lambda own: natural_order(own.order)):
         if not (place := jurisdiction or document.jurisdiction):
             raise InvalidInput(f"{document.source}: the file names no jurisdiction; give one for the whole import.")
-        dated = edition_in_name(document.source) or edition or document.edition
-        editions[place, code or document.code, dated, document.effective].append(document)
+        editions[place, code or document.code, *_edition_of(document, edition)].append(document)
     for about, documents in editions.items():
         rows = Rows(sources_named([document.source for document in documents]), *about)
         for document in documents:
@@ -76,7 +75,18 @@ def read_code(
         reading.repeats += rows.repeats
     if not reading.rows and findings.skipped:
         raise InvalidInput(f"No law was found. {findings.skipped[0]}.")
+    findings.history_notes = sum(len(row.history.splitlines()) for row in reading.rows)
     return reading
+
+
+def _edition_of(document: Document, given: str) -> tuple[str, str, bool]:
+    """Its name, its day, and whether the name is a timestamp. A day that a person gave comes before the file's."""
+    if name := edition_in_name(document.source) or given:
+        return name, "" if re.search(r"\d{4}-\d\d-\d\d", name) else document.effective, False
+    # A day that is only in the name gives way to an admin's correction when the file is imported again.
+    if document.effective == document.edition and document.effective:
+        return document.edition, "", False
+    return document.edition, document.effective, document.is_edition_a_timestamp
 
 
 class _Reader:

@@ -18,8 +18,10 @@ LONGEST_SLUG = 40
 class Rows:
     """Of one edition of one code. A chapter that several files name is one row."""
 
-    def __init__(self, source: str, jurisdiction: str, code: str, edition: str, effective: str = "") -> None:
-        self._effective = effective
+    def __init__(
+        self, source: str, jurisdiction: str, code: str, edition: str, effective: str = "", is_timestamp: bool = False
+    ) -> None:
+        self._effective, self._is_timestamp = effective, is_timestamp
         self._source, self._about, self._prefix = source, (jurisdiction, code, edition), code or jurisdiction
         self.by_id: dict[str, ProvisionRow] = {}
         self._namesakes: Counter[str] = Counter()
@@ -38,8 +40,9 @@ class Rows:
             raise InvalidInput(f"{where}: the tree is more than {MAX_DEPTH} levels deep.")
         values = {"id": node.id or self._id(node, above, parent), "parent": parent, "level": node.level}
         values |= {"number": node.number, "heading": node.heading, "text": "\n".join(filter(None, node.lines))}
+        values["history"] = _each_once(node.history)
         row = provision_from(Record(where, values), self._source, *self._about)
-        row = replace(row, effective=self._effective, history="\n".join(node.history))
+        row = replace(row, effective=self._effective, is_edition_a_timestamp=self._is_timestamp)
         # A code prints a section twice while an amendment waits for its date, and may number two chapters alike.
         identity = (row.id, plain(row.heading))
         first = self.by_id.get(row.id)
@@ -56,6 +59,8 @@ class Rows:
         elif first:
             self._namesakes[row.id] += 1
             row = replace(row, id=f"{row.id}~{self._namesakes[row.id] + 1}")
+        if earlier and earlier.id == row.id:
+            row = replace(row, history=_each_once([*earlier.history.splitlines(), *node.history]))
         self.by_id[row.id], self._ids[identity] = row, row.id
         self._parents.add(parent)
         for child in node.children:
@@ -69,6 +74,10 @@ class Rows:
         stands_alone = node.level == "条" or (node.level in UNITS and rest and any(head == own.number for own in above))
         scope = parent if parent and not stands_alone else self._prefix
         return f"{scope}/{node.level}-{node.number or _slug(node.heading)}".removesuffix("-")
+
+
+def _each_once(notes: Sequence[str]) -> str:
+    return "\n".join(dict.fromkeys(filter(None, notes)))
 
 
 def _slug(heading: str) -> str:

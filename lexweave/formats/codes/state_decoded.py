@@ -2,7 +2,7 @@
 
 from lexweave.errors import InvalidInput
 from lexweave.formats.codes.documents import Document, Findings, Node
-from lexweave.formats.codes.markup import Dialect, Element, Flow, tidy, words_at
+from lexweave.formats.codes.markup import Dialect, Element, Flow, plain_words, tidy, words_at
 
 
 def read_state_decoded(source: str, root: Element, findings: Findings) -> Document:
@@ -11,11 +11,11 @@ def read_state_decoded(source: str, root: Element, findings: Findings) -> Docume
         raise InvalidInput(f"{source}: the <law> has no <section_number>.")
     for text in root.iterfind("text"):
         flow.add_content(text)
-    findings.left_out.update("source credits" for _ in root.iterfind("history"))
     node, order = (
         Node("section", number, words_at(root, "catch_line"), flow.lines()),
         [words_at(root, "order_by") or number],
     )
+    node.history = [plain_words(history) for history in root.iterfind("history")]
     units = sorted(root.iterfind("structure/unit"), key=lambda unit: unit.get("level", "").zfill(3))
     for unit in reversed(units):
         node = Node(unit.get("label", "").lower(), unit.get("identifier", ""), tidy(unit.text or ""), children=[node])

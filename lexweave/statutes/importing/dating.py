@@ -20,7 +20,7 @@ def year_in(label: str) -> int | None:
 
 def date_stated(row: ProvisionRow) -> tuple[Dating, date] | None:
     """The file's own day, else the day or the year in the edition's name."""
-    for day in _DAY.findall(f"{row.effective} {row.edition}"):
+    for day in _DAY.findall(row.effective if row.is_edition_a_timestamp else f"{row.effective} {row.edition}"):
         with suppress(ValueError):
             return Dating.DAY, date.fromisoformat(day)
     year = year_in(row.edition)

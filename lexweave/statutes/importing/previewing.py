@@ -124,6 +124,7 @@ def describe(prepared: Prepared) -> dict[str, Any]:
         "skips": findings.skipped[:MOST_SKIPS],
         "left_out": dict(findings.left_out.most_common()),
         "left_out_words": findings.quoted[:MOST_SKIPS],
+        "history_notes": findings.history_notes,
         "notes": prepared.notes,
         "jurisdictions": [_of_plan(plan, prepared.ids[plan.jurisdiction.key], room) for plan in prepared.plans],
     }

@@ -91,6 +91,8 @@ def _tell(prepared: Prepared, monitor: Monitor) -> None:
         monitor.log(f"Skipped: {len(findings.skipped) - SKIPS_LOGGED:,} more.")
     if left_out := ", ".join(f"{kind} ({count:,})" for kind, count in findings.left_out.most_common()):
         monitor.log(f"Left out as the publisher's and not the law: {left_out}.")
+    if findings.history_notes:
+        monitor.log(f"History notes kept apart from the text: {findings.history_notes:,}.")
     for words in findings.quoted[:SKIPS_LOGGED]:
         monitor.log(f"Left out as notes: {words}")
     for note in prepared.notes:
