@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace as replaced
 from typing import NamedTuple
 
 from django.utils.translation import gettext
@@ -14,14 +15,16 @@ from lexweave.formats.record import clean_name
 from lexweave.formats.surveys import AnswerRow
 from lexweave.jobs.batches import write_in_batches
 from lexweave.ml.monitor import SILENT, Monitor
+from lexweave.ml.text.quotations import locate
 from lexweave.pages.locks import Lock, lock
 from lexweave.statutes.lookup import chunks, jurisdictions_by_name
-from lexweave.statutes.models import Provision
+from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.surveys.citing import Cited, cited_by_id
 from lexweave.surveys.deciding import checked_decision, store_decisions
 from lexweave.surveys.grid import edition_names, editions_in_scope
 from lexweave.surveys.history import new_step, record
 from lexweave.surveys.models import Action, Cause, Cell, Decision, Support, Survey
+from lexweave.surveys.typed_evidence import ids_cited
 
 
 class _Answer(NamedTuple):
@@ -62,7 +65,7 @@ def import_answers(
 
 
 class _Checker:
-    """It reads all that the rows name at the start, so that checking one makes no query."""
+    """It reads all that the rows name at the start, so that checking one makes no query, unless it has citations."""
 
     def __init__(self, survey: Survey, rows: Sequence[AnswerRow], replace: bool) -> None:
         self.survey = survey
@@ -84,6 +87,7 @@ class _Checker:
             for support in Support.objects.filter(decision__in=chunk):
                 self.supports[support.decision_id].append(support)
         self.provisions = self._provisions_cited_by(rows)
+        self.citations: dict[tuple[int, str], list[str]] = {}
 
     def check(self, row: AnswerRow, user: str) -> _Answer | None:
         """None if the cell says that already."""
@@ -96,6 +100,7 @@ class _Checker:
         if not user:
             raise InvalidInput(gettext('Say who confirmed it, with a "user" in the row or for the whole file.'))
         cell = self._cell(row)
+        row = self._with_ids(row, cell.jurisdiction)
         provisions = self.provisions[cell.jurisdiction_id]
         evidence = cited_by_id(cell, row.evidence, row.quotes, row.cited_by, row.quoted_by, provisions)
         if self._says_already(cell, row, evidence):
@@ -112,6 +117,43 @@ class _Checker:
         _keep_as_given(decision, row)
         version = (cell.latest_id, cell.question.revision, cell.jurisdiction.revision)
         return _Answer(row, clean_name(user, "user name"), decision, supports, version, cell.decision is not None)
+
+    def _with_ids(self, row: AnswerRow, jurisdiction: Jurisdiction) -> AnswerRow:
+        """Each provision of a list has the list's choosers, and its quotation if that stands in it."""
+        provisions = self.provisions[jurisdiction.pk]
+        beside = (row.quotes, row.cited_by, row.quoted_by)
+        if any(column and len(column) != len(row.evidence) for column in beside):
+            # `cited_by_id` refuses the row, and says why.
+            return replaced(row, evidence=tuple(self._ids(entry, jurisdiction)[0] for entry in row.evidence))
+        entries: list[tuple[str, int]] = []
+        quotes: list[str] = []
+        for index, entry in enumerate(row.evidence):
+            ids = self._ids(entry, jurisdiction)
+            quote = row.quotes[index] if row.quotes else ""
+            quoted = [id for id in ids if len(ids) > 1 and quote and locate(quote, provisions[id].text)] or ids
+            for id in ids:
+                is_repeated = any(id == earlier for earlier, _ in entries)
+                if not is_repeated or (quote and id in quoted):
+                    entries.append((id, index))
+                    quotes.append(quote if id in quoted else "")
+        return replaced(
+            row,
+            evidence=tuple(id for id, _ in entries),
+            quotes=tuple(quotes) if row.quotes else (),
+            cited_by=tuple(row.cited_by[index] for _, index in entries if row.cited_by),
+            quoted_by=tuple(row.quoted_by[index] for _, index in entries if row.quoted_by),
+        )
+
+    def _ids(self, entry: str, jurisdiction: Jurisdiction) -> list[str]:
+        provisions = self.provisions[jurisdiction.pk]
+        if entry in provisions:
+            return [entry]
+        if (jurisdiction.pk, entry) not in self.citations:
+            ids = self.citations[jurisdiction.pk, entry] = ids_cited(entry, jurisdiction)
+            for chunk in chunks(ids):
+                cited = jurisdiction.provisions.filter(key__in=chunk).select_related("edition")
+                provisions.update({provision.key: provision for provision in cited})
+        return self.citations[jurisdiction.pk, entry]
 
     def _provisions_cited_by(self, rows: Sequence[AnswerRow]) -> dict[int, dict[str, Provision]]:
         ids: dict[int, set[str]] = defaultdict(set)

@@ -11,10 +11,11 @@ from lexweave.ml.text.quotations import locate
 from lexweave.ml.text.terms import spaced_terms
 from lexweave.statutes.models import Provision
 from lexweave.statutes.search.finding import search
-from lexweave.statutes.search.jumping import cited_by_hand
-from lexweave.surveys.citing import MAX_QUOTE_LENGTH, Cited, inherited
+from lexweave.statutes.search.jumping import look_up
+from lexweave.surveys.citing import MAX_CITED, MAX_QUOTE_LENGTH, Cited, inherited
 from lexweave.surveys.grid import Entry
 from lexweave.surveys.models import Action, Cell, Chooser, Decision, Draft
+from lexweave.surveys.typed_evidence import law_not_loaded
 
 KEYS = "qwertyui"
 SOUGHT = 6
@@ -120,17 +121,24 @@ def _cited_before(entry: Entry, user: User) -> list[Offer]:
     return listed
 
 
-def other_evidence(cell: Cell, typed: str) -> list[Offer]:
-    """By a citation or by words, anywhere in the cell's jurisdiction."""
-    places, terms = [cell.jurisdiction], set(spaced_terms(typed).split())
-    provisions = cited_by_hand(typed, places)[:SOUGHT] or [hit.provision for hit in search(typed, places)[:SOUGHT]]
+def other_evidence(cell: Cell, typed: str) -> tuple[list[Offer], list[str]]:
+    """By a citation or by words, anywhere in the cell's jurisdiction. It also says what is cited and not there."""
+    jurisdiction, terms = cell.jurisdiction, set(spaced_terms(typed).split())
+    found = look_up(typed, [jurisdiction])
+    absent = gettext("{title} is not a provision in force in {jurisdiction}.")
+    notices = [law_not_loaded(law, jurisdiction) for law in found.missing]
+    notices += [absent.format(title=citation, jurisdiction=jurisdiction) for citation in found.absent]
+    provisions = list(found.provisions[:MAX_CITED])
+    # A search for the words of such a citation would offer another law in its place.
+    if not (provisions or notices):
+        provisions = [hit.provision for hit in search(typed, [jurisdiction])[:SOUGHT]]
 
     def best_sentence(text: str) -> str:
         sentences = (text[start:end][:MAX_QUOTE_LENGTH] for start, end in sentence_spans(text))
         return max(sentences, key=lambda own: len(terms.intersection(spaced_terms(own).split())), default="")
 
     via = gettext("Found by “{typed}”").format(typed=typed)
-    return [Offer(provision, best_sentence(provision.text), via) for provision in provisions]
+    return [Offer(provision, best_sentence(provision.text), via) for provision in provisions], notices
 
 
 class Neighbours(NamedTuple):

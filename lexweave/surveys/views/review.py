@@ -113,10 +113,10 @@ def _entered(entry: Entry, user: User, form: DecisionForm, draft: Draft | None) 
 def find(request: HttpRequest, pk: int, cell_pk: int) -> HttpResponse:
     cell, typed = cell_or_404(pk, cell_pk), request.GET.get("q", "")
     try:
-        found, refusal = (
-            other_evidence(cell, typed),
-            gettext("Nothing in {jurisdiction} matches “{typed}”.").format(jurisdiction=cell.jurisdiction, typed=typed),
-        )
+        found, notices = other_evidence(cell, typed)
     except InvalidInput as error:
-        found, refusal = [], str(error)
-    return render(request, "surveys/found.html", {"offers": found, "refusal": refusal})
+        found, notices = [], [str(error)]
+    if not (found or notices):
+        nothing = gettext("Nothing in {jurisdiction} matches “{typed}”.")
+        notices = [nothing.format(jurisdiction=cell.jurisdiction, typed=typed)]
+    return render(request, "surveys/found.html", {"offers": found, "notices": notices})
