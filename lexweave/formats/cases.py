@@ -1,20 +1,22 @@
 """Rows of decided cases, and of facts to predict for."""
 
+import datetime
 import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from lexweave.formats.citations import labels_cited
+from lexweave.errors import InvalidInput
+from lexweave.formats.case_labels import labels_among
+from lexweave.formats.charges import split_charges
+from lexweave.formats.days import read_day
 from lexweave.formats.reading import Columns, mapped_records
-from lexweave.formats.record import Record, cell_entries
+from lexweave.formats.record import MAX_LIST_LENGTH, MAX_NAME_LENGTH, Record, cell_entries
 from lexweave.formats.sources import Source
 
-FIELDS = ("id", "fact", "statutes", "charges", "year")
+FIELDS = ("id", "fact", "statutes", "charges", "year", "date")
 SPLITS = {"": "", "train": "train", "valid": "valid", "validation": "valid", "dev": "valid", "test": "test"}
-
-_BETWEEN_LABELS = re.compile(r"\s*[;；,，、\n]\s*")
-_COLON = re.compile(r"\s*[:：]\s*")
+MAX_STATUTES_LENGTH = MAX_LIST_LENGTH * MAX_NAME_LENGTH
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,28 +28,41 @@ class CaseRow:
     charges: list[str]
     year: int | None
     split: str = ""
+    date: datetime.date | None = None
+    # What its statutes say that gave no law and number.
+    unread: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class FactRow:
     id: str | int | None
     fact: str
+    # As 2021-07-01, or a year alone, or empty.
+    date: str = ""
 
 
-def read_cases(source: Source, columns: Columns | None = None) -> Iterator[CaseRow]:
+def read_cases(
+    source: Source, columns: Columns | None = None, stored: frozenset[str] = frozenset()
+) -> Iterator[CaseRow]:
+    """`stored` are the labels that the data set has already."""
     for record in _records(source, ("id", "fact", "statutes"), columns or {}):
-        yield case_from(record)
+        yield case_from(record, stored)
 
 
-def case_from(record: Record) -> CaseRow:
+def case_from(record: Record, stored: frozenset[str] = frozenset()) -> CaseRow:
+    identifier, fact = record.identifier("id", required=True), record.text("fact", required=True)
+    statutes, unread = _statutes(record, stored)
+    year, day = _date(record)
     return CaseRow(
         where=record.where,
-        id=record.identifier("id", required=True),
-        fact=record.text("fact", required=True),
-        statutes=_statutes(record),
-        charges=record.names("charges"),
-        year=record.year("year"),
+        id=identifier,
+        fact=fact,
+        statutes=statutes,
+        charges=_charges(record),
+        year=record.year("year") or year,
         split=_split(record),
+        date=day,
+        unread=unread,
     )
 
 
@@ -56,8 +71,9 @@ def read_facts(source: Source, columns: Columns | None = None) -> Iterator[FactR
         identifier, given = record.identifier("id", required=True), record.values["id"]
         if "fact" not in record.values:
             raise record.error('"fact" is missing.')
+        year, day = _date(record)
         # A numeric id goes back out as a number, so that the answers join to the user's own rows.
-        yield FactRow(given if isinstance(given, int) else identifier, record.text("fact"))
+        yield FactRow(given if isinstance(given, int) else identifier, record.text("fact"), str(day or year or ""))
 
 
 def _records(source: Source, required: tuple[str, ...], columns: Columns) -> Iterator[Record]:
@@ -86,26 +102,42 @@ def _split(record: Record) -> str:
     return split
 
 
-def _statutes(record: Record) -> list[str]:
+def _date(record: Record) -> tuple[int | None, datetime.date | None]:
+    """Its year and, unless it gives no more than that, its day."""
+    value = record.values.get("date")
+    if isinstance(value, datetime.date):
+        return value.year, value.date() if isinstance(value, datetime.datetime) else value
+    if re.fullmatch(r"(?:\d{4}(?:[.,]0+)?)?", written := record.name("date")):
+        return record.year("date"), None
+    try:
+        day = read_day(written)
+    except InvalidInput as error:
+        raise record.error(f'"date": {error}') from error
+    return day.year, day
+
+
+def _charges(record: Record) -> list[str]:
+    entries = record.names("charges")
+    if record.from_table and not record.text("charges").lstrip().startswith("["):
+        entries = [part for entry in entries for part in entry.split(";")]
+    charges = (charge.strip() for entry in entries for charge in split_charges(entry))
+    return list(dict.fromkeys(filter(None, charges)))
+
+
+def _statutes(record: Record, stored: frozenset[str]) -> tuple[list[str], tuple[str, ...]]:
     written = record.values.get("statutes")
-    if isinstance(written, str) and (record.from_table or "《" in written):
+    if record.from_table and written is not None:
+        written = cell_entries(record.text("statutes", limit=MAX_STATUTES_LENGTH))
+    elif isinstance(written, str) and "《" in written:
         written = cell_entries(written)
-    if isinstance(written, list):
-        labels = [
-            label for entry in written for label in (_labels(record, entry) if isinstance(entry, str) else [entry])
-        ]
-        record = Record(record.where, {"statutes": labels})
-    return record.names("statutes", required=True)
-
-
-def _labels(record: Record, entry: str) -> list[str]:
-    if "《" in entry and not _COLON.search(entry):
-        if labels := labels_cited(entry):
-            return labels
-        raise record.error(f"no article can be read from the citation {entry[:60]!r}.")
-    if "《" in entry and (cited := labels_cited(entry)):
-        plain = (piece for piece in _BETWEEN_LABELS.split(entry) if _COLON.search(piece) and "《" not in piece)
-        return [*cited, *(_COLON.sub(":", label, count=1) for label in plain)]
-    # "刑法:264; 刑法:67" is two labels, but a comma may also stand inside the name of one code.
-    pieces = list(filter(None, _BETWEEN_LABELS.split(entry)))
-    return [_COLON.sub(":", label, count=1) for label in (pieces if all(map(_COLON.search, pieces)) else [entry])]
+    if not isinstance(written, list):
+        return record.names("statutes", required=True), ()
+    entries = [Record(record.where, {"statutes": entry}).text("statutes") for entry in written]
+    if sum(map(len, entries)) > MAX_STATUTES_LENGTH:
+        raise record.error(f'"statutes" is longer than {MAX_STATUTES_LENGTH:,} characters.')
+    readings = [labels_among(entry, stored) for entry in entries]
+    for entry, reading in zip(entries, readings, strict=True):
+        if "《" in entry and reading.labels == reading.unread and reading.labels[0] not in stored:
+            raise record.error(f"no article can be read from the citation {entry[:60]!r}.")
+    labels = Record(record.where, {"statutes": [label for reading in readings for label in reading.labels]})
+    return labels.names("statutes"), tuple(words for reading in readings for words in reading.unread)

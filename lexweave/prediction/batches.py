@@ -23,6 +23,7 @@ from lexweave.jobs.launching import cancel_all, launch, upload_order
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor, Stopped, committing
 from lexweave.pages.locks import Lock, lock
+from lexweave.prediction.in_force import marked_answers
 from lexweave.prediction.models import Batch, Version
 from lexweave.prediction.outdated import changed_statutes, mark_changed_statutes
 from lexweave.prediction.serving import load_model, prediction_rows
@@ -69,22 +70,34 @@ def batch_rows(batch: Batch) -> list[dict[str, Any]]:
     with default_storage.open(batch.file) as stored:
         rows = [json.loads(line) for line in stored.read().split(b"\n") if line]
     mark_changed_statutes(rows, batch.job.started_at or batch.job.created_at)
-    return rows
+    return list(marked_answers(rows))
 
 
 def as_table(rows: Sequence[dict[str, Any]]) -> Iterator[list[object]]:
-    """It has a column for the statutes that were changed since only if there are any."""
-    is_outdated = bool(changed_statutes(rows))
-    header: list[object] = ["id", "statutes", "scores", "charges", "near misses", "warnings"]
-    yield [*header, "changed since"] if is_outdated else header
-    for row in rows:
+    """It has a column for the date, the changed statutes and those not in force only if a row has any."""
+    notes = [_notes(row) for row in rows]
+    columns = [column for column in ("changed since", "date", "not in force") if any(note[column] for note in notes)]
+    yield ["id", "statutes", "scores", "charges", "near misses", "warnings", *columns]
+    for row, note in zip(rows, notes, strict=True):
         statutes, charges, near = (
             "|".join(s["label"] for s in row[key]) for key in ("statutes", "charges", "near_misses")
         )
         scores = "|".join(f"{statute['score']:.2f}" for statute in row["statutes"])
-        cells = [row["id"], statutes, scores, charges, near, " ".join(row["warnings"])]
-        changes = "|".join(f"{label} {fate}" for label, fate in changed_statutes([row]).items())
-        yield [*cells, changes] if is_outdated else cells
+        yield [row["id"], statutes, scores, charges, near, " ".join(row["warnings"]), *map(note.get, columns)]
+
+
+def _notes(row: dict[str, Any]) -> dict[str, str]:
+    # One that was changed since says so already, unless the row is of another day.
+    lapsed = [
+        statute
+        for statute in (*row["statutes"], *row["near_misses"])
+        if "not_in_force" in statute and ("date" in row or "changed" not in statute)
+    ]
+    return {
+        "changed since": "|".join(f"{label} {fate}" for label, fate in changed_statutes([row]).items()),
+        "date": row.get("date", ""),
+        "not in force": "|".join(f"{statute['label']} {statute['not_in_force']}" for statute in lapsed),
+    }
 
 
 @transaction.atomic

@@ -27,6 +27,10 @@ def cases_with_facts(fact: str) -> QuerySet[Case]:
     return Case.objects.filter(Q(pk__in=found) | Q(pk__in=shared), fact=fact).order_by("pk")
 
 
+def stored_labels(cases: QuerySet[Case]) -> frozenset[str]:
+    return frozenset(label for labels in cases.values_list("statutes", flat=True).iterator() for label in labels)
+
+
 def shown_of(case: Case | None) -> Shown:
     """None is a prediction that is no training case."""
     return {
@@ -34,5 +38,6 @@ def shown_of(case: Case | None) -> Shown:
         gettext("Statutes"): case and case.statutes,
         gettext("Charges"): case and case.charges,
         gettext("Year"): case and case.year,
+        gettext("Date"): case and case.date and case.date.isoformat(),
         gettext("Facts"): case and case.fact,
     }

@@ -1,6 +1,7 @@
 """Finding, reading and exporting data sets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext
@@ -59,5 +60,11 @@ def datasets_with_sizes() -> QuerySet[Dataset]:
 def export_cases(dataset: Dataset, split: str = "") -> Iterator[dict[str, object]]:
     require_whole(dataset)
     cases = dataset.cases.filter(split__in=[split] if split else Split.values).order_by("pk")
-    rows = cases.values("key", "fact", "statutes", "charges", "year", "split")
-    return ({"id" if column == "key" else column: value for column, value in row.items()} for row in rows.iterator())
+    rows = cases.values("key", "fact", "statutes", "charges", "year", "split", "date")
+    return map(_exported, rows.iterator())
+
+
+def _exported(row: Mapping[str, Any]) -> dict[str, object]:
+    """Only a case that has a day has a `date`."""
+    exported = {"id" if column == "key" else column: value for column, value in row.items() if column != "date"}
+    return exported | {"date": row["date"].isoformat()} if row["date"] else exported

@@ -1,5 +1,6 @@
 """An accepted or corrected prediction as a training case."""
 
+import datetime
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -16,8 +17,9 @@ from lexweave.formats.cases import CaseRow, case_from
 from lexweave.formats.record import Record
 from lexweave.pages.locks import Lock, lock
 from lexweave.pages.revisions import require_unchanged
-from lexweave.prediction.cases import cases_with_facts, fresh_case, shown_of
+from lexweave.prediction.cases import cases_with_facts, fresh_case, shown_of, stored_labels
 from lexweave.prediction.models import Case, Dataset, Query, Split, UnfinishedWrite
+from lexweave.statutes.labels import Labels
 
 
 def add_training_case(
@@ -28,9 +30,11 @@ def add_training_case(
     charges: Sequence[str] = (),
     year: int | None = None,
     seen: str | None = None,
+    date: datetime.date | None = None,
 ) -> Case:
     """Giving the same facts again corrects the user's own earlier case in this data set."""
-    row, same_facts = _checked(fact, statutes, charges, year), cases_with_facts(fact)
+    row = _checked(fact, stored_labels(dataset.cases.all()), statutes, charges, year, date)
+    same_facts = cases_with_facts(fact)
     with transaction.atomic():
         lock(Lock.DATASET, dataset.pk)
         earlier = same_facts.filter(dataset=dataset, added_by=user).first()
@@ -47,7 +51,11 @@ def share_query(
     query: Query, dataset: Dataset, statutes: Sequence[str], charges: Sequence[str], seen: str | None = None
 ) -> Case:
     """The case that was made of it before is corrected, and moved if it is in another data set."""
-    row, same_facts = _checked(query.fact, statutes, charges, query.year), cases_with_facts(query.fact)
+    predicted = {statute["label"] for statute in (*query.answer["statutes"], *query.answer["near_misses"])}
+    shared = query.case.statutes if query.case else ()
+    known = stored_labels(dataset.cases.all()).union(predicted, shared)
+    row = _checked(query.fact, known, statutes, charges, query.year, query.date)
+    same_facts = cases_with_facts(query.fact)
     with transaction.atomic():
         _lock_every_dataset()
         query = _fresh_query(query)
@@ -59,17 +67,24 @@ def share_query(
 
 
 def correct_case(case: Case, user: User, seen: str | None = None, **changes: Any) -> Case:
-    """Sets any of `dataset`, `statutes`, `charges` and `year`."""
+    """Sets any of `dataset`, `statutes`, `charges`, `year` and `date`."""
     if case.added_by_id != user.pk:
         raise PermissionDenied(gettext("Only the analyst who shared a case can correct it."))
     same_facts = cases_with_facts(case.fact)
+    known = stored_labels(changes.get("dataset", case.dataset).cases.all())
     with transaction.atomic():
         _lock_every_dataset()
         case = fresh_case(case)
         require_unchanged(seen, shown_of(case))
         dataset = changes.pop("dataset", case.dataset)
-        labels = {"statutes": case.statutes, "charges": case.charges, "year": case.year} | changes
-        return _store(case, _checked(case.fact, **labels), dataset, user, same_facts)
+        kept = {"statutes": case.statutes, "charges": case.charges, "year": case.year, "date": case.date}
+        # A new day brings its year, and a new year ends a day that lay in another.
+        if changes.get("date"):
+            kept["year"] = None
+        elif changes.get("year", case.year) != case.year:
+            kept["date"] = None
+        row = _checked(case.fact, known.union(case.statutes), **(kept | changes))
+        return _store(case, row, dataset, user, same_facts)
 
 
 def delete_query(query: Query, seen: str | None = None) -> Case | None:
@@ -94,20 +109,31 @@ def _fresh_query(query: Query) -> Query:
     raise NotFound(gettext("This query was deleted meanwhile."))
 
 
-def _checked(fact: str, statutes: Sequence[str], charges: Sequence[str], year: int | None) -> CaseRow:
-    """Citations become labels, as in an import."""
+def _checked(
+    fact: str,
+    known: frozenset[str],
+    statutes: Sequence[str],
+    charges: Sequence[str],
+    year: int | None,
+    date: datetime.date | None,
+) -> CaseRow:
+    """Citations become labels, as in an import. Those that are `known` to the data set or the model always pass."""
     values = {
         "id": f"added-{uuid4().hex[:12]}",
         "fact": fact,
         "statutes": list(statutes),
         "charges": list(charges),
         "year": year,
+        "date": date,
     }
-    row = case_from(Record("This case", values))
+    row = case_from(Record("This case", values), known)
     if not row.statutes:
         raise InvalidInput(gettext("A training case needs at least one statute."))
-    if bare := next((label for label in row.statutes if ":" not in label), None):
+    labels = Labels({*row.statutes} - known)
+    if bare := next((words for words in row.unread if words not in known and not labels.cited(words)), None):
         raise InvalidInput(gettext("Write {bare!r} as code:number, or as a full citation.").format(bare=bare))
+    if absent := next(filter(labels.is_absent, row.statutes), None):
+        raise InvalidInput(gettext("No loaded edition of its law has {label}.").format(label=absent))
     return replace(row, fact=fact)
 
 
@@ -130,5 +156,6 @@ def _store(earlier: Case | None, row: CaseRow, dataset: Dataset, user: User, sam
     case.statutes = row.statutes
     case.charges = row.charges
     case.year = row.year
+    case.date = row.date
     case.save()
     return case

@@ -6,7 +6,15 @@ from django.utils.translation import gettext_lazy
 from lexweave.formats.cases import FIELDS
 from lexweave.formats.record import LIST_SEPARATOR, MAX_TEXT_LENGTH
 from lexweave.ml.predictors.registry import PREDICTORS
-from lexweave.pages.forms import ColumnsForm, SettingsField, SeveralFiles, method_choices, name_field, seed_field
+from lexweave.pages.forms import (
+    ColumnsForm,
+    DayField,
+    SettingsField,
+    SeveralFiles,
+    method_choices,
+    name_field,
+    seed_field,
+)
 from lexweave.pages.revisions import RevisedForm, revision_of
 from lexweave.pages.texts import Text
 from lexweave.prediction.cases import shown_of
@@ -57,7 +65,7 @@ class DatasetDeletionForm(RevisedForm):
 
 
 class BatchForm(ColumnsForm):
-    mapped = ("id", "fact")
+    mapped = ("id", "fact", "date")
     model = serving_model_field()
     file = forms.FileField(
         label=gettext_lazy("File"),
@@ -122,6 +130,11 @@ class FactsForm(forms.Form):
         min_value=1000,
         max_value=2999,
         help_text=gettext_lazy("Optional. It decides which edition of a statute opens."),
+    )
+    date = DayField(
+        label=gettext_lazy("Date"),
+        required=False,
+        help_text=gettext_lazy("Optional. The statutes are shown as they stood on that day, whatever the year."),
     )
 
 

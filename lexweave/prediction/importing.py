@@ -23,14 +23,17 @@ from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import AfterCommit, JobMonitor, committing
 from lexweave.ml.monitor import SILENT, Monitor
 from lexweave.pages.locks import Lock, lock
+from lexweave.prediction.cases import stored_labels
 from lexweave.prediction.lineage import latest_withdrawal, withdrawals_among
 from lexweave.prediction.models import SHARED_KEY, Case, Dataset, Split
 from lexweave.prediction.writing import Writer, wait_for_writer
+from lexweave.statutes.labels import Labels
 from lexweave.statutes.lookup import chunks
 
 KIND = "import-cases"
-CONTENT = ("fact", "statutes", "charges", "year", "split")
+CONTENT = ("fact", "statutes", "charges", "year", "date", "split")
 FEW_CORRECTIONS = 3
+MOST_REPORTED = 20
 
 
 def import_cases(
@@ -38,8 +41,9 @@ def import_cases(
 ) -> Counts:
     """Where neither `split` nor the row names one, a new case is dealt 80/10/10 and a known one stays where it is."""
     name = clean_name(dataset, "data set name")
+    stored = stored_labels(Case.objects.filter(dataset__name=name))
     rows, repeats = without_repeats(
-        (row for source in monitor.each(sources, "Reading") for row in read_cases(source, columns)),
+        (row for source in monitor.each(sources, "Reading") for row in read_cases(source, columns, stored)),
         lambda row: row.id,
         "id",
     )
@@ -58,7 +62,28 @@ def import_cases(
         monitor.log("The files' names were not taken for splits. To keep those, import each file again with its split.")
     counts = _store(usable, name, split, ", ".join(source.name for source in sources), monitor)
     counts.skipped += repeats + len(uncited)
+    _report_labels(usable, monitor)
     return counts
+
+
+def _report_labels(rows: Sequence[CaseRow], monitor: Monitor) -> None:
+    """Each doubtful label once, with the first row that has it."""
+    first_rows = {label: row for row in reversed(rows) for label in (*row.statutes, *row.unread)}
+    unread = {words for row in rows for words in row.unread}
+    labels = Labels(first_rows)
+    notes = []
+    for label in dict.fromkeys(label for row in rows for label in (*row.statutes, *row.unread)):
+        row = first_rows[label]
+        if label not in row.statutes:
+            notes.append(f"{row.where}: {label[:80]!r} could not be read in full, so statutes may be missing.")
+        elif labels.is_absent(label):
+            notes.append(f"{row.where}: the loaded law has no {label!r}. The label is kept.")
+        elif label in unread and not labels.cited(label):
+            notes.append(f"{row.where}: {label!r} could not be read as a law and a number. It is kept as written.")
+    for note in notes[:MOST_REPORTED]:
+        monitor.log(note)
+    if len(notes) > MOST_REPORTED:
+        monitor.log(f"{len(notes) - MOST_REPORTED:,} more labels could not be read or found.")
 
 
 @dataclass

@@ -90,6 +90,8 @@ class Case(models.Model):
     key = models.CharField(max_length=MAX_ID_LENGTH)
     split = models.CharField(max_length=5, choices=Split)
     year = models.PositiveSmallIntegerField(null=True)
+    # Where the day is known, it decides the wording of the statutes in place of the year.
+    date = models.DateField(null=True)
     # Set where an analyst accepted or corrected a prediction.
     added_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     statutes = models.JSONField()
@@ -189,6 +191,7 @@ class Query(models.Model):
     owner = models.ForeignKey(User, models.CASCADE, related_name="queries")
     version = models.ForeignKey(Version, models.SET_NULL, null=True, related_name="+")
     year = models.PositiveSmallIntegerField(null=True)
+    date = models.DateField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     # The training case that its owner made of it.
     case = models.ForeignKey(Case, models.SET_NULL, null=True, related_name="+")

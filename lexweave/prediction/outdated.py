@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Q
-
 from lexweave.statutes.changes import Fate, changes_since
+from lexweave.statutes.label_periods import wording_of
+from lexweave.statutes.labels import Labels
 from lexweave.statutes.lookup import chunks
-from lexweave.statutes.models import Code, Provision
+from lexweave.statutes.models import Provision
 
 
 def mark_changed_statutes(answers: Sequence[dict[str, Any]], given_at: datetime) -> None:
@@ -31,13 +31,17 @@ def _statutes(answers: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _fates(labels: set[str], moment: datetime) -> dict[str, Fate]:
     """A label stands for the provision that had its number then, whichever has that number now."""
-    fates: dict[str, Fate] = {}
-    for names in chunks({label.partition(":")[0] for label in labels}):
-        codes = Code.objects.filter(Q(name__in=names) | Q(name="", jurisdiction__key__in=names))
-        for code in codes.select_related("jurisdiction"):
-            # Chapter 3 and article 3 share a number; a court cites the one with text.
-            for changed in changes_since(moment, Provision.objects.filter(code=code).exclude(text="")).values():
-                label = f"{code}:{changed.former_number}"
-                if label in labels and changed.fate != Fate.NEW:
-                    fates[label] = changed.fate
-    return fates
+    bearers = {
+        (period.provision_id, wording_of(period).number, label)
+        for label, periods in Labels(labels).periods.items()
+        for period in periods
+    }
+    changes = {}
+    for chunk in chunks({pk for pk, _, _ in bearers}):
+        # Chapter 3 and article 3 share a number; a court cites the one with text.
+        changes.update(changes_since(moment, Provision.objects.filter(pk__in=chunk).exclude(text="")))
+    return {
+        label: changed.fate
+        for pk, number, label in sorted(bearers)
+        if (changed := changes.get(pk)) and changed.former_number == number and changed.fate != Fate.NEW
+    }

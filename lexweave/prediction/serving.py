@@ -1,6 +1,7 @@
 """Predictions from warm models. The web process only asks; a worker or the command line answers."""
 
 from collections.abc import Collection, Iterator, Sequence
+from datetime import date
 from typing import Any
 
 from django.core.files.storage import default_storage
@@ -60,6 +61,8 @@ def prediction_rows(
             "confident": answer.confident,
             "warnings": answer.warnings,
         }
+        if case.date:
+            row["date"] = case.date
         if explain:
             _explain(model, case.fact, row)
         yield row
@@ -68,17 +71,22 @@ def prediction_rows(
 def ask_worker(version: Version, case: FactRow, explain: bool, user: User) -> dict[str, Any]:
     params = {"file": version.file, "id": case.id, "fact": case.fact, "explain": explain}
     row = ask(Order(KIND, "Predict", params, Queue.SERVE), user)
+    if case.date:
+        row["date"] = case.date
     return without_cases(row, withdrawn_keys(version) if explain else ())
 
 
-def store_query(owner: User, version: Version, fact: str, year: int | None, answer: dict[str, Any]) -> Query:
+def store_query(
+    owner: User, version: Version, fact: str, year: int | None, answer: dict[str, Any], day: date | None = None
+) -> Query:
     """The version may have been deleted, or a similar case withdrawn, while the worker answered."""
     with transaction.atomic():
         lock(Lock.MODEL, shared=True)
         return owner.queries.create(
             version=Version.objects.filter(pk=version.pk).first(),
             fact=fact,
-            year=year,
+            year=day.year if day else year,
+            date=day,
             answer=without_cases(answer, withdrawn_keys(version)),
         )
 

@@ -127,14 +127,14 @@ def _numbered(
     titles = {written.title, written.title.lower(), written.title.zfill(2)}
     levels = {code.title_level for code in codes_named(written.law)} or {"title"}
     if past:
-        found = past.numbered(_spellings(written.number), among, MOST_NUMBERED)
+        found = past.numbered(spellings(written.number), among, MOST_NUMBERED)
         return [
             provision
             for provision in found
             if is_citable(provision) and not provision.repealed
             if not written.title or any(top.level in levels and top.number in titles for top in provision.ancestors())
         ]
-    numbered = among.in_force().filter(number__in=_spellings(written.number))
+    numbered = among.in_force().filter(number__in=spellings(written.number))
     if written.title:
         above = Provision.objects.filter(
             number__in=titles,
@@ -147,7 +147,7 @@ def _numbered(
     return list(filter(is_citable, numbered[:MOST_NUMBERED]))
 
 
-def _spellings(number: str) -> set[str]:
+def spellings(number: str) -> set[str]:
     """Publishers differ in letter case, dashes and leading zeros, and some put the level into the number."""
     numbers = {number, number.upper(), number.lower(), re.sub(r"^(\d\.)(?=\d+\.)", r"0\1", number)}
     numbers |= {spelt.replace("-", "–") for spelt in numbers} | {spelt.replace(".", "_") for spelt in numbers}

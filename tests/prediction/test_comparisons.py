@@ -36,7 +36,7 @@ def test_each_chart_holds_every_citation_and_leads_to_its_wrong_cases(dataset, c
     assert [sum(bucket["cited"] for bucket in chart) for chart in charts.values()] == [citations] * 3
     bucket = charts["length"][0]
     page = analyst.get(trial.get_absolute_url(), {"by": "length", "bucket": bucket["bucket"]})
-    assert [case.key for _, case in page.context["wrong"]] == bucket["wrong"] != []
+    assert [case.key for _, case, *_ in page.context["wrong"]] == bucket["wrong"] != []
 
 
 def test_a_failed_trial_is_named_and_the_others_count(dataset, admin, worker):

@@ -1,7 +1,7 @@
 import shutil
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -14,11 +14,21 @@ from lexweave.formats.reading import require_rows
 from lexweave.formats.sources import Source
 from lexweave.jobs.launching import Order, run_here
 from lexweave.ml.predictors.registry import DEFAULT_PREDICTOR, PREDICTORS
-from lexweave.platform.cli.terminal import Assignments, ColumnNames, Seed, TerminalMonitor, emit, parse_settings, say
+from lexweave.platform.cli.terminal import (
+    AsOf,
+    Assignments,
+    ColumnNames,
+    Seed,
+    TerminalMonitor,
+    emit,
+    parse_settings,
+    say,
+)
 from lexweave.prediction import comparing, datasets, importing, tables, versions, withdrawing
 from lexweave.prediction.cases import find_case
 from lexweave.prediction.datasets import find_dataset
 from lexweave.prediction.deleting import delete_dataset
+from lexweave.prediction.in_force import marked_answers
 from lexweave.prediction.lineage import withdrawn_keys
 from lexweave.prediction.models import Split, Version
 from lexweave.prediction.profiling import profile_order
@@ -133,13 +143,15 @@ def predict(
     path: Path,
     explain: Annotated[bool, typer.Option("--explain", help="Add driving words and similar cases.")] = False,
     column: ColumnNames = None,
+    as_of: AsOf = None,
 ) -> None:
     """Statutes and charges for each case in a file, from the serving version."""
     version = versions.serving_version(name)
     cases = require_rows(list(read_facts(Source.at(path), parse_settings(column, "--column"))))
+    cases = [replace(case, date=case.date or str(as_of or "")) for case in cases]
     withdrawn = withdrawn_keys(version)
     rows = prediction_rows(load_model(version.file), cases, explain, TerminalMonitor())
-    emit(without_cases(row, withdrawn) for row in rows)
+    emit(without_cases(row, withdrawn) for row in marked_answers(rows))
 
 
 def list_versions() -> None:

@@ -24,7 +24,7 @@ class CaseSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Case
-        fields = ["pk", "id", "split", "fact", "statutes", "charges", "year", "dataset", "revision"]
+        fields = ["pk", "id", "split", "fact", "statutes", "charges", "year", "date", "dataset", "revision"]
 
     def get_revision(self, case: Case) -> str:
         return revision_of(shown_of(case))
@@ -35,6 +35,7 @@ class NewCaseSerializer(RevisionSerializer):
     statutes = serializers.ListField(child=fields.name())
     charges = serializers.ListField(child=fields.name(), default=list)
     year = serializers.IntegerField(default=None, allow_null=True)
+    date = fields.Day(default=None, allow_null=True)
 
 
 class CorrectionSerializer(fields.OrderSerializer, RevisionSerializer):
@@ -42,6 +43,7 @@ class CorrectionSerializer(fields.OrderSerializer, RevisionSerializer):
     statutes = serializers.ListField(child=fields.name(), required=False)
     charges = serializers.ListField(child=fields.name(), required=False)
     year = serializers.IntegerField(required=False, allow_null=True)
+    date = fields.Day(required=False, allow_null=True)
 
 
 class CaseNameSerializer(serializers.Serializer):

@@ -12,6 +12,7 @@ from lexweave.formats.record import MAX_ID_LENGTH, MAX_TEXT_LENGTH
 from lexweave.pages import serializers as fields
 from lexweave.pages.downloads import json_lines_download
 from lexweave.prediction import batches
+from lexweave.prediction.in_force import marked_answers
 from lexweave.prediction.serving import ask_worker
 from lexweave.prediction.versions import serving_version
 
@@ -28,6 +29,7 @@ class FactsSerializer(serializers.Serializer):
     fact = serializers.CharField(max_length=MAX_TEXT_LENGTH, trim_whitespace=False, allow_blank=True)
     id = CaseId(max_length=MAX_ID_LENGTH, default=None, allow_null=True, help_text="Echoed in the answer.")
     explain = serializers.BooleanField(default=False, help_text="Adds `words` to each statute, and `similar_cases`.")
+    date = fields.Day(default=None, allow_null=True, help_text="The day of the case. Without it, today.")
 
 
 class ScoredSerializer(serializers.Serializer):
@@ -42,7 +44,13 @@ class DriverSerializer(serializers.Serializer):
     weight = serializers.FloatField()
 
 
-class StatuteSerializer(ScoredSerializer):
+class MarkedSerializer(ScoredSerializer):
+    not_in_force = serializers.CharField(required=False, help_text="repealed, renumbered or not yet in force.")
+    repealed_later = serializers.BooleanField(required=False)
+
+
+class StatuteSerializer(MarkedSerializer):
+    text = serializers.CharField(required=False, help_text="On the day asked for, with `explain`.")
     words = DriverSerializer(many=True, required=False)
 
 
@@ -55,7 +63,8 @@ class PredictionSerializer(serializers.Serializer):
     id = serializers.JSONField(allow_null=True)
     statutes = StatuteSerializer(many=True)
     charges = ScoredSerializer(many=True)
-    near_misses = ScoredSerializer(many=True)
+    near_misses = MarkedSerializer(many=True)
+    date = serializers.DateField(required=False)
     confident = serializers.BooleanField()
     warnings = serializers.ListField(child=serializers.CharField())
     similar_cases = SimilarSerializer(many=True, required=False)
@@ -84,8 +93,9 @@ class Predictions(Endpoint):
     def post(self, request: Request) -> Response:
         """The row of `lexweave predict`, from a worker. The facts are not kept."""
         asked = fields.validated(FactsSerializer, request.data)
-        case = FactRow(asked["id"], asked["fact"])
-        return Response(ask_worker(serving_version(asked["model"]), case, asked["explain"], user_of(request)))
+        case = FactRow(asked["id"], asked["fact"], str(asked["date"] or ""))
+        row = ask_worker(serving_version(asked["model"]), case, asked["explain"], user_of(request))
+        return Response(next(marked_answers([row])))
 
 
 class Batches(Endpoint):

@@ -10,8 +10,8 @@ from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
 from lexweave.prediction import batches
 from lexweave.prediction.forms import BatchForm
+from lexweave.prediction.in_force import cited_in
 from lexweave.prediction.outdated import changed_statutes
-from lexweave.statutes.labels import resolve_labels
 
 
 @page(Access.RESULTS, "GET", "POST")
@@ -29,10 +29,8 @@ def batch_detail(request: HttpRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(user_of(request).batches.select_related("job"), pk=pk)
     rows = batches.batch_rows(batch) if batch.file else []
     shown = page_of(request, rows)
-    statutes = [statute for row in shown for statute in row["statutes"]]
-    cited = resolve_labels(statute["label"] for statute in statutes)
-    for statute in statutes:
-        statute["cited"] = cited.get(statute["label"])
+    for _, statute, cited in cited_in(list(shown)):
+        statute["cited"] = cited
     context = {"batch": batch, "job": batch.job, "page": shown, "changed": changed_statutes(rows)}
     return render(request, "prediction/batch.html", context)
 

@@ -19,7 +19,7 @@ from lexweave.statutes.labels import resolve_labels
 @page(Access.RESULTS)
 def case_detail(request: HttpRequest, pk: int) -> HttpResponse:
     case = get_object_or_404(Case, pk=pk)
-    cited = resolve_labels(case.statutes, case.year)
+    cited = resolve_labels(case.statutes, case.year, case.date)
     context = {
         "case": case,
         "statutes": [{"label": label, "cited": cited.get(label)} for label in case.statutes],

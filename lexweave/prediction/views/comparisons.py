@@ -8,7 +8,9 @@ from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
 from lexweave.prediction import comparing, tables
 from lexweave.prediction.forms import ComparisonForm
+from lexweave.prediction.in_force import statutes_of
 from lexweave.prediction.models import Comparison, Dataset, Trial
+from lexweave.statutes.labels import Labels
 
 CHART_TITLES = {
     "frequency": gettext_lazy("Training cases that cite the statute"),
@@ -54,6 +56,12 @@ def trial_detail(request: HttpRequest, pk: int, trial_pk: int) -> HttpResponse:
     bucket = next((bucket for bucket in charts.get(chart, []) if bucket.name == request.GET.get("bucket")), None)
     wrong = page_of(request, [case for own in ([bucket] if bucket else charts["count"]) for case in own.wrong.values()])
     cases = {case.key: case for case in trial.comparison.dataset.cases.filter(key__in=[case.id for case in wrong])}
+    labels = Labels(label for outcome in wrong for label in (*outcome.missed, *outcome.extra))
+    rows = []
+    for outcome in wrong:
+        case = cases.get(outcome.id)
+        missed, extra = (statutes_of(case, named, labels) for named in (outcome.missed, outcome.extra))
+        rows.append((outcome, case, missed, extra))
     context = {
         "trial": trial,
         "withdrawn": tables.cases_withdrawn(trial),
@@ -63,6 +71,6 @@ def trial_detail(request: HttpRequest, pk: int, trial_pk: int) -> HttpResponse:
         "charts": [(name, CHART_TITLES[name], buckets) for name, buckets in charts.items()],
         "chosen": bucket and f"{CHART_TITLES[chart]}: {bucket.name}",
         "page": wrong,
-        "wrong": [(outcome, cases.get(outcome.id)) for outcome in wrong],
+        "wrong": rows,
     }
     return render(request, "prediction/trial.html", context)

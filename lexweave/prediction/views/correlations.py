@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy
 
 from lexweave.accounts.access import Access, page
-from lexweave.formats.citations import labels_cited
+from lexweave.formats.case_labels import labels_among
 from lexweave.formats.record import MAX_NAME_LENGTH
 from lexweave.ml.correlations import RELATIONS, Partner, partners_of
 from lexweave.prediction.datasets import citations_in
@@ -30,7 +30,9 @@ def explorer(request: HttpRequest, pk: int) -> HttpResponse:
     citations = citations_in(dataset)
     counts = Counter(label for case in citations for label in case).most_common()
     typed = request.GET.get("statute", "").strip()[:MAX_NAME_LENGTH] or (counts[0][0] if counts else "")
-    statute = next(iter(labels_cited(typed) or labels_cited(f"《{typed}".replace("第", "》第", 1))), typed)
+    statute = next(iter(labels_among(typed, frozenset(dict(counts))).labels), typed)
+    if typed in dict(counts):
+        statute = typed
     partners = partners_of(statute, citations)
     groups = [(name, MEANINGS[name], [p for p in partners if p.relation == name]) for name in RELATIONS]
     context = {

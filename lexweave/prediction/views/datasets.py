@@ -15,6 +15,7 @@ from lexweave.prediction.datasets import datasets_with_sizes, export_cases
 from lexweave.prediction.deleting import delete_dataset, shown_of_dataset
 from lexweave.prediction.forms import CaseImportForm, DatasetDeletionForm
 from lexweave.prediction.importing import case_import_order
+from lexweave.prediction.in_force import with_statutes
 from lexweave.prediction.lineage import versions_trained_on
 from lexweave.prediction.models import Dataset, UnfinishedWrite, Withdrawal
 from lexweave.prediction.profiling import pending_profile
@@ -38,6 +39,7 @@ def dataset_detail(request: HttpRequest, pk: int) -> HttpResponse:
     if wanted := request.GET.getlist("id"):
         cases = cases.filter(key__in=wanted)
     shared = cases.exclude(added_by=None)
+    shown = page_of(request, shared if "shared" in request.GET else cases, 25)
     context = {
         "dataset": dataset,
         "unfinished": unfinished_write(dataset),
@@ -45,7 +47,8 @@ def dataset_detail(request: HttpRequest, pk: int) -> HttpResponse:
         "job": pending_profile(dataset, user_of(request)),
         "comparisons": dataset.comparisons.all()[:10],
         "filtered": bool(wanted) or "shared" in request.GET,
-        "page": page_of(request, shared if "shared" in request.GET else cases, 25),
+        "page": shown,
+        "cases": with_statutes(shown),
     }
     return render(request, "prediction/dataset.html", context)
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse
@@ -14,7 +16,8 @@ from lexweave.pages.revisions import revision_of
 from lexweave.prediction import evidence, feedback
 from lexweave.prediction.cases import shown_of
 from lexweave.prediction.forms import FactsForm, FeedbackForm
-from lexweave.prediction.models import Case, NamedModel
+from lexweave.prediction.in_force import with_statutes
+from lexweave.prediction.models import Case, NamedModel, Query
 from lexweave.prediction.outdated import changed_statutes, mark_changed_statutes
 from lexweave.prediction.serving import ask_worker, store_query
 from lexweave.statutes.labels import resolve_labels
@@ -37,7 +40,9 @@ def predict(request: HttpRequest) -> HttpResponse:
             # Browsers send a text area's line breaks as CRLF.
             version, fact = form.cleaned_data["model"].serving, form.cleaned_data["fact"].replace("\r\n", "\n")
             answer = ask_worker(version, FactRow(None, fact), True, user)
-            return redirect(store_query(user, version, fact, form.cleaned_data["year"], answer))
+            return redirect(
+                store_query(user, version, fact, form.cleaned_data["year"], answer, form.cleaned_data["date"])
+            )
     context = {
         "form": form,
         "shared": Case.objects.filter(added_by=user).order_by("-pk").only("key").annotate(opening=Left("fact", 120)),
@@ -67,7 +72,7 @@ def query_detail(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect(query)
     mark_changed_statutes([query.answer], query.created_at)
     statutes, near_misses = query.answer["statutes"], query.answer["near_misses"]
-    cited = resolve_labels((row["label"] for row in statutes + near_misses), query.year)
+    cited = resolve_labels((row["label"] for row in statutes + near_misses), query.year, query.date)
     for row in statutes + near_misses:
         row |= {"cited": cited.get(row["label"]), "drivers": evidence.strongest_words(row.get("words", []))}
     marked = next((row for row in statutes if row["label"] == request.GET.get("statute")), None)
@@ -83,9 +88,14 @@ def query_detail(request: HttpRequest, pk: int) -> HttpResponse:
         "near_misses": near_misses,
         "marked": marked,
         "pieces": evidence.marked_facts(query.fact, marked.get("words", [])),
-        "similar": evidence.similar_cases(query),
+        "similar": _similar(query),
     }
     return render(request, "prediction/query.html", context)
+
+
+def _similar(query: Query) -> list[tuple[Case, list[dict[str, Any]], float]]:
+    scores = dict(evidence.similar_cases(query))
+    return [(case, statutes, scores[case]) for case, statutes in with_statutes(scores)]
 
 
 @page(Access.RESULTS, "POST")

@@ -29,7 +29,7 @@ def cited_by_hand(typed: str, jurisdictions: Sequence[Jurisdiction] = (), as_of:
 
 def look_up(typed: str, jurisdictions: Sequence[Jurisdiction] = (), as_of: date | None = None) -> Found:
     typed, law = typed.strip(), law_on(day_in_force(as_of, jurisdictions))
-    labels = resolve_labels([typed.replace("：", ":")], day=law.day if law else None).values()
+    labels = resolve_labels([typed.replace("：", ":")], day=law.day if law else None, exact=True).values()
     labelled = [cited.provision for cited in labels if cited.was_in_force or not law]
     labelled = law.reword(labelled) if law else labelled
     if labelled := [found for found in labelled if not jurisdictions or found.jurisdiction in jurisdictions]:
