@@ -1,6 +1,6 @@
 """The share of sections that get history notes, and their years against a model-labelled sample.
 
-history_notes.tsv names sections drawn at random, by `--draw`, from files that the rules were not written on. It gives
+history_notes.tsv names sections drawn at random, by `--draw`, after the rules were written. It gives
 the years that each one's credit states for its enactment and for any later change.
 """
 
@@ -20,7 +20,7 @@ from lexweave.formats.source_credits import credits_in
 from lexweave.formats.sources import Source
 
 FOLDERS = ("uslm", "akn", "dc-library/sections", "statedecoded", "cic-html", "editions", "markdown", "text")
-HELD_OUT = {
+SAMPLE_SIZES = {
     "formats/cic-html/gov.ar.code.title.01.html": 20,
     "formats/akn/us-ga-title-39.akn.xml": 10,
     "formats/uslm/usc09.xml": 10,
@@ -41,7 +41,7 @@ def notes_of(row: ProvisionRow) -> list[str]:
 def coverage() -> None:
     files = [path for folder in FOLDERS for path in sorted((DATA / "formats" / folder).rglob("*.*"))]
     for path in files:
-        if sections := [row for row in rows_of(path) if row.level in UNITS]:
+        if sections := [row for row in rows_of(path) if row.level in UNITS and row.text]:
             report(
                 file=path.name,
                 sections=len(sections),
@@ -51,7 +51,7 @@ def coverage() -> None:
 
 
 def draw() -> None:
-    for name, count in HELD_OUT.items():
+    for name, count in SAMPLE_SIZES.items():
         noted = [row for row in rows_of(DATA / name) if notes_of(row)]
         for row in random.Random(0).sample(noted, min(count, len(noted))):
             print(name, row.id, " / ".join(notes_of(row)), sep="\t")

@@ -11,8 +11,8 @@ _CHANGE = r"(?:enacted|added|amended|inserted|substituted|replaced|renumbered|re
 _SAYS_WHAT_CHANGED = re.compile(
     rf"""
     [(\[]?
-    (?:(?:sub)?(?:section|paragraph|article)\s\S{{1,20}}\s)?
-    (?:as\s)?{_CHANGE}(?:\sand\s{_CHANGE})?\sby\s
+    (?:(?:sub)?(?:section|paragraph|article)\s\S{{1,20}}\s|as\s)?
+    {_CHANGE}(?:\sand\s{_CHANGE})?\sby\s
     """,
     re.VERBOSE | re.IGNORECASE,
 )

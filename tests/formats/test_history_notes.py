@@ -82,8 +82,8 @@ CHINESE = "# 养蜂法\n\n2020年5月28日 第三次会议通过\n\n第一条 �
 @pytest.mark.parametrize(
     ("content", "name", "dating", "day"),
     [
-        (act('<FRBRdate date="2025-12-31" name="publication"/>'), "a.xml", Dating.YEAR, "2025-01-01"),
-        (COMPILATION.format(""), "a.xml", Dating.YEAR, "2021-01-01"),
+        (act('<FRBRdate date="2025-12-31" name="publication"/>'), "a.xml", Dating.YEAR, "2025-12-31"),
+        (COMPILATION.format(""), "a.xml", Dating.YEAR, "2021-05-25"),
         (COMPILATION.format(AMENDED_THROUGH), "a.xml", Dating.DAY, "2007-01-12"),
         (CURRENT, "a.xml", Dating.DAY, "2024-04-24"),
         (CHINESE, "a.md", Dating.DAY, "2021-01-01"),

@@ -53,6 +53,7 @@ def test_a_credit_that_ends_the_text_is_recognised(credit):
     [
         "This chapter may be cited as the Uniform Securities Act (2002).",
         "It means the Act of October 31, 1945 (Ch. 4, Laws 1945).",
+        "Article 9 as amended by the 2012 Act determines priority.",
         "Source: the place at which water was taken.",
         "1997年9月30日以前通过的决定，继续有效。",
     ],

@@ -20,9 +20,11 @@ def year_in(label: str) -> int | None:
 
 def date_stated(row: ProvisionRow) -> tuple[Dating, date] | None:
     """The file's own day, else the day or the year in the edition's name."""
-    for day in _DAY.findall(row.effective if row.is_edition_a_timestamp else f"{row.effective} {row.edition}"):
+    for day in _DAY.findall(f"{row.effective} {row.edition}"):
+        # A timestamp is shown only as a year, but its day keeps the releases of one year in order.
+        is_approximate = row.is_edition_a_timestamp and day != row.effective
         with suppress(ValueError):
-            return Dating.DAY, date.fromisoformat(day)
+            return Dating.YEAR if is_approximate else Dating.DAY, date.fromisoformat(day)
     year = year_in(row.edition)
     return (Dating.YEAR, date(year, 1, 1)) if year else None
 
