@@ -19,14 +19,17 @@ _ARTICLES = re.compile(
 _DIVISIONS = rf"(?:[（(][^（()）]{{0,40}}[）)])?(?:第{CHINESE_NUMBER}[编章节])*[\s的中]{{0,2}}$"
 _BRACKETED = re.compile(TITLE + _DIVISIONS)
 _BARE = re.compile(rf"(?P<name>[{HAN}《》〈〉]{{1,80}}?(?:[（(][一二三四五六七八九十]{{1,3}}[）)])?){_DIVISIONS}")
-_LAW_ENDING = re.compile(r"(?:法|法典|通则|总则|细则|规则|条例|解释|规定|决定|意见|公约|修正案)(?:[（(].*)?$")
+LAW_ENDING = re.compile(
+    r"(?:法|法典|通则|总则|细则|规则|条例|解释|规定|决定|意见|公约|条约|修正案|批复|通知|纪要|规程)(?:[（(].*)?$"
+)
 _LEAD = "根据|依照|依据|按照|参照|违反了?|触犯了?|符合|构成|属于|援引|引用|参见"
 _ANY_LEAD = re.compile(rf"(?:^|{_LEAD}|适用|[和及与或依按据见照的了是在于])$")
-_SAME_LAW = re.compile(r"(?:(?<![合基日])[本该同此]法|[本该](?:解释|条例|规定))$")
+_SAME_LAW = re.compile(r"(?:(?<![合基日])[本该同此]法|[本该同](?:法典|解释|司法解释|条例|规定))$")
+PRIVATE_PAPER = re.compile(r"(?:合同|协议书?|章程|条款|保单|保险单|判决书?|裁定书?|规约|制度)[》”]?的?中?$")
 
 
 def chinese_citations(text: str, is_name: IsName) -> Iterator[WrittenCitation]:
-    law = ""
+    law = last_named = ""
     done = 0
     for found in _ARTICLES.finditer(text):
         begins = max(done, found.start() - 240)
@@ -36,9 +39,15 @@ def chinese_citations(text: str, is_name: IsName) -> Iterator[WrittenCitation]:
         # 三条 alone counts things.
         if not (name or found["ordinal"] or goes_on):
             continue
-        # A law holds to the end of its sentence.
-        if name or ("。" in before and not _SAME_LAW.search(before)):
+        titles = [title for title in re.findall(TITLE, text[done : found.start()]) if LAW_ENDING.search(title)]
+        last_named = name if LAW_ENDING.search(name) or (name and is_name(name)) else [last_named, *titles][-1]
+        if not name and (same := _SAME_LAW.search(before)):
+            law, length = last_named, len(same[0])
+        # A law holds to the end of its sentence, or until a contract or the like is cited.
+        elif name or "。" in text[done : found.start()] or PRIVATE_PAPER.search(before):
             law = name
+        elif titles:
+            law = last_named
         done = found.end()
         pinpoint = re.sub(r"\d+", lambda digits: numeral(int(digits[0]), "一"), found["pinpoint"])
         members = list(re.finditer(rf"({_AND})?第?({CHINESE_NUMBER})", found["numbers"]))
@@ -64,6 +73,6 @@ def _law_before(before: str, is_name: IsName) -> tuple[str, int]:
         if _ANY_LEAD.search(words[:start]) and is_name(words[start:]):
             return words[start:], len(bare[0]) - start
     name = re.split(_LEAD, words)[-1]
-    if _LAW_ENDING.search(name) and name not in ("的规定", "之规定", "规定"):
+    if LAW_ENDING.search(name) and name not in ("的规定", "之规定", "规定"):
         return name, len(bare[0]) - len(words) + len(name)
     return "", 0

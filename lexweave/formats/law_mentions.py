@@ -32,6 +32,13 @@ class Mention(NamedTuple):
     is_known: bool = False
 
 
+def is_only_a_kind(name: str) -> bool:
+    """As "the Act" and "that convention" are, which only the reader of the whole text can identify."""
+    return bool(
+        re.fullmatch(r"(?:that |such |said )?(?:act|code|law|statute|convention|treaty|covenant)", name.lower())
+    )
+
+
 def _is_known(name: str, is_name: IsName) -> bool:
     # A sentence that begins with "In" or "As" names neither India nor the Alaska Statutes.
     is_word = name.istitle() and name.lower() in _LEADING

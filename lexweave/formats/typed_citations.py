@@ -44,7 +44,7 @@ _SUFFIX = re.compile(
 _NOT_A_SECTION = re.compile(
     r" (?:days?|weeks?|months?|years?|percent|hours?|[A-Z][\w.]{0,8} ?\d?[a-z]{0,2} \d+[ ,]|F\. ?(?:\dd|Supp))(?![a-z])"
 )
-_AS_BEFORE = re.compile(r"\b(?:id|ibid)\.?,? ?$", re.IGNORECASE)
+_AS_BEFORE = re.compile(r"\b(?:id|ibid)\.?,?(?: at)? ?$", re.IGNORECASE)
 _PARAGRAPH = re.compile(r",? §§? ?(\d{1,3})(?![-.:]?\d)")
 
 
@@ -104,7 +104,7 @@ def _list_from(text: str, first: re.Match[str], previous: WrittenCitation, is_na
 
 def _law_before(text: str, end: int, sign: str, previous: WrittenCitation, is_name: IsName) -> tuple[Mention, str, int]:
     """Its name, the title that precedes the name, and where the two begin."""
-    if previous.law and (same := _AS_BEFORE.search(text, max(previous.end, end - 8), end)):
+    if (same := _AS_BEFORE.search(text, max(previous.end, end - 12), end)) and previous.number:
         return Mention(same.start(), end, previous.law), previous.title, same.start()
     name = name_before(text, previous.end, end, is_name)
     # In "He moved to Idaho. Section 5 applies" a sentence has ended.

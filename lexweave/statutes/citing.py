@@ -1,10 +1,8 @@
 """From written citations to the provisions that they mean. Another law is never taken for the one named."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
-
-from django.db.models import Exists, OuterRef
 
 from lexweave.formats.law_names import codes_named, is_chinese, name_key, proper_citation, split_state
 from lexweave.formats.typed_citations import read_citations
@@ -12,7 +10,7 @@ from lexweave.formats.written_citation import WrittenCitation
 from lexweave.statutes.as_of import LawOnDay
 from lexweave.statutes.laws import Law, Laws, citation_of
 from lexweave.statutes.models import Jurisdiction, Provision
-from lexweave.statutes.models.law import ProvisionQuerySet
+from lexweave.statutes.numbered import Codes, Numbered, listed, load_ancestors
 from lexweave.statutes.referring import is_citable
 
 MOST_NUMBERED = 2000
@@ -26,22 +24,33 @@ class Resolved(NamedTuple):
     missing: str = ""
     # With that number, in laws that may be the missing one under another name.
     possible: Sequence[Provision] = ()
+    # Only where none in force has the number: those that had it until their repeal, and else those of other days.
+    repealed: Sequence[Provision] = ()
+    of_other_days: Sequence[Provision] = ()
+    # The loaded laws that it names.
+    laws: Sequence[Law] = ()
 
     @property
     def provision(self) -> Provision | None:
         return self.provisions[0] if len(self.provisions) == 1 else None
 
     @property
+    def meant(self) -> Provision | None:
+        """In force or repealed."""
+        return self.repealed[0] if len(self.repealed) == 1 else self.provision
+
+    @property
     def jurisdiction(self) -> str | None:
-        keys = {provision.jurisdiction.key for provision in self.provisions}
+        keys = {provision.jurisdiction.key for provision in self.provisions or self.repealed}
+        keys = keys or {law.code.jurisdiction.key for law in self.laws}
         keys = keys or {code.jurisdiction for code in codes_named(self.written.law)}
         return keys.pop() if len(keys) == 1 else None
 
     @property
     def citation(self) -> str:
         written = self.written
-        if self.provision:
-            return citation_of(self.provision, written.pinpoint)
+        if self.meant:
+            return citation_of(self.meant, written.pinpoint)
         codes = codes_named(written.law)
         code = codes[0] if len(codes) == 1 else None
         return proper_citation(written.law, written.number, written.pinpoint, written.title, written.level, code)
@@ -52,27 +61,88 @@ def citations_in_text(
 ) -> list[Resolved]:
     """In the order of the text. A range gives each loaded section in it. With `past`, numbers are those of its day."""
     laws = Laws(jurisdictions)
-    written = read_citations(text, lambda name: bool(laws.named(name)))
-    return [resolved for cited in written for resolved in _resolve(cited, laws, past)]
+    return resolve(read_citations(text, lambda name: bool(laws.named(name))), laws, past)
 
 
-def _resolve(written: WrittenCitation, laws: Laws, past: LawOnDay | None) -> Iterator[Resolved]:
-    whole = _resolve_one(written, laws, past)
-    if not (numbers := written.ends()) or (whole.provisions and not written.last):
-        yield whole
-        return
-    first = _resolve_one(written._replace(number=numbers[0]), laws, past)
-    last = _resolve_one(written._replace(number=numbers[1], pinpoint=""), laws, past)
-    start, end = first.provision, last.provision
-    if start and end and (between := _between(start, end)) is not None:
-        yield first
-        for provision in filter(is_citable, between):
-            yield Resolved(written._replace(number=provision.number, pinpoint=""), [provision])
-        yield last
-    elif written.last or (written.title and numbers[0].isdigit() and numbers[1].isdigit()):
-        yield from (first, last)
-    else:
-        yield whole
+def resolve(
+    written: Sequence[WrittenCitation], laws: Laws, past: LawOnDay | None, home: Jurisdiction | None = None
+) -> list[Resolved]:
+    """`home` has the law of a citation that names none, and is preferred where a name fits several laws."""
+    resolver = _Resolver(written, laws, past, home)
+    resolved = [found for cited in written for found in resolver.members(cited)]
+    load_ancestors({id(node): node for cited in resolved for node in cited.provisions}.values(), past)
+    return resolved
+
+
+class _Resolver:
+    def __init__(
+        self, written: Sequence[WrittenCitation], laws: Laws, past: LawOnDay | None, home: Jurisdiction | None
+    ) -> None:
+        self.laws, self.home = laws, home
+        self._codes: dict[str, Codes] = {}
+        self._ranges: dict[tuple[int, int], list[Provision] | None] = {}
+        wanted = defaultdict(set)
+        for cited in written:
+            wanted[self._codes_for(cited)].update([cited.number, *(cited.ends() or ())])
+        self.numbered = Numbered(wanted, past)
+
+    def members(self, written: WrittenCitation) -> Iterator[Resolved]:
+        whole = self._one(written)
+        is_found = whole.provisions or whole.repealed
+        if not (numbers := written.ends()) or (is_found and not written.last):
+            yield whole
+            return
+        first = self._one(written._replace(number=numbers[0]))
+        last = self._one(written._replace(number=numbers[1], pinpoint=""))
+        start, end = first.provision, last.provision
+        if start and end and (start.pk, end.pk) not in self._ranges:
+            self._ranges[start.pk, end.pk] = _between(start, end)
+        if start and end and (between := self._ranges[start.pk, end.pk]) is not None:
+            yield first
+            for provision in filter(is_citable, between):
+                yield Resolved(written._replace(number=provision.number, pinpoint=""), [provision], laws=first.laws)
+            yield last
+        elif written.last or (written.title and numbers[0].isdigit() and numbers[1].isdigit()):
+            yield from (first, last)
+        else:
+            yield whole
+
+    def _named(self, name: str) -> list[Law]:
+        named = self.laws.named(name) if name else []
+        return [law for law in named if law.code.jurisdiction == self.home] or named
+
+    def _codes_for(self, written: WrittenCitation) -> Codes:
+        # "Section 1983 of title 42" is not bare.
+        if not written.law and not written.title and self.home:
+            return frozenset(law.code.pk for law in self.laws.all if law.code.jurisdiction == self.home)
+        if written.law not in self._codes:
+            self._codes[written.law] = frozenset(law.code.pk for law in self._named(written.law) or self.laws.all)
+        return self._codes[written.law]
+
+    def _one(self, written: WrittenCitation) -> Resolved:
+        numbered = _in_title(self.numbered.ever(written.number, self._codes_for(written)), written)
+        if named := self._named(written.law):
+            return self._by_standing(written, _within(numbered, named))._replace(laws=named)
+        if not written.law:
+            return self._by_standing(written, numbered)
+        codes = codes_named(written.law)
+        missing = codes[0].name if len(codes) == 1 else written.law
+        states = {code.jurisdiction for code in codes} or {split_state(written.law)[0]} - {""}
+        nameless = [law for law in self.laws.all if law.is_nameless and law.state in ("", *states)]
+        possible = _within(numbered, nameless)
+        # Initials and a number of their code's kind identify a law that was loaded under no name.
+        is_distinctive = written.title or not written.number.isalnum()
+        if possible and codes and is_distinctive and written.law.isupper() and len(name_key(written.law)) <= 5:
+            return self._by_standing(written, possible)
+        offered = self._by_standing(written, possible if states or is_chinese(written.law) else numbered)
+        return Resolved(written, (), missing, offered.provisions)
+
+    def _by_standing(self, written: WrittenCitation, provisions: Sequence[Provision]) -> Resolved:
+        """A number that has passed from a repealed provision to another means the other."""
+        having = [provision for provision in provisions if self.numbered.has_it(provision, written.number)]
+        if in_force := [provision for provision in having if not provision.repealed]:
+            return Resolved(written, in_force)
+        return Resolved(written, repealed=having, of_other_days=() if having else provisions)
 
 
 def _between(start: Provision, end: Provision) -> list[Provision] | None:
@@ -82,73 +152,26 @@ def _between(start: Provision, end: Provision) -> list[Provision] | None:
     if start.past:
         tree = start.past.tree(start.jurisdiction_id)
         first, last = tree.indexes.get(start.pk, 0), tree.indexes.get(end.pk, 0)
-        between = start.past.fetch(tree.order[first + 1 : last][:MOST_NUMBERED], _listed())
+        between = start.past.fetch(tree.order[first + 1 : last][:MOST_NUMBERED], listed())
     else:
         first, last = start.position, end.position
-        after = _listed().filter(jurisdiction=start.jurisdiction_id, position__gt=first, position__lt=last)
+        after = listed().filter(jurisdiction=start.jurisdiction_id, position__gt=first, position__lt=last)
         between = list(after[:MOST_NUMBERED])
     alike = [node for node in between if (node.code_id, node.level) == (start.code_id, start.level)]
     return [provision for provision in alike if not provision.repealed] if first < last else None
-
-
-def _resolve_one(written: WrittenCitation, laws: Laws, past: LawOnDay | None) -> Resolved:
-    if named := laws.named(written.law) if written.law else []:
-        return Resolved(written, _within(_numbered(written, laws.jurisdictions, past, named), named))
-    numbered = _numbered(written, laws.jurisdictions, past)
-    if not written.law:
-        return Resolved(written, numbered)
-    codes = codes_named(written.law)
-    missing = codes[0].name if len(codes) == 1 else written.law
-    states = {code.jurisdiction for code in codes} or {split_state(written.law)[0]} - {""}
-    nameless = [law for law in laws.all if law.is_nameless and law.state in ("", *states)]
-    possible = _within(numbered, nameless)
-    # Initials and a number of their code's kind identify a law that was loaded under no name.
-    is_distinctive = written.title or not written.number.isalnum()
-    if possible and codes and is_distinctive and written.law.isupper() and len(name_key(written.law)) <= 5:
-        return Resolved(written, possible)
-    return Resolved(written, (), missing, possible if states or is_chinese(written.law) else numbered)
 
 
 def _within(provisions: Sequence[Provision], laws: Sequence[Law]) -> list[Provision]:
     return [provision for provision in provisions if any(law.holds(provision) for law in laws)]
 
 
-def _listed() -> ProvisionQuerySet:
-    return Provision.objects.outline().select_related("jurisdiction", "code", "edition").in_order()
-
-
-def _numbered(
-    written: WrittenCitation, jurisdictions: Sequence[Jurisdiction], past: LawOnDay | None, laws: Sequence[Law] = ()
-) -> list[Provision]:
-    """Those in force that have this number."""
-    among = _listed().filter(jurisdiction__in=jurisdictions) if jurisdictions else _listed().published()
-    if laws:
-        among = among.filter(code__in={law.code.pk for law in laws})
+def _in_title(provisions: list[Provision], written: WrittenCitation) -> list[Provision]:
+    if not written.title:
+        return provisions
     titles = {written.title, written.title.lower(), written.title.zfill(2)}
     levels = {code.title_level for code in codes_named(written.law)} or {"title"}
-    if past:
-        found = past.numbered(spellings(written.number), among, MOST_NUMBERED)
-        return [
-            provision
-            for provision in found
-            if is_citable(provision) and not provision.repealed
-            if not written.title or any(top.level in levels and top.number in titles for top in provision.ancestors())
-        ]
-    numbered = among.in_force().filter(number__in=spellings(written.number))
-    if written.title:
-        above = Provision.objects.filter(
-            number__in=titles,
-            jurisdiction=OuterRef("jurisdiction"),
-            level__in=levels,
-            position__lt=OuterRef("position"),
-            last__gte=OuterRef("position"),
-        )
-        numbered = numbered.filter(Exists(above))
-    return list(filter(is_citable, numbered[:MOST_NUMBERED]))
-
-
-def spellings(number: str) -> set[str]:
-    """Publishers differ in letter case, dashes and leading zeros, and some put the level into the number."""
-    numbers = {number, number.upper(), number.lower(), re.sub(r"^(\d\.)(?=\d+\.)", r"0\1", number)}
-    numbers |= {spelt.replace("-", "–") for spelt in numbers} | {spelt.replace(".", "_") for spelt in numbers}
-    return numbers | {f"{level} {number}" for level in ("ART", "Art.", "Article", "Section")}
+    return [
+        provision
+        for provision in provisions
+        if any(above.level in levels and above.number in titles for above in provision.ancestors())
+    ]

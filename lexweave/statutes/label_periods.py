@@ -9,10 +9,11 @@ from lexweave.formats.case_labels import has_other_numbers, is_coded
 from lexweave.formats.law_names import codes_named
 from lexweave.formats.typed_citations import read_citations
 from lexweave.formats.written_citation import WrittenCitation
-from lexweave.statutes.citing import citations_in_text, spellings
+from lexweave.statutes.citing import citations_in_text
 from lexweave.statutes.laws import Laws
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Code, EarlierWording, Period, Provision
+from lexweave.statutes.numbered import spellings
 
 
 def wording_of(period: Period) -> Provision | EarlierWording:

@@ -1,6 +1,6 @@
 """A provision's wordings through time, and what changed between two days."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from lexweave.ml.text.redline import Edit, redline
 from lexweave.ml.text.spacing import reads_alike
 from lexweave.statutes.amendments import difference
 from lexweave.statutes.history_notes import History, history_of
-from lexweave.statutes.models import Change, Edition, Provision, Wording
+from lexweave.statutes.models import Change, Edition, Period, Provision, Wording
 
 
 @dataclass
@@ -51,8 +51,12 @@ class Comparison(NamedTuple):
 
 def versions_of(provision: Provision) -> list[Version]:
     """The earliest first. `provision` has its latest words."""
+    return versions_from(provision, provision.periods.select_related("begun_by", "ended_by", "wording").order_by("pk"))
+
+
+def versions_from(provision: Provision, periods: Iterable[Period]) -> list[Version]:
     versions: list[Version] = []
-    for period in provision.periods.select_related("begun_by", "ended_by", "wording").order_by("pk"):
+    for period in periods:
         if period.change or not versions:
             if versions:
                 versions[-1].ended_by = period.begun_by

@@ -1,10 +1,11 @@
 from django.urls import path
 
 from lexweave.statutes.api import amendments as amendments_api
+from lexweave.statutes.api import briefs as briefs_api
 from lexweave.statutes.api import importing as importing_api
 from lexweave.statutes.api import library as api
 from lexweave.statutes.api import searching as searching_api
-from lexweave.statutes.views import amendments, importing, library, searching, timeline
+from lexweave.statutes.views import amendments, briefs, importing, library, searching, timeline
 
 pages = [
     path("codes/", library.jurisdiction_list, name="jurisdictions"),
@@ -23,6 +24,7 @@ pages = [
     path("codes/editions/<int:edition_pk>/date/", amendments.correct_date, name="correct-date"),
     path("provisions/<int:pk>/timeline/", timeline.timeline, name="timeline"),
     path("search/", searching.search_page, name="search"),
+    path("citations/", briefs.check_citations, name="check-citations"),
 ]
 
 endpoints = [
@@ -44,5 +46,6 @@ endpoints = [
     path("provisions/<int:pk>/heading/", api.StandInHeading.as_view()),
     path("search/", searching_api.Search.as_view()),
     path("citation/", searching_api.Cited.as_view()),
+    path("citations/", briefs_api.CitationCheck.as_view()),
     path("label/", api.Label.as_view()),
 ]

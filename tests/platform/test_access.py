@@ -37,6 +37,7 @@ RULES = [
     (r"GET (.*/)?counterparts/.*", READERS),
     # The project is in the form, which offers only the annotator's own.
     (r"POST search/tag/.*", TAGGERS | {"outsider"}),
+    (r"\w+ citations/", EVERYONE),
     (r"POST (codes/)?editions/.*", ADMIN),
     (r"GET (search/|citation/|editions/.*)|\w+ provisions/<pk>/heading/", EVERYONE),
     (r"\w+ (predict|batches)/<pk>/.*", {"analyst"}),

@@ -35,6 +35,7 @@ app = _group(
         "worker": site.worker,
         "search": statutes.search,
         "cite": citations.cite,
+        "check-citations": citations.check_citations,
         "index": statutes.index,
         "date-edition": statutes.date_edition,
         "agreement": annotation.agreement,
@@ -132,7 +133,7 @@ GROUPS: dict[str, tuple[str, Commands]] = {
 for name, (summary, commands) in GROUPS.items():
     app.add_typer(_group(summary, commands), name=name)
 
-_ONLY_READING = {"up", "web", "worker", "search", "cite", "agreement", "predict", "show", "export"}
+_ONLY_READING = {"up", "web", "worker", "search", "cite", "check-citations", "agreement", "predict", "show", "export"}
 _ONLY_READING |= {"model list", "job list", "job show", "user list", "project progress"}
 
 

@@ -15,6 +15,7 @@ from lexweave.statutes.as_of import LawOnDay
 from lexweave.statutes.importing.preparing import prepare
 from lexweave.statutes.importing.previewing import describe
 from lexweave.statutes.importing.redating import correct_date, edition_numbered
+from lexweave.statutes.laws import citation_of
 from lexweave.statutes.lookup import find_jurisdiction, find_provisions
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
 from lexweave.statutes.referring import PREVIEW_CHARACTERS, cited_by, cites
@@ -79,7 +80,10 @@ def search(
     found = look_up(query, places, as_of)
     for law in found.missing:
         typer.echo(f"{law} is not loaded{' there' if places else ''}.", err=True)
-    if cited := [node for node in found.provisions if not top or top in (*node.ancestors(), node)]:
+    if cited := [node for node in (*found.provisions, *found.repealed) if not top or top in (*node.ancestors(), node)]:
+        for node in cited[:limit]:
+            if node.repealed:
+                typer.echo(f"{citation_of(node)} is repealed.", err=True)
         emit({**OutlineSerializer(node).data, "snippet": node.text[:PREVIEW_CHARACTERS]} for node in cited[:limit])
         return
     hits = finding.search(query, places, top, as_of=as_of)[:limit]

@@ -7,7 +7,7 @@ from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.pages.serializers import validated
 from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.search.finding import FILTERS, filtered, search
-from lexweave.statutes.search.jumping import cited_by_hand
+from lexweave.statutes.search.jumping import look_up
 from lexweave.statutes.search.query import MAX_LENGTH
 from lexweave.statutes.serializers import DayFilter, HitSerializer, OutlineSerializer
 
@@ -48,6 +48,7 @@ class Cited(Endpoint):
 
     @extend_schema(parameters=[CitationFilter], responses=OutlineSerializer(many=True))
     def get(self, request: Request) -> HttpResponseBase:
-        """The provisions that a citation such as "AS 25.05.171" may mean."""
+        """The provisions that a citation such as "AS 25.05.171" may mean. A repealed one is marked."""
         wanted = validated(CitationFilter, request.query_params)
-        return self.listed(cited_by_hand(wanted["q"], wanted.get("jurisdictions", []), wanted.get("as_of")))
+        found = look_up(wanted["q"], wanted.get("jurisdictions", []), wanted.get("as_of"))
+        return self.listed([*found.provisions, *found.repealed])

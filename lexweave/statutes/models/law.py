@@ -93,6 +93,8 @@ class Provision(Wording):
     caption: str | None
     # Set on an instance whose words, id and parent are those of another day. It is never saved.
     past: "LawOnDay | None" = None
+    # From `numbered.load_ancestors`.
+    loaded_ancestors: "list[Provision] | None" = None
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["jurisdiction", "key"], name="one_provision_per_id")]
@@ -122,6 +124,8 @@ class Provision(Wording):
         """From the top down."""
         if self.parent_id is None:
             return []
+        if self.loaded_ancestors is not None:
+            return self.loaded_ancestors
         if self.past:
             return self.past.ancestors(self)
         # One statement for any depth. The ORM has no recursive query.

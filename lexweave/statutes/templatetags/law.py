@@ -39,6 +39,11 @@ def pinpoint_link(provision: Provision, quotation: str) -> SafeString:
     return format_html('<a class="pinpoint" href="{}" target="_blank" hx-boost="false">{}</a>', address, quoted.path)
 
 
+def fragment(keys: Sequence[str]) -> str:
+    """What opens a provision's page at this subsection."""
+    return f"#{_anchor(MAIN, keys)}" if keys else ""
+
+
 def _anchor(prefix: str, keys: Sequence[str]) -> str:
     """A hyphen parts the levels, so that of (a-1) is written otherwise."""
     return "-".join([prefix, *(key.replace("-", "_") for key in keys)])
@@ -71,6 +76,5 @@ def _piece(piece: Piece) -> str:
         return escape(piece.text)
     opening = cited.opening + "…" * (len(cited.opening) == PREVIEW_CHARACTERS)
     preview = escape(f"{cited.title}\n{opening}\n{cited.edition}")
-    fragment = f"#{_anchor(MAIN, piece.keys)}" if piece.keys else ""
-    address = f"/provisions/{cited.pk}/{cited.day_query}{fragment}"
+    address = f"/provisions/{cited.pk}/{cited.day_query}{fragment(piece.keys)}"
     return f'<a class="cited" href="{address}" data-preview="{preview}">{escape(piece.text)}</a>'

@@ -8,6 +8,7 @@ from lexweave.accounts.access import Access, page, user_of
 from lexweave.pages.errors import shown_on
 from lexweave.pages.paging import page_of
 from lexweave.statutes.forms import SearchForm
+from lexweave.statutes.laws import citation_of
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.search.finding import Results
 from lexweave.statutes.search.jumping import look_up
@@ -24,9 +25,12 @@ def search_page(request: HttpRequest) -> HttpResponse:
     if form.is_valid() and form.cleaned_data["q"]:
         with shown_on(form):
             found = look_up(form.cleaned_data["q"], form.jurisdictions(), form.cleaned_data["as_of"])
-            if len(found.provisions) == 1 and not (found.missing or found.absent) and "page" not in request.GET:
-                return redirect(found.provisions[0])
-            context.update(cited=found.provisions or found.possible, missing=found.missing, absent=found.absent)
+            has_notices = found.missing or found.absent or found.repealed
+            if len(found.provisions) == 1 and not has_notices and "page" not in request.GET:
+                return redirect(found.address_of(found.provisions[0]))
+            offered = [*found.provisions, *found.repealed] or found.possible
+            context.update(missing=found.missing, absent=found.absent, repealed=map(citation_of, found.repealed))
+            context["cited"] = [(provision, found.address_of(provision)) for provision in offered]
             context["results"] = results = form.search()
             context["page"] = page_of(request, results, HITS_PER_PAGE)
             # People tag the latest words, so they must not do that from a list that shows other ones.
