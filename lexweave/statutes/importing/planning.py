@@ -180,7 +180,7 @@ class Plan(StoredLaw):
             self.counts.unchanged += len(rows)
             self.settle_dates(known)
             stored_editions = dict(zip(map(id, new), repeated.editions, strict=True))
-            editions = {key: stored_editions[id(edition)] for key, edition in editions.items()}
+            editions = {row.id: stored_editions[id(editions[row.id])] for row in rows}
         else:
             added = [replayed for replayed in standing_for.values() if replayed not in rebuilt.provisions]
             self._count_older(rows, [rebuilt.provisions.get(standing_for[row.id]) for row in rows])
