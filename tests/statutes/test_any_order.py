@@ -121,3 +121,28 @@ def test_corrected_dates_give_what_the_right_ones_would_have(db, seed):
     for day in DAYS:
         correct_date(Edition.objects.imported().get(label=f"of {day:%y}").pk, str(day))
     assert_has_the_law("north", by_day)
+
+
+def test_books_without_numbers_take_the_order_of_their_articles(db):
+    for name, level, article in (("Succession", "book", 900), ("Final", "schedule", 1200), ("General", "book", 1)):
+        rows = [
+            {"id": "code", "level": "code", "heading": "Civil Code", "text": ""},
+            {"id": name, "parent": "code", "level": level, "heading": name, "text": ""},
+            {"id": f"{name}/1", "parent": name, "level": "chapter", "number": "1", "text": ""},
+            {"id": f"a{article}", "parent": f"{name}/1", "level": "article", "number": str(article), "text": name},
+        ]
+        import_code([source(rows)], "north", replace_parts=True)
+    assert [row["text"] for row in exported("north") if row["text"]] == ["General", "Succession", "Final"]
+
+
+def test_a_folder_of_several_codes_and_editions_can_be_imported_again(db):
+    files = [
+        source([{**row, "code": f"Code {title}", "edition": str(day)} for row in rows], f"{title} of {day:%y}.jsonl")
+        for title in (1, 2)
+        for day, rows in zip(DAYS, editions(title, title), strict=True)
+    ]
+    import_code(files, "north", replace_parts=True)
+    first = [exported("north", day) for day in DAYS], Edition.objects.count()
+    counts = import_code(files, "north", replace_parts=True)
+    assert (counts.added, counts.changed, counts.repealed) == (0, 0, 0)
+    assert ([exported("north", day) for day in DAYS], Edition.objects.count()) == first

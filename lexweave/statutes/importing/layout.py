@@ -50,13 +50,12 @@ def lay_out(
 
     def sortable(key: str) -> Numbering:
         """A book with no number, or with a Roman one, goes by its first section's."""
-        numbering, below = numbering_of(key), key
+        if (numbering := numbering_of(key)).number[:1].isdigit():
+            return numbering
         for _ in range(MAX_DEPTH):
-            if numbering.number[:1].isdigit() or not (children := stored.get(below) or imported.get(below)):
-                break
-            below = children[0]
-            numbering = numbering._replace(number=numbering_of(below).number)
-        return numbering
+            if children := stored.get(key) or imported.get(key):
+                key = children[0]
+        return numbering_of(key)
 
     def visit(parent: str, depth: int, origin: str) -> None:
         for key in merge_siblings(stored[parent], imported[parent], sortable):
