@@ -87,7 +87,7 @@ def test_the_reader_stays_on_its_day(amended, annotator):
     assert f'class="cited" href="/provisions/{alimony.pk}/?as_of=2020-01-01"' in page
     assert f'rel="prev" href="/provisions/{custody().pk}/?as_of=2020-01-01"' in page
     assert "mediator" not in page
-    assert "amended or repealed since, from 2021-07-01" in page
+    assert "amended or repealed with effect from 2021-07-01" in page
     chapter = annotator.get(alimony.parent.get_absolute_url(), {"as_of": "2020-01-01"}).text
     assert (ALIMONY in chapter, CUSTODY in chapter, "repealed</span>" in chapter) == (True, True, False)
     children = annotator.get(f"/provisions/{alimony.parent_id}/children/", {"as_of": "2022-01-01"}).text
@@ -133,7 +133,7 @@ def test_a_search_of_another_day_offers_no_tagging(amended, annotator):
 
 def test_the_timeline_compares_two_days(amended, annotator, cli):
     address = f"/provisions/{section(3).pk}/timeline/"
-    for parameters in ({}, {"version": "2"}, {"start": "2030-01-01", "end": "2016-01-01"}):
+    for parameters in ({}, {"version": "2"}, {"start": "2016-01-01"}, {"start": "2030-01-01", "end": "2016-01-01"}):
         assert "autofocus></span><del> five</del><ins> ten</ins>" in annotator.get(address, parameters).text
     assert "same in both" in annotator.get(address, {"start": "2016-01-01", "end": "2017-01-01"}).text
     assert "first day is not known" in annotator.get(address, {"start": "2001-01-01", "end": "2030-01-01"}).text

@@ -116,3 +116,8 @@ def test_a_cases_statute_is_marked_if_it_has_been_repealed(analyst):
     import_cases([source([{"id": "a", "fact": "A ferry sank.", "statutes": ["north:1-2"], "year": 2020}])], "cases")
     assert "repealed by 2000" in analyst.get(Case.objects.get().get_absolute_url()).text
     assert analyst.api("get", "label/", {"label": "north:1-2"}).json()["repealed_in"]["year"] == 2000
+
+
+def test_a_heading_in_other_letter_case_is_no_amendment(law):
+    counts = import_code([source([{**LAW[0], "heading": "DIVORCE"}])], edition="2024")
+    assert (counts.unchanged, Amendment.objects.count(), provision("c1").heading) == (1, 0, "DIVORCE")

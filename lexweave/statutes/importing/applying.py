@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from lexweave.formats.provisions import ProvisionRow
 from lexweave.formats.record import MAX_ID_LENGTH
-from lexweave.ml.text.spacing import reads_alike
 from lexweave.statutes.importing.layout import Numbering, lay_out
 from lexweave.statutes.importing.parts import Part, part_of, parts_held
 from lexweave.statutes.importing.periods import Event, record_periods
@@ -132,7 +131,7 @@ class Tree:
                 self.respaced.add(provision)
             else:
                 before, provision.since = provision.earlier[-1], edition
-                is_alike = reads_alike(words.heading, old.heading) and reads_alike(words.text, old.text)
+                is_alike = old.as_seen._replace(level=words.level, number=words.number) == words.as_seen
                 change = (change or Change.RENUMBERED) if is_alike else Change.CHANGED
         self.touched.add(provision)
         if change:

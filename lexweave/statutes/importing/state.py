@@ -18,8 +18,8 @@ class Words(NamedTuple):
 
     @property
     def as_seen(self) -> "Words":
-        """Without spacing and invisible characters, which differ between editions that are the same law."""
-        return Words(self.level, self.number, visible(self.heading), visible(self.text))
+        """Without what differs between editions of the same law: spacing, invisible characters, a heading's case."""
+        return Words(self.level, self.number, visible(self.heading).casefold(), visible(self.text))
 
     @property
     def digest(self) -> str:

@@ -1,3 +1,5 @@
+from datetime import date
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -12,7 +14,9 @@ from lexweave.statutes.timeline import compare, version_on, versions_of
 
 class DaysForm(forms.Form):
     start = DayField(label=gettext_lazy("Compare the law of"))
-    end = DayField(label=gettext_lazy("with that of"))
+    end = DayField(
+        label=gettext_lazy("with that of"), help_text=gettext_lazy("Leave it empty for the latest."), required=False
+    )
 
 
 @page(Access.EVERY_ROLE)
@@ -22,7 +26,7 @@ def timeline(request: HttpRequest, pk: int) -> HttpResponse:
     versions, comparison = versions_of(provision), None
     form = DaysForm(request.GET if request.GET.keys() & DaysForm.base_fields else None)
     if form.is_valid():
-        start, end = sorted(form.cleaned_data.values())
+        start, end = sorted(day or date.max for day in form.cleaned_data.values())
         comparison = compare(version_on(versions, start), version_on(versions, end))
     elif not form.is_bound and len(versions) > 1:
         by_number = {str(index + 1): index for index in range(1, len(versions))}
