@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from lexweave.formats.chinese_citations import LAW_ENDING, PRIVATE_PAPER
-from lexweave.formats.law_mentions import LAW_WORD, is_only_a_kind
+from lexweave.formats.law_mentions import LAW_WORD, NUMBERED_LAW, is_only_a_kind
 from lexweave.formats.law_names import codes_named, is_chinese, name_key, split_state
 from lexweave.formats.typed_citations import read_citations
 from lexweave.formats.written_citation import IsName, WrittenCitation
@@ -22,7 +22,8 @@ _PAPER_BEFORE = re.compile(
     _FLAGS,
 )
 _PAPER_AFTER = re.compile(
-    rf""",?\ \(?(?:above|below|supra|infra|herein|hereof|of\ (?:this|the|our|their|his|her|its)\ (?:[\w'’]+\ )?{_PAPER})\b""",
+    rf""",?\ \(?(?:above|below|supra|infra|herein|hereof
+    |of\ (?:this|the|our|their|his|her|its)\ (?:[\w'’]+\ )?{_PAPER})\b""",
     _FLAGS,
 )
 _COURT_RULES = re.compile(r"\bR\. ?(?:Civ|Crim|App|Evid)|\b(?:tit|ch)\.")
@@ -38,11 +39,28 @@ class BriefCitations(NamedTuple):
 def brief_citations(text: str, is_name: IsName) -> BriefCitations:
     found = BriefCitations([], [])
     was_statute = False
-    for cited in read_citations(text, is_name):
+    for read in read_citations(text, is_name):
+        cited = _with_law_corrected(text, read, is_name)
         if cited.law or not _AS_BEFORE.match(text, cited.start):
             was_statute = _is_statute(text, cited, is_name)
         (found.statutes if was_statute else found.others).append(cited)
     return found._replace(statutes=_with_short_forms(text, found.statutes))
+
+
+def _with_law_corrected(text: str, cited: WrittenCitation, is_name: IsName) -> WrittenCitation:
+    """In prose, a capital before "Section 5" may be a heading's or a party's. "Of the Code" does not say which."""
+    law, written = cited.law, text[cited.start : cited.end]
+    if not law and (kind := re.search(r"\bof\s+the\s+(Code|Law|Statute)\.?$", written)):
+        return cited._replace(law=kind[1])
+    if not law or not written.startswith(law.split()[0]) or is_chinese(law) or is_name(law) or codes_named(law):
+        return cited
+    after_name = written[len(law) :]
+    is_heading = "\n" in written[len(law) : len(law) + 2] and law.isupper() and "." not in law
+    is_word = re.fullmatch(r"[A-Z][a-z]+(?:['’]s?)?", law) and after_name.lstrip(", ").startswith(("S", "s", "A", "§"))
+    is_named = LAW_WORD.search(law) or _PAPER_NAME.search(law) or split_state(law)[0]
+    if is_heading or (is_word and not is_named):
+        return cited._replace(law="", start=cited.end - len(after_name.lstrip(", \n")))
+    return cited
 
 
 def _is_statute(text: str, cited: WrittenCitation, is_name: IsName) -> bool:
@@ -53,11 +71,20 @@ def _is_statute(text: str, cited: WrittenCitation, is_name: IsName) -> bool:
         return bool(LAW_ENDING.search(law)) if law else not PRIVATE_PAPER.search(before)
     if _PAPER_BEFORE.search(before) and not _LEGISLATION.search(law):
         return False
+    # A session law numbers its own sections.
+    if not law and re.match(r"[\w.,\ ]{0,20}\bSess\. Laws", text[cited.end : cited.end + 40]):
+        return False
     if law:
         if _PAPER_NAME.search(law) and not (_LEGISLATION.search(law) or _COURT_RULES.search(law)):
             return False
         is_initials = law.isupper() and len(name_key(law)) > 2
-        return bool(LAW_WORD.search(law) or _COURT_RULES.search(law) or is_initials or split_state(law)[0])
+        return bool(
+            LAW_WORD.search(law)
+            or _COURT_RULES.search(law)
+            or is_initials
+            or split_state(law)[0]
+            or NUMBERED_LAW.match(law)
+        )
     # "Section 2. The facts" on a line of its own.
     is_heading = not before.rpartition("\n")[2].strip() and re.match(r"[.:]? +[A-Z][^.\n]*(?:\n|$)", text[cited.end :])
     return not (_PAPER_AFTER.match(text, cited.end) or (is_heading and not cited.number.count("-")))

@@ -50,6 +50,9 @@ def chinese_citations(text: str, is_name: IsName) -> Iterator[WrittenCitation]:
             law = last_named
         done = found.end()
         pinpoint = re.sub(r"\d+", lambda digits: numeral(int(digits[0]), "一"), found["pinpoint"])
+        # A contract numbers its clauses 第3-2条, and no range runs backwards.
+        if (pair := re.fullmatch(r"(\d+)[-－](\d+)", found["numbers"])) and not law and int(pair[1]) >= int(pair[2]):
+            continue
         members = list(re.finditer(rf"({_AND})?第?({CHINESE_NUMBER})", found["numbers"]))
         for member in members:
             is_last = member is members[-1]

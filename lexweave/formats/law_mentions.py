@@ -17,6 +17,14 @@ LAW_WORD = re.compile(
     r"|treaty|covenant|protocol|directive|agreement|ann)\b",
     re.IGNORECASE,
 )
+# Laws that go by a number, which is no section's.
+_NUMBERED = r"""\b(?:(?:Council\ )?(?:Regulation|Directive|Decision)\ (?:\(E[A-Z]{1,2}\)\ )?
+        (?:No\.?\ )?\d+/\d+(?:/[A-Z]{2,4})?
+    |Protocol\ (?:No\.?\ ?)?\d{1,2}\b
+    |Pub(?:lic|\.)\ ?L(?:aw|\.)\ (?:No\.\ )?\d+-\d+
+    |(?:Law|Act|Decree)\ [Nn]o\.\ ?\d[\w/-]*)"""
+NUMBERED_LAW = re.compile(_NUMBERED, re.VERBOSE)
+_NUMBERED_BEFORE = re.compile(rf"(?P<law>{_NUMBERED}),?\ *$", re.VERBOSE)
 _JOINING = {"of", "the", "and", "&", "on", "for", "art.", "amend."}
 _LEADING = {"see", "also", "under", "in", "cf", "eg", "per", "but", "compare", "accord", "pursuant", "to", "by", "with"}
 _LEADING |= {"or", "both", "because", "although", "while", "if", "when", "however", "thus", "here", "a", "this", "as"}
@@ -56,6 +64,8 @@ def _ends_sentence(word: str) -> bool:
 
 def name_before(text: str, done: int, end: int, is_name: IsName) -> Mention:
     """Between `done` and `end`. Without a name, it is empty at `end`."""
+    if numbered := _NUMBERED_BEFORE.search(text, max(done, end - 60), end):
+        return Mention(numbered.start(), end, numbered["law"], is_name(numbered["law"]))
     words: list[re.Match[str]] = []
     reach = end
     for word in reversed(list(_WORD.finditer(text, max(done, end - 160), end))[-MOST_NAME_WORDS:]):
@@ -89,7 +99,8 @@ def name_before(text: str, done: int, end: int, is_name: IsName) -> Mention:
                 return name_from(index - 1)
             if index <= run or (codes_named(name.law) and not is_generic(word[0])):
                 return name
-    if run < len(words):
+    # In "the Act. Under section 28" a sentence has begun.
+    if run < len(words) and not (words[-1][0].istitle() and len(words[-1][0]) > 2 and _is_leading(words[-1][0])):
         name = name_from(run)
         return Mention(name.start, end) if is_generic(name.law) else name
     # In lower case, only the few words that begin the text are taken for a name.
@@ -108,6 +119,8 @@ def name_after(text: str, start: int, is_name: IsName) -> Mention:
         return nothing
     if other := _OTHER_LAW.match(text, lead.end()):
         return Mention(other.start(), other.end(), other[0])
+    if lead["of"] and (numbered := NUMBERED_LAW.match(text, lead.end())):
+        return Mention(numbered.start(), numbered.end(), numbered[0], is_name(numbered[0]))
     # A name that goes on to its own number begins the next citation.
     if not lead["of"] and _OWN_NUMBER.match(text, lead.end()):
         return nothing

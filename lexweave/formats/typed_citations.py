@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lexweave.formats.chinese_citations import chinese_citations
-from lexweave.formats.law_mentions import LAW_WORD, Mention, name_after, name_before
+from lexweave.formats.law_mentions import LAW_WORD, NUMBERED_LAW, Mention, name_after, name_before
 from lexweave.formats.law_names import codes_named, is_chinese, name_key, split_state
 from lexweave.formats.written_citation import IsName, WrittenCitation
 
@@ -15,10 +15,11 @@ _NUMBER = r"""[0-9]{1,6}[a-z]{0,4}(?:[-.:/_][0-9]{1,6}[a-z]{0,3}|-[a-z]{1,2}(?![
 _PART = r"\((?:[0-9]{1,3}(?:\.[0-9]{1,2})?[a-z]?|[a-z]{1,2}(?:[-.][0-9]{1,2})?|[ivx]{3,5})\)"
 _AND = r"(?:,?\ (?:and|or|&|and/or)\ |,\ ?)"
 _THROUGH = r"(?:\ (?:to|through|thru)\ |\ ?[-—]\ ?)"
-_SIGN = r"(?:§§?|\b(?:(?:sub)?sections?|secs?\.?|articles?|arts?\.?|rules?|(?<![.'\w])ss?\.))"
+_SHORT_SIGN = r"(?<![.'\w])(?:ss?\.|(?-i:(?:u/)?ss?)(?=\ \d|\ $))"
+_SIGN = rf"(?:§§?|\b(?:(?:sub)?sections?|secs?\.?|articles?|arts?\.?|rules?|{_SHORT_SIGN}))"
 _MEMBER = rf"""(?P<number>{_NUMBER})
     (?P<pinpoint>(?:\ ?{_PART}(?:(?:\ ?|{_AND}|{_THROUGH}){_PART}){{0,20}})?)
-    (?:,\ subd(?:\.|ivision)\ (?P<subdivision>(?:{_PART})+))?"""
+    (?:,?\ sub(?:d\.|division|section)\ (?P<subdivision>(?:{_PART})+))?"""
 _TITLE = r"[0-9]{1,3}(?:-?[a-z])?"
 _TITLE_WORD = r"\b(?:title|tit\.?|chapter|ch\.?|c\.)"
 _FLAGS = re.IGNORECASE | re.VERBOSE
@@ -45,12 +46,26 @@ _NOT_A_SECTION = re.compile(
     r" (?:days?|weeks?|months?|years?|percent|hours?|[A-Z][\w.]{0,8} ?\d?[a-z]{0,2} \d+[ ,]|F\. ?(?:\dd|Supp))(?![a-z])"
 )
 _AS_BEFORE = re.compile(r"\b(?:id|ibid)\.?,?(?: at)? ?$", re.IGNORECASE)
-_PARAGRAPH = re.compile(r",? §§? ?(\d{1,3})(?![-.:]?\d)")
+_ONE_PARAGRAPH = rf"\d{{1,3}}(?![-.:]?\d)(?:\ ?{_PART}){{0,3}}"
+_PARAGRAPH = re.compile(
+    rf""",?\ (?:§|para(?:graph|\.)?)\ ?(?P<one>{_ONE_PARAGRAPH})
+    |,?\ (?:§§|para(?:graph)?s\.?)\ ?(?P<several>{_ONE_PARAGRAPH}(?:{_AND}{_ONE_PARAGRAPH}){{0,9}})""",
+    _FLAGS,
+)
+# Between a Commonwealth act's name and its section: "1975 (Cth)", "(Cap. 63)", ", R.S.C. 1985, c. 3 (2nd Supp.)".
+_ACT_DETAILS = re.compile(
+    r"""(?:(?<=Act)|(?<=Code)|(?<=Ordinance)|(?<=Regulations))
+    (?:,?\ (?P<year>(?:1[89]|20)\d\d))?
+    (?:\ \(c\.?\ ?\d+\)|\ (?P<place>\((?:[A-Z][A-Za-z]{1,10}|Cap\.?\ ?\d+[A-Z]?)\))
+    |,\ (?:[A-Z]\.?){2,5}\ \d{4},\ c\.?\ [\w.-]+(?:\ \(\w+\ Supp\.?\))?)?,?\ *$""",
+    re.VERBOSE,
+)
 
 
 def read_citations(text: str, is_name: IsName = lambda name: False) -> list[WrittenCitation]:
     """In the order of the text."""
     found = list(_english(text.translate(_PLAIN), is_name))
+    text = text.replace("條", "条").replace("項", "项")
     if "条" in text:
         chinese: list[WrittenCitation] = []
         for cited in chinese_citations(text, is_name):
@@ -65,8 +80,10 @@ def read_citations(text: str, is_name: IsName = lambda name: False) -> list[Writ
 
 def _english(text: str, is_name: IsName) -> Iterator[WrittenCitation]:
     previous = WrittenCitation(0, 0, "")
+    in_names = {index for name in NUMBERED_LAW.finditer(text) for index in range(*name.span())}
     for first in _FIRST.finditer(text):
-        if first.start() >= previous.end and (listed := _list_from(text, first, previous, is_name)):
+        is_free = first.start() >= previous.end and first.start() not in in_names
+        if is_free and (listed := _list_from(text, first, previous, is_name)):
             yield from listed
             previous = listed[-1]
 
@@ -79,10 +96,15 @@ def _list_from(text: str, first: re.Match[str], previous: WrittenCitation, is_na
     sign = cue["sign"] if cue else ""
     name, title, start = _law_before(text, cue.start() if cue else first.start(), sign, previous, is_name)
     title = (cue and cue["title"]) or title
-    if cue and cue["year"] and name.law and not codes_named(name.law):
+    details = cue and _ACT_DETAILS.search(text, max(previous.end, cue.start("sign") - 60), cue.start("sign"))
+    if details and len(details[0].strip(", ")) > 4:
+        name, title, start = _law_before(text, details.start(), sign, previous, is_name)
+        # Two countries' acts may share a name and a year, so the place stays in the name.
+        name = name._replace(law=" ".join(filter(None, [name.law, details["year"], details["place"]])))
+    elif cue and cue["year"] and name.law and not codes_named(name.law):
         name = name._replace(law=f"{name.law} {cue['year']}")
     level = {"a": "article", "r": "rule"}.get(sign[:1].lower(), "section")
-    is_plural = sign.lower().rstrip(".").endswith(("§§", "s")) and sign.lower() != "s."
+    is_plural = sign.lower().rstrip(".").endswith(("§§", "s")) and sign.lower() not in ("s.", "s", "u/s")
     # In "Article 6 § 1" the sign marks a part of the article.
     paragraph = _PARAGRAPH.match(text, first.end()) if level == "article" else None
     members = _members(text, first, is_plural) if (cue or name.law) and not paragraph else [first]
@@ -99,7 +121,10 @@ def _list_from(text: str, first: re.Match[str], previous: WrittenCitation, is_na
     start = end - len(text[start:end].lstrip(", "))
     shared = WrittenCitation(start, end, "", law=name.law, title=title.upper(), level=level, may_be_range=is_plural)
     listed = _cited(members, shared)
-    return [listed[0]._replace(pinpoint=f"§ {paragraph[1]}")] if paragraph else listed
+    if paragraph:
+        pinpoint = re.sub(r"(?<![(\d])(?=\d)", "§ ", paragraph["one"] or paragraph["several"])
+        return [listed[0]._replace(pinpoint=pinpoint)]
+    return listed
 
 
 def _law_before(text: str, end: int, sign: str, previous: WrittenCitation, is_name: IsName) -> tuple[Mention, str, int]:

@@ -124,6 +124,8 @@ class _Resolver:
         if named := self._named(written.law):
             return self._by_standing(written, _within(numbered, named))._replace(laws=named)
         if not written.law:
+            # "Rule 6" is no statute's section 6.
+            numbered = [node for node in numbered if written.level != "rule" or node.level == "rule"]
             return self._by_standing(written, numbered)
         codes = codes_named(written.law)
         missing = codes[0].name if len(codes) == 1 else written.law

@@ -87,6 +87,15 @@ def test_the_jurisdiction_decides_only_bare_numbers(editions):
     assert flags("See § 12, and C.R.S. § 14-1-4.", home="south") == [("Dog Act12",), ("14-1-4",)]
 
 
+def test_a_heading_or_a_party_is_no_law(editions):
+    assert flags("ARGUMENT\nSection 12 says so. Plaintiff's § 12 claim fails.", home="south") == [("Dog Act12",)]
+
+
+@pytest.mark.parametrize("text", ["section 12 of the Act", "Section 12 of the Code", "Rule 12", "Article 12"])
+def test_the_jurisdiction_does_not_decide_what_may_be_another_law(editions, text):
+    assert flags(text, home="south") == [(None, "ambiguous")]
+
+
 def test_what_is_no_statute_is_not_listed(editions):
     text = """Case No. 1:20-cv-01234
     Section 12. The facts

@@ -62,8 +62,9 @@ def check_brief(text: str, as_of: date | None = None, home: Jurisdiction | None 
     counted = set()
     for cited in resolved:
         kind = kinds.get(cited.written.start, "")
+        form = _as_written(text, cited.written.start, cited.written.end)
         candidates = _fitting(cited, versions, day)
-        is_sure = len(candidates) == 1 and _is_law_certain(cited, candidates[0], kind, at_home, named)
+        is_sure = len(candidates) == 1 and _is_law_certain(cited, candidates[0], kind, form, at_home, named)
         provision = candidates[0] if is_sure else None
         bare = cited._replace(written=cited.written._replace(pinpoint="", law=cited.written.law or kind))
         citation = citation_of(provision) if provision else bare._replace(provisions=(), repealed=()).citation
@@ -74,14 +75,14 @@ def check_brief(text: str, as_of: date | None = None, home: Jurisdiction | None 
             if not provision:
                 offered = candidates or cited.of_other_days or cited.possible
                 statutes[identity].candidates = [Candidate(citation_of(n), n) for n in offered[:MOST_CANDIDATES]]
-                where = cited.laws or ([] if kind or cited.written.title else at_home)
+                is_of_home = not (kind or cited.written.title or cited.written.level == "rule" or len(candidates) == 1)
+                where = cited.laws or (at_home if is_of_home else [])
                 flag_unresolved(statutes[identity], cited, len(candidates), where, coverage, day)
         statute = statutes[identity]
         if cited.written.pinpoint and cited.written.pinpoint not in statute.pinpoints:
             statute.pinpoints.append(cited.written.pinpoint)
         if (identity, cited.written.start) not in counted:
             counted.add((identity, cited.written.start))
-            form = _as_written(text, cited.written.start, cited.written.end)
             statute.cited[form] = statute.cited.get(form, 0) + 1
     for statute in statutes.values():
         if statute.provision:
@@ -120,16 +121,20 @@ def _fitting(cited: Resolved, versions: dict[int, list[Version]], day: date) -> 
     ]
 
 
-def _is_law_certain(cited: Resolved, provision: Provision, kind: str, at_home: Sequence[Law], named: set[int]) -> bool:
+def _is_law_certain(
+    cited: Resolved, provision: Provision, kind: str, form: str, at_home: Sequence[Law], named: set[int]
+) -> bool:
     """That one loaded law happens to have a § 12 does not make it the law that a text means."""
     written = cited.written
     if written.law:
         return True
-    # "The Convention" or "the Act".
+    # "The Convention" is the one law of a treaty body, whereas "the Act" may be any.
+    if kind.lower().endswith(("convention", "treaty", "covenant")):
+        return len(at_home) == 1 and provision.level == "article"
     if kind:
-        return len(at_home) == 1 and provision.level == written.level and written.level != "section"
+        return bool(at_home) and kind == "Code" and not written.number.isalnum()
     if at_home and not written.title:
-        return True
+        return "§" in form or {provision.level, written.level} != {"section", "article"}
     return bool(written.title) or (provision.code_id in named and not written.number.isalnum())
 
 
