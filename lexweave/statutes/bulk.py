@@ -31,3 +31,11 @@ def update(model: type[models.Model], columns: Sequence[str], rows: Iterable[Seq
     assignments = ", ".join(f"{connection.ops.quote_name(column)} = %s" for column in columns)
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", list(rows))
+
+
+def delete(model: type[models.Model], column: str, values: Iterable[Any]) -> None:
+    """For a table that nothing points at."""
+    with connection.cursor() as cursor:
+        for chunk in chunks(values):
+            among = ", ".join(["%s"] * len(chunk))
+            cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE {column} IN ({among})", chunk)

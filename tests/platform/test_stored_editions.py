@@ -30,7 +30,7 @@ def numbered(texts):
 
 def test_their_years_become_approximate_dates_and_the_past_can_be_read_and_added_to(restored):
     editions = Edition.objects.filter(code__jurisdiction__key="in order").in_order()
-    assert [edition.since for edition in editions] == ["about 2010", "about 2015", "2020-07-01"]
+    assert [edition.since for edition in editions] == ["about 2010", "about 2015", "about 2020"]
     for year, texts in TEXTS.items():
         assert law("in order", int(year)) == numbered(texts)
     assert (law("set back"), law("set back", 2016)) == (numbered(TEXTS["2010"]), numbered(TEXTS["2015"]))

@@ -7,7 +7,6 @@ from lexweave.jobs.batches import write_in_batches
 from lexweave.statutes import bulk
 from lexweave.statutes.importing.planning import Noted, Plan
 from lexweave.statutes.importing.state import Amended, Planned
-from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Amendment, EarlierWording, HistoryNote, Period
 
 PERIOD = ("provision_id", "begun_by_id", "ended_by_id", "change", "ends_in_repeal", "wording_id", "key", "parent_pk")
@@ -36,8 +35,7 @@ def write_history(provisions: Sequence[Planned]) -> None:
 
 
 def forget_periods(provisions: Iterable[Planned]) -> None:
-    for chunk in chunks(provision.pk for provision in provisions):
-        Period.objects.filter(provision__in=chunk).delete()
+    bulk.delete(Period, "provision_id", [provision.pk for provision in provisions])
 
 
 def write_amendments(amendments: Iterable[Amended]) -> None:

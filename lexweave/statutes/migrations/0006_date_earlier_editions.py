@@ -56,9 +56,10 @@ def digest(words: Any) -> str:
 
 
 def stated_date(edition: Any) -> tuple[str, date] | None:
+    """A day in a label may only say when the file was made. It keeps the editions in order, and is shown as a year."""
     for day in re.findall(r"\d{4}-\d\d-\d\d", edition.label):
         with suppress(ValueError):
-            return "day", date.fromisoformat(day)
+            return "year", date.fromisoformat(day)
     return ("year", date(edition.year, 1, 1)) if edition.year else None
 
 

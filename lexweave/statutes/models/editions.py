@@ -14,7 +14,7 @@ class Dating(models.TextChoices):
     """What is known of the day from which an edition is law."""
 
     DAY = "day"
-    # It counts from the first of January.
+    # It counts from the first of January or, to keep one year's releases in order, from the day that its file was made.
     YEAR = "year"
     # It has no date and changes dated law, so it counts from the day of its import.
     IMPORT = "import"
