@@ -4,7 +4,9 @@ import datetime
 import hashlib
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from lexweave.errors import InvalidInput
 from lexweave.formats.case_labels import labels_among
@@ -17,6 +19,7 @@ from lexweave.formats.sources import Source
 FIELDS = ("id", "fact", "statutes", "charges", "year", "date")
 SPLITS = {"": "", "train": "train", "valid": "valid", "validation": "valid", "dev": "valid", "test": "test"}
 MAX_STATUTES_LENGTH = MAX_LIST_LENGTH * MAX_NAME_LENGTH
+_YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,8 @@ class CaseRow:
     date: datetime.date | None = None
     # What its statutes say that gave no law and number.
     unread: tuple[str, ...] = field(default=(), compare=False)
+    # Its date, if that is neither one certain day nor a year.
+    unread_date: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +57,7 @@ def read_cases(
 def case_from(record: Record, stored: frozenset[str] = frozenset()) -> CaseRow:
     identifier, fact = record.identifier("id", required=True), record.text("fact", required=True)
     statutes, unread = _statutes(record, stored)
-    year, day = _date(record)
+    year, day, unread_date = _date(record)
     return CaseRow(
         where=record.where,
         id=identifier,
@@ -63,6 +68,7 @@ def case_from(record: Record, stored: frozenset[str] = frozenset()) -> CaseRow:
         split=_split(record),
         date=day,
         unread=unread,
+        unread_date=unread_date,
     )
 
 
@@ -71,7 +77,7 @@ def read_facts(source: Source, columns: Columns | None = None) -> Iterator[FactR
         identifier, given = record.identifier("id", required=True), record.values["id"]
         if "fact" not in record.values:
             raise record.error('"fact" is missing.')
-        year, day = _date(record)
+        year, day, _ = _date(record)
         # A numeric id goes back out as a number, so that the answers join to the user's own rows.
         yield FactRow(given if isinstance(given, int) else identifier, record.text("fact"), str(day or year or ""))
 
@@ -102,18 +108,24 @@ def _split(record: Record) -> str:
     return split
 
 
-def _date(record: Record) -> tuple[int | None, datetime.date | None]:
-    """Its year and, unless it gives no more than that, its day."""
+class _Dated(NamedTuple):
+    year: int | None = None
+    day: datetime.date | None = None
+    unread: str = ""
+
+
+def _date(record: Record) -> _Dated:
+    """Files may use this column for anything, so what is no certain day gives at most its year, and is not refused."""
     value = record.values.get("date")
     if isinstance(value, datetime.date):
-        return value.year, value.date() if isinstance(value, datetime.datetime) else value
-    if re.fullmatch(r"(?:\d{4}(?:[.,]0+)?)?", written := record.name("date")):
-        return record.year("date"), None
-    try:
+        return _Dated(value.year, value.date() if isinstance(value, datetime.datetime) else value)
+    written = "" if value is None else str(value).strip()[:MAX_NAME_LENGTH]
+    with suppress(InvalidInput):
         day = read_day(written)
-    except InvalidInput as error:
-        raise record.error(f'"date": {error}') from error
-    return day.year, day
+        return _Dated(day.year, day)
+    years = {int(year) for year in _YEAR.findall(written)}
+    is_read = re.fullmatch(r"(?:\d{4}(?:[.,]0+)?)?", written)
+    return _Dated(years.pop() if len(years) == 1 else None, None, "" if is_read else written)
 
 
 def _charges(record: Record) -> list[str]:

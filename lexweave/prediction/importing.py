@@ -63,6 +63,11 @@ def import_cases(
     counts = _store(usable, name, split, ", ".join(source.name for source in sources), monitor)
     counts.skipped += repeats + len(uncited)
     _report_labels(usable, monitor)
+    if undated := [row for row in usable if row.unread_date]:
+        monitor.log(
+            f"{undated[0].where}: the date {undated[0].unread_date[:40]!r} is not one certain day, so at most its year "
+            f"is kept. Cases with such a date: {len(undated):,}. Write dates as 2021-07-01."
+        )
     return counts
 
 

@@ -4,7 +4,6 @@ from datetime import date, datetime
 import pytest
 from openpyxl import Workbook
 
-from lexweave.errors import InvalidInput
 from lexweave.formats.case_labels import read_labels
 from lexweave.formats.cases import read_cases
 from tests.samples import source
@@ -94,5 +93,8 @@ def test_a_date_may_be_a_year_or_a_spreadsheets_but_not_ambiguous():
         book.active.append(row)
     book.save(content)
     assert next(read_cases(source(content.getvalue(), "cases.xlsx"))).date == date(2021, 3, 4)
-    with pytest.raises(InvalidInput, match=r"line 1.*either of two days"):
-        case(date="03/04/2021")
+    doubtful = [case(date=written) for written in ("03/04/2021", "unknown", ["a"])]
+    assert [(row.year, row.date, bool(row.unread_date)) for row in doubtful] == [
+        (2021, None, True),
+        *[(None, None, True)] * 2,
+    ]
