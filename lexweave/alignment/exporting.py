@@ -13,6 +13,7 @@ from lexweave.formats.spreadsheets import csv_lines, xlsx_bytes
 from lexweave.pages.downloads import download, json_lines_download
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Provision
+from lexweave.statutes.proper_citations import citations_of
 
 FORMATS = ("jsonl", "csv", "xlsx")
 NAMES = ("jurisdiction__key", "key", "number", "heading")
@@ -35,7 +36,8 @@ def run_download(run: Run, format: str = "jsonl", matrix: bool = False) -> Strea
 def _members(run: Run, changes: Changes) -> Iterator[list[object]]:
     """Like the matrix, it has a column for changes only if there are any."""
     header: list[object] = ["subject", "jurisdiction", "id", "number", "heading", "score", "edition"]
-    yield [*header, "changed since"] if changes else header
+    yield [*header, "changed since", "citation"] if changes else [*header, "citation"]
+    citations = citations_of(list(run.units.defer("text")))
     members = Membership.objects.filter(cluster__run=run)
     ordered = members.order_by("cluster__number", "provision__jurisdiction__key", "-score")
     of_provision = (f"provision__{name}" for name in NAMES)
@@ -43,7 +45,9 @@ def _members(run: Run, changes: Changes) -> Iterator[list[object]]:
         "provision", "cluster__name", *of_provision, "score", "provision__edition__label"
     ):
         cells = [*names, round(score, 4), edition]
-        yield [*cells, str(changes.fates.get(pk, ""))] if changes else cells
+        if changes:
+            cells.append(str(changes.fates.get(pk, "")))
+        yield [*cells, str(citations[pk])]
 
 
 def _matrix(run: Run, changes: Changes) -> Iterator[list[object]]:
@@ -56,8 +60,9 @@ def _matrix(run: Run, changes: Changes) -> Iterator[list[object]]:
 
 
 def _changes(changes: Changes) -> Iterator[list[object]]:
-    yield ["jurisdiction", "id", "number", "heading", "changed since"]
+    yield ["jurisdiction", "id", "number", "heading", "changed since", "citation"]
     fates = dict(changes.listed())
     for chunk in chunks(fates):
+        citations = citations_of(list(Provision.objects.filter(pk__in=chunk).defer("text")))
         for pk, *names in Provision.objects.filter(pk__in=chunk).in_order().values_list("pk", *NAMES):
-            yield [*names, str(fates[pk])]
+            yield [*names, str(fates[pk]), str(citations[pk])]

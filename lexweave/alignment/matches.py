@@ -12,6 +12,7 @@ from lexweave.alignment.models import Counterparts, CounterpartSearch
 from lexweave.errors import Conflict
 from lexweave.statutes.changes import Changed, Fate, changes_since
 from lexweave.statutes.models import Jurisdiction, Provision
+from lexweave.statutes.proper_citations import citations_of
 
 
 class Match(NamedTuple):
@@ -88,8 +89,11 @@ def _rows(search: CounterpartSearch) -> Iterator[dict[str, Any]]:
     keys = dict(search.other.provisions.values_list("pk", "key"))
     in_force = set(with_text([search.other_id]).values_list("pk", flat=True))
 
-    def mark(pk: int) -> dict[str, Fate]:
-        return {"changed": changes[pk].fate} if pk in changes else {}
+    citations = citations_of(list(with_text([search.jurisdiction_id, search.other_id]).defer("text")))
+
+    def mark(pk: int) -> dict[str, str]:
+        cited = {"citation": str(citations[pk])}
+        return cited | {"changed": changes[pk].fate} if pk in changes else cited
 
     stored = Counterparts.objects.filter(provision__in=with_text([search.jurisdiction_id]), other=search.other)
     rows = stored.order_by("provision__position").values_list("provision", "provision__key", "matches", "found")

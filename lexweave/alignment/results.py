@@ -15,6 +15,7 @@ from lexweave.annotation.results import gold_tags
 from lexweave.ml.metrics.bcubed import extended_bcubed
 from lexweave.ml.metrics.pairwise import PairScores, PairwiseResult, pairwise_scores
 from lexweave.statutes.models import Jurisdiction
+from lexweave.statutes.proper_citations import citations_of
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,10 @@ def _placed_units(run: Run) -> Iterator[_Placed]:
 def unit_rows(run: Run) -> Iterator[dict[str, object]]:
     """A provision that was changed since has a `changed` field."""
     fates = changes_to(run).fates
+    citations = citations_of(list(run.units.defer("text")))
     for pk, jurisdiction, key, clusters in _placed_units(run):
         row: dict[str, object] = {"jurisdiction": jurisdiction, "id": key, "clusters": clusters}
+        row["citation"] = str(citations[pk])
         yield row | {"changed": fates[pk]} if pk in fates else row
 
 

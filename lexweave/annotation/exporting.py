@@ -17,6 +17,7 @@ from lexweave.formats.json_rows import json_line
 from lexweave.formats.spreadsheets import csv_lines, xlsx_bytes
 from lexweave.formats.tags import judgment_table
 from lexweave.statutes.models import Provision, ProvisionQuerySet
+from lexweave.statutes.proper_citations import with_citations
 
 Row = dict[str, Any]
 
@@ -71,9 +72,14 @@ def export_gold(project: Project) -> list[Row]:
     ]
 
 
+def cited_rows(project: Project, gold: bool = False) -> Iterator[Row]:
+    """What leaves the site has the proper citation of each provision and passage."""
+    return with_citations(export_gold(project) if gold else export_tags(project))
+
+
 def export_file(project: Project, format: Format, gold: bool = False) -> tuple[Iterable[str | bytes], str]:
     """The content, and the suffix of its name."""
-    rows = export_gold(project) if gold else export_tags(project)
+    rows = cited_rows(project, gold)
     match format:
         case Format.JSONL:
             return map(json_line, rows), "jsonl"

@@ -16,6 +16,7 @@ from lexweave.annotation.models import Link, Project
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.ml.metrics.pairwise import PairScores
 from lexweave.statutes.models import Jurisdiction, Provision
+from lexweave.statutes.proper_citations import citations_by_id
 
 # A provision, and the jurisdiction in which its counterparts were looked for.
 Search = tuple[int, int]
@@ -112,7 +113,12 @@ def link_rows(links: QuerySet[Link]) -> Iterator[dict[str, object]]:
         "counterpart": "counterpart__key",
         "user": "annotator__username",
     }
-    return (dict(zip(columns, row, strict=True)) for row in links.order_by("pk").values_list(*columns.values()))
+    rows = [dict(zip(columns, row, strict=True)) for row in links.order_by("pk").values_list(*columns.values())]
+    ends = [((row["jurisdiction"], row["id"]), (row["other"], row["counterpart"])) for row in rows]
+    citations = citations_by_id(end for pair in ends for end in pair if end[1])
+    for row, (provision, counterpart) in zip(rows, ends, strict=True):
+        cited = str(citations[counterpart]) if row["counterpart"] else None
+        yield row | {"citation": str(citations[provision]), "counterpart_citation": cited}
 
 
 def link_agreement(project: Project) -> list[dict[str, Any]]:

@@ -121,6 +121,8 @@ SUBJECTS = {
         Human Resources Code|Hum. Res. Code Ann.; Insurance Code|Ins. Code Ann.; Labor Code|Lab. Code Ann.;
         Local Government Code|Loc. Gov't Code Ann.; Natural Resources Code|Nat. Res. Code Ann.;
         Occupations Code|Occ. Code Ann.; Parks and Wildlife Code|Parks & Wild. Code Ann.; Penal Code|Penal Code Ann.;
+        Probate Code|Prob. Code Ann.; Business Corporation Act|Bus. Corp. Act Ann. art. {number};
+        Revised Civil Statutes|Rev. Civ. Stat. Ann. art. {number};
         Property Code|Prop. Code Ann.; Tax Code|Tax Code Ann.; Transportation Code|Transp. Code Ann.;
         Utilities Code|Util. Code Ann.; Water Code|Water Code Ann.""",
     ),

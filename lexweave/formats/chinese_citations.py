@@ -23,7 +23,7 @@ LAW_ENDING = re.compile(
     r"(?:法|法典|通则|总则|细则|规则|条例|解释|规定|决定|意见|公约|条约|修正案|批复|通知|纪要|规程)(?:[（(].*)?$"
 )
 _LEAD = "根据|依照|依据|按照|参照|违反了?|触犯了?|符合|构成|属于|援引|引用|参见"
-_ANY_LEAD = re.compile(rf"(?:^|{_LEAD}|适用|[和及与或依按据见照的了是在于])$")
+_ANY_LEAD = re.compile(rf"(?:^|{_LEAD}|适用|实施|具有|具备|认定为|[和及与或依按据见照的了是在于犯以对为有])$")
 _SAME_LAW = re.compile(r"(?:(?<![合基日])[本该同此]法|[本该同](?:法典|解释|司法解释|条例|规定))$")
 PRIVATE_PAPER = re.compile(r"(?:合同|协议书?|章程|条款|保单|保险单|判决书?|裁定书?|规约|制度)[》”]?的?中?$")
 
@@ -64,6 +64,12 @@ def chinese_citations(text: str, is_name: IsName) -> Iterator[WrittenCitation]:
                 yield cited._replace(last=number) if joint and joint in "至到~～－-" else cited
 
 
+def name_at_end(words: str, is_name: IsName) -> str:
+    """合同法 is not what 劳动合同法 means, so a name must follow a word that leads up to one."""
+    endings = (words[start:] for start in range(len(words)) if _ANY_LEAD.search(words[:start]))
+    return next(filter(is_name, endings), "")
+
+
 def _law_before(before: str, is_name: IsName) -> tuple[str, int]:
     """Its name, and how far back that begins."""
     if bracketed := _BRACKETED.search(before):
@@ -71,10 +77,8 @@ def _law_before(before: str, is_name: IsName) -> tuple[str, int]:
     if not (bare := _BARE.search(before)) or _SAME_LAW.search(bare["name"]):
         return "", 0
     words = bare["name"]
-    # 合同法 is not what 劳动合同法 means, so a name must follow a word that leads up to one.
-    for start in range(len(words)):
-        if _ANY_LEAD.search(words[:start]) and is_name(words[start:]):
-            return words[start:], len(bare[0]) - start
+    if name := name_at_end(words, is_name):
+        return name, len(bare[0]) - len(words) + len(name)
     name = re.split(_LEAD, words)[-1]
     if LAW_ENDING.search(name) and name not in ("的规定", "之规定", "规定"):
         return name, len(bare[0]) - len(words) + len(name)

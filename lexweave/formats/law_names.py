@@ -12,6 +12,7 @@ from lexweave.ml.text.tokens import HAN
 
 _YEAR = r"(?<!\d)(?:1[89]|20)\d\d(?!\d)"
 _SILENT = {"the", "of", "and", "ann", "annotated", "official", "wests", "vernons", "mckinneys", "deerings", "burns"}
+_SILENT |= {"serv"}
 _GENERIC = {"code", "codes", "law", "laws", "stat", "stats", "statute", "statutes", "st", "rev", "revised", "gen"}
 _GENERIC |= {"general", "comp", "compiled", "cons", "consol", "consolidated", "cent", "century", "codified", "state"}
 _CHINESE_SHORT = {

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lexweave.formats.citations import CHINESE_NUMBER, TITLE, article_number, law_name
+from lexweave.formats.law_names import codes_named, is_generic, split_state
 from lexweave.formats.record import MAX_NAME_LENGTH
 from lexweave.ml.text.tokens import HAN
 
@@ -18,7 +19,7 @@ _ABBREVIATION = r"\b(?:[A-Z]{2,5}|(?:[A-Z]\.\s?){1,3}[A-Z]\.)"
 # A search for the number, which then looks back for its cue, is many times faster than one for every cue.
 _FIRST = re.compile(rf"[0-9](?<![\w.$/-].){_AFTER_A_DIGIT}")
 _CUE = re.compile(
-    rf"(?:(?:(?P<title>\b\d{{1,3}}[A-Z]?)\s)?(?P<code>{_ABBREVIATION})\s?(?P<sign>{_SECTION})?"
+    rf"(?:(?:(?P<title>(?<![-‑–.:])\b\d{{1,3}}[A-Z]?)\s)?(?P<code>{_ABBREVIATION})\s?(?P<sign>{_SECTION})?"
     rf"|(?P<section>{_SECTION})|(?P<part>{_PART})|(?P<article>\b[Aa]rt(?:icles?|\.)\s))$"
 )
 _CUE_ENDINGS = re.compile(r"(?:§|[nshe.A-Z])\s?$")
@@ -39,13 +40,17 @@ _WHOSE = re.compile(
     r"(?:[Tt]itle (?P<title>\d+[A-Z]?)(?P<federal>(?:,| of the) United States Code)?"
     r"|(?P<other>(?:the federal|that|such|said) \w+|Public Law|Pub\. L\.|Act \d|[Cc]hapter \d+, )"
     r"|(?:the )?(?P<law>(?:[A-Z][\w.'’-]*,? (?:(?:and|of|for|the|on|in|to) ){0,2}){0,14}?"
-    r"(?:Act|Code|Statutes|Laws|Constitution|Convention|Regulations|Rules|Charter|Compact)\b))"
+    r"(?:(?:Code|Statutes|Laws|Convention)(?: (?:of|on)(?: the)?(?: (?:of )?[A-Z][a-z]+){1,4})?"
+    r"|Act|Law|Constitution|Regulations|Rules|Charter|Compact|Ordinance|Treaty)\b|[A-Z]{3,6}\b))"
 )
 # A year, a chapter or a law's number comes before the sign in a history: "L 1870, c 16, §1".
 _HISTORY = re.compile(r"(?:\d[A-Z]?\)?|\b[IVX]+|Sess\.?|Ed\.),\s$")
-# The names by which a state means its own code.
-_OWN_CODE = re.compile(r"(?!Uniform|Internal|United).*(Code|Statutes|Laws)")
-_FEDERAL = ("USC", "CFR")
+_NAME = r"(?:[A-Z][\w.'’]*,?\s(?:(?:and|of|&)\s)?){1,6}(?:Code|Statutes|Stat\.|Laws?|Ann\.|Annotated)"
+# "Idaho Code § 32-717", and "section 32-717, Idaho Code".
+_NAME_BEFORE = re.compile(rf"(?P<name>{_NAME}),?\s(?:§§?|[Ss]ections?|[Ss]ecs?\.)\s?$")
+_NAME_AFTER = re.compile(
+    rf"(?:{_PINPOINT})*(?:,\s(?P<name>{_NAME})|,?\s(?P<initials>{_ABBREVIATION})(?!\w|\s?§|\s?(?!19\d\d\b)\d))"
+)
 _CHINESE = re.compile(rf"第({CHINESE_NUMBER})条(?:之({CHINESE_NUMBER}))?")
 _CHINESE_LAW = re.compile(
     rf"(?:{TITLE}(?:[（(][^（()）]{{0,40}}[）)])?|(?P<own>本(?:法典?|解释|条例|规定|办法|编|章|节))|(?P<bare>[{HAN}]{{1,30}}(?:法|法典|通则|条例|解释|规定|决定)))(?:第{CHINESE_NUMBER}[编章节])*$"
@@ -90,16 +95,42 @@ def _english(text: str) -> Iterator[Reference]:
         while (more := _NEXT.match(text, spans[-1][1])) and _goes_on(text, more, first[0], bool(cue["title"])):
             spans.append(more.span("number"))
         done, whose = spans[-1][1], _whose(text, spans[-1][1])
-        title, law = cue["title"] or (whose and whose["title"]) or "", code if code in _FEDERAL else ""
+        title, law = cue["title"] or (whose and whose["title"]) or "", code if code and codes_named(code) else ""
         if whose and not law:
             law = "USC" if whose["federal"] else whose["law"] or ""
-            law = "" if "-" in first[0] and _OWN_CODE.fullmatch(law) else law
+        law = law or _name_before(text, at) or _name_after(text, done, bool(cue["article"]))
         is_history = cue["section"] and _HISTORY.search(text, max(cue.start() - 8, 0), cue.start())
         is_vague = not is_compound and (cue["part"] or (code and not (cue["sign"] or cue["title"])))
         if not (is_history or is_vague or (whose and whose["other"])):
             for start, end in spans:
                 number = re.sub("[‑–]", "-", text[start:end])
                 yield Reference(start, end, Target(number, title, law[:MAX_NAME_LENGTH], bool(cue["article"])))
+
+
+def _name_before(text: str, number_start: int) -> str:
+    """Only that of a known code, since the capitals in "Under Code Section 19-3-1" name none."""
+    found = _NAME_BEFORE.search(text, max(number_start - 90, 0), number_start)
+    words = found["name"].split() if found else []
+    names = (" ".join(words[start:]) for start in range(len(words)))
+    return next(filter(_is_known_code, names), "")
+
+
+def _name_after(text: str, end: int, is_article: bool) -> str:
+    """A name that has its own number after it begins the next citation."""
+    if not (found := _NAME_AFTER.match(text, end)) or re.match(
+        rf",?\s{_SECTION}", text[found.end() : found.end() + 16]
+    ):
+        return ""
+    if initials := re.sub(r"\W", "", found["initials"] or ""):
+        # "Article 6 ECHR". Two capitals may be any word.
+        return initials if len(initials) > 2 and (codes_named(initials) or (is_article and len(initials) > 3)) else ""
+    return found["name"] if _is_known_code(found["name"]) else ""
+
+
+def _is_known_code(name: str) -> bool:
+    if split_state(name)[0]:
+        return bool(codes_named(name))
+    return not is_generic(name) and any(codes_named(name, state) for state in ("us-ca", "us-ny", "us-tx"))
 
 
 def _whose(text: str, end: int) -> re.Match[str] | None:

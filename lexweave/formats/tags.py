@@ -102,7 +102,7 @@ def _passages(record: Record) -> list[dict[str, str]]:
 
 def judgment_table(rows: Sequence[Mapping[str, Any]]) -> Iterator[list[object]]:
     """The contract's four columns, and any other that a row has."""
-    others = [name for name in (*EXTRAS, *MARKS) if any(name in row for row in rows)]
+    others = [name for name in (*EXTRAS, *MARKS, "citation") if any(name in row for row in rows)]
     columns = ["jurisdiction", "id", "tags", "user", *others]
     yield list(columns)
     yield from ([_cell(row.get(column, "")) for column in columns] for row in rows)

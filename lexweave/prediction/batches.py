@@ -27,6 +27,7 @@ from lexweave.prediction.in_force import marked_answers
 from lexweave.prediction.models import Batch, Version
 from lexweave.prediction.outdated import changed_statutes, mark_changed_statutes
 from lexweave.prediction.serving import load_model, prediction_rows
+from lexweave.statutes.proper_citations import citations_of_labels
 
 KIND = "predict-batch"
 
@@ -77,13 +78,15 @@ def as_table(rows: Sequence[dict[str, Any]]) -> Iterator[list[object]]:
     """It has a column for the date, the changed statutes and those not in force only if a row has any."""
     notes = [_notes(row) for row in rows]
     columns = [column for column in ("changed since", "date", "not in force") if any(note[column] for note in notes)]
-    yield ["id", "statutes", "scores", "charges", "near misses", "warnings", *columns]
+    citations = citations_of_labels([statute["label"] for row in rows for statute in row["statutes"]])
+    yield ["id", "statutes", "scores", "charges", "near misses", "warnings", *columns, "citations"]
     for row, note in zip(rows, notes, strict=True):
         statutes, charges, near = (
             "|".join(s["label"] for s in row[key]) for key in ("statutes", "charges", "near_misses")
         )
         scores = "|".join(f"{statute['score']:.2f}" for statute in row["statutes"])
-        yield [row["id"], statutes, scores, charges, near, " ".join(row["warnings"]), *map(note.get, columns)]
+        cited = "|".join(citations[statute["label"]] for statute in row["statutes"])
+        yield [row["id"], statutes, scores, charges, near, " ".join(row["warnings"]), *map(note.get, columns), cited]
 
 
 def _notes(row: dict[str, Any]) -> dict[str, str]:

@@ -131,7 +131,7 @@ class _Resolver:
         missing = codes[0].name if len(codes) == 1 else written.law
         states = {code.jurisdiction for code in codes} or {split_state(written.law)[0]} - {""}
         nameless = [law for law in self.laws.all if law.is_nameless and law.state in ("", *states)]
-        possible = _within(numbered, nameless)
+        possible = _within(numbered, [law for law in nameless if not (codes and law.is_outside_america)])
         # Initials and a number of their code's kind identify a law that was loaded under no name.
         is_distinctive = written.title or not written.number.isalnum()
         if possible and codes and is_distinctive and written.law.isupper() and len(name_key(written.law)) <= 5:

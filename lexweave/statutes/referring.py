@@ -11,8 +11,9 @@ from lexweave.formats.codes.documents import UNITS
 from lexweave.formats.references import Reference, Target, references
 from lexweave.ml.text.pinpoints import pinpoint_at
 from lexweave.ml.text.subsections import Line, lines_of
+from lexweave.statutes.laws_meant import LawsMeant
 from lexweave.statutes.lookup import chunks
-from lexweave.statutes.models import Citation, Code, Provision
+from lexweave.statutes.models import Citation, Provision
 
 PREVIEW_CHARACTERS = 320
 MOST_CITING = 1000
@@ -74,15 +75,15 @@ class Divisions:
         return any(top and top.level == "title" and top.number == number for top in above)
 
 
-def resolve(asked: Iterable[Asked]) -> dict[Asked, Provision]:
+def resolve(asked: Iterable[Asked], meant: LawsMeant | None = None) -> dict[Asked, Provision]:
     """Those that mean a loaded provision other than their own. It takes three queries, however many there are."""
     if not (asked := set(asked)):
         return {}
-    names = {
-        target.law[start:] for _, target in asked for start in range(1 if target.law.isascii() else len(target.law))
-    }
-    named = [code for chunk in chunks(filter(None, names)) for code in Code.objects.filter(name__in=chunk)]
-    codes = {own: _code_meant(*own, named) for own in asked}
+    meant = meant or LawsMeant()
+    at_home = {(source, target) for source, target in asked if meant.is_own_code(source.code_id, target)}
+    laws = {(source, target): meant.of(source, target.law) for source, target in asked - at_home}
+    codes = {reference: reference[0].code_id for reference in at_home}
+    codes |= {reference: named[0].code.pk for reference, named in laws.items() if named}
     numbered = defaultdict(list)
     within = Provision.objects.filter(code__in=set(codes.values())).select_related("edition").opened(PREVIEW_CHARACTERS)
     # A text of another day means the provisions that had those numbers then.
@@ -91,24 +92,18 @@ def resolve(asked: Iterable[Asked]) -> dict[Asked, Provision]:
         for found in past.numbered(chunk, within, MOST_NUMBERED) if past else within.filter(number__in=chunk):
             if is_citable(found) and not found.repealed:
                 numbered[found.code_id, found.number].append(found)
-    candidates = {own: numbered[code, own[1].number] for own, code in codes.items() if code}
+    candidates = {reference: numbered[code, reference[1].number] for reference, code in codes.items()}
+    for reference, named in laws.items():
+        if named:
+            candidates[reference] = [found for found in candidates[reference] if any(law.holds(found) for law in named)]
     divisions = Divisions({found.jurisdiction_id for own in candidates.values() for found in own})
-    chosen = {own: _choose(*own, found, divisions) for own, found in candidates.items()}
+    chosen = {
+        (source, target): _choose(
+            source, target._replace(law="") if (source, target) in at_home else target, found, divisions
+        )
+        for (source, target), found in candidates.items()
+    }
     return {own: found for own, found in chosen.items() if found and found != own[0]}
-
-
-def _code_meant(source: Provision, target: Target, named: Sequence[Code]) -> int | None:
-    if not target.law:
-        return source.code_id
-    fitting = [
-        code
-        for code in named
-        if target.law == code.name or (target.law.endswith(code.name) and not target.law.isascii())
-    ]
-    at_home = [code for code in fitting if code.jurisdiction_id == source.jurisdiction_id]
-    # Another jurisdiction's "Penal Code" is not the one meant; the US Code is the same for all.
-    abroad = [code for code in fitting if code.name.isupper()]
-    return max(at_home or abroad, key=lambda code: len(code.name)).pk if at_home or abroad else None
 
 
 def _choose(source: Provision, target: Target, found: list[Provision], divisions: Divisions) -> Provision | None:
@@ -154,10 +149,13 @@ def cites(provision: Provision) -> list[Provision]:
 
 def cited_by(provision: Provision) -> list[Provision]:
     """In document order."""
-    whose = Q(code=provision.code_id, law="")
-    if provision.code.name:
-        whose |= Q(law__endswith=provision.code.name)
-    citations = list(Citation.objects.filter(whose, number=provision.number)[:MOST_CITING]) if provision.number else []
+    laws = LawsMeant()
+    numbered = Citation.objects.filter(Q(code=provision.code_id) | ~Q(law=""), number=provision.number)
+    citations = [
+        cited
+        for cited in (numbered[:MOST_NUMBERED] if provision.number else [])
+        if cited.code_id == provision.code_id or any(law.holds(provision) for law in laws.named(cited.law))
+    ][:MOST_CITING]
     sources = (
         Provision.objects.outline()
         .select_related("jurisdiction", "code")
@@ -168,10 +166,11 @@ def cited_by(provision: Provision) -> list[Provision]:
         sources = {source.pk: source for source in provision.past.reword(sources.values())}
         wordings = {pk: provision.past.timings[pk].wording_pk for pk in sources}
     in_force = {pk for pk, source in sources.items() if not source.repealed}
-    meant = resolve(
+    asked = (
         (sources[cited.provision_id], Target(cited.number, cited.title, cited.law, cited.is_article))
         for cited in citations
         if cited.provision_id in in_force and cited.wording_id == wordings.get(cited.provision_id)
     )
+    meant = resolve(asked, laws)
     citing = {source for (source, _), found in meant.items() if found == provision}
     return sorted(citing, key=lambda own: (own.jurisdiction.key, own.position))

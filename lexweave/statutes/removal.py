@@ -12,6 +12,7 @@ from lexweave.pages.locks import Lock, lock
 from lexweave.statutes.importing.staging import hiding
 from lexweave.statutes.indexing import forget
 from lexweave.statutes.models import STAGED, Code, Jurisdiction, Provision
+from lexweave.statutes.naming import fill_in_names
 
 
 def delete_jurisdiction(jurisdiction: Jurisdiction, seen: str | None = None) -> None:
@@ -24,6 +25,7 @@ def delete_jurisdiction(jurisdiction: Jurisdiction, seen: str | None = None) -> 
             lock(Lock.JURISDICTION, jurisdiction.pk)
             _require_as_seen(jurisdiction, seen)
             jurisdiction.delete()
+            fill_in_names()
         return
     # One transaction would hold up every save for seconds, so it only hides what `hiding` then deletes bit by bit.
     with hiding() as hidden_key:
@@ -32,6 +34,7 @@ def delete_jurisdiction(jurisdiction: Jurisdiction, seen: str | None = None) -> 
             if _is_worked_on(jurisdiction):
                 raise Conflict(refusal)
             _hide(jurisdiction, hidden_key)
+            fill_in_names()
         write_in_batches(list(jurisdiction.provisions.values_list("pk", flat=True)), forget)
 
 

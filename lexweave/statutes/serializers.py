@@ -10,6 +10,8 @@ from lexweave.statutes.selection import Selection
 class JurisdictionSerializer(serializers.Serializer):
     pk = serializers.IntegerField()
     jurisdiction = serializers.CharField(source="key")
+    name = serializers.CharField()
+    place = serializers.CharField(help_text="Its code in ISO 3166, such as US-CO.")
     provisions = serializers.IntegerField(source="size")
     revision = serializers.IntegerField(help_text="It counts the imports that changed something.")
 

@@ -4,8 +4,9 @@ from lexweave.statutes.api import amendments as amendments_api
 from lexweave.statutes.api import briefs as briefs_api
 from lexweave.statutes.api import importing as importing_api
 from lexweave.statutes.api import library as api
+from lexweave.statutes.api import naming as naming_api
 from lexweave.statutes.api import searching as searching_api
-from lexweave.statutes.views import amendments, briefs, importing, library, searching, timeline
+from lexweave.statutes.views import amendments, briefs, importing, library, naming, searching, timeline
 
 pages = [
     path("codes/", library.jurisdiction_list, name="jurisdictions"),
@@ -13,6 +14,8 @@ pages = [
     path("codes/<int:pk>/", library.jurisdiction_detail, name="jurisdiction"),
     path("codes/<int:pk>/export/", library.download_code, name="export-code"),
     path("codes/<int:pk>/delete/", library.delete, name="delete-jurisdiction"),
+    path("codes/<int:pk>/names/", naming.name_jurisdiction, name="name-jurisdiction"),
+    path("codes/<int:pk>/names/<int:code_pk>/", naming.name_code, name="name-code"),
     path("codes/<int:pk>/picker/", library.picker_top, name="picker-top"),
     path("provisions/<int:pk>/", library.provision_detail, name="provision"),
     path("provisions/<int:pk>/children/", library.provision_children),
@@ -32,6 +35,8 @@ endpoints = [
     path("jurisdictions/", api.Jurisdictions.as_view()),
     path("jurisdictions/<int:pk>/", api.OneJurisdiction.as_view()),
     path("jurisdictions/<int:pk>/export/", api.CodeExport.as_view()),
+    path("jurisdictions/<int:pk>/names/", naming_api.Names.as_view()),
+    path("jurisdictions/<int:pk>/names/<int:code_pk>/", naming_api.CodeNames.as_view()),
     path("provisions/", api.Provisions.as_view()),
     path("provisions/<int:pk>/", api.OneProvision.as_view()),
     path("provisions/<int:pk>/children/", api.Children.as_view()),

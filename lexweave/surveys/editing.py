@@ -39,7 +39,7 @@ def survey_shown(survey: Survey) -> Shown:
     return {
         gettext("Name"): survey.name,
         gettext("Where to look"): [
-            f"{part.jurisdiction} {part.root.key if part.root else ''}".strip() for part in parts
+            f"{part.jurisdiction.key} {part.root.key if part.root else ''}".strip() for part in parts
         ],
         gettext("Only provisions with these tags"): sorted(tag.name for tag in survey.tags.all()),
         gettext("Search by words alone"): survey.words_alone,

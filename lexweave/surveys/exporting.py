@@ -7,7 +7,6 @@ from typing import Any
 from lexweave.formats.json_rows import json_line
 from lexweave.formats.spreadsheets import Table, csv_lines, xlsx_bytes
 from lexweave.formats.surveys import LEADING_COLUMNS
-from lexweave.statutes.models import Provision
 from lexweave.surveys.grid import Entry, Grid
 from lexweave.surveys.models import Question, Survey
 
@@ -117,7 +116,7 @@ def _standard(grid: Grid) -> Table:
         cited = [] if entry.is_open else entry.cited
         return [
             (question.key, value if entry.state == "confirmed" else MISSING),
-            (f"_citation_{question.key}", "; ".join(citation(own.provision) for own in cited)),
+            (f"_citation_{question.key}", "; ".join(evidence.citation for evidence in cited)),
             (f"_caution_{question.key}", decision.note if decision else ""),
             *_standing(entry),
             (f"_proposed_{question.key}", answer if entry.is_open else ""),
@@ -140,7 +139,7 @@ def _codebook(grid: Grid) -> Iterator[list[object]]:
     for variable, value, meaning in NOTES:
         yield [variable, "", "", value, meaning]
     for place, edition, _ in grid.rows:
-        yield ["_edition_…", "", "", edition, f"The edition that was searched in {place}."]
+        yield ["_edition_…", "", "", edition, f"The edition that was searched in {place.key}."]
 
 
 def _evidence(grid: Grid) -> Iterator[list[object]]:
@@ -154,6 +153,8 @@ def _evidence(grid: Grid) -> Iterator[list[object]]:
             "Answer as given",
             "Mapped by",
             "Outdated",
+            "Heading",
+            "Jurisdiction name",
         ),
     ]
     for entry in grid.entries:
@@ -168,11 +169,8 @@ def _evidence(grid: Grid) -> Iterator[list[object]]:
         for cited in entry.cited:
             provision = cited.provision
             edition = decision.other_edition if decision and decision.other_edition else str(provision.edition)
+            names = [provision.heading, str(cell.jurisdiction)]
             choosers = [str(cited.cited_by), str(cited.quoted_by) if cited.quote else ""]
-            yield [*standing, citation(provision), provision.key, cited.quote, edition, *who, *choosers, *since]
+            yield [*standing, cited.citation, provision.key, cited.quote, edition, *who, *choosers, *since, *names]
         if not entry.cited and (decision or entry.outdated):
-            yield [*standing, "", "", "", entry.edition, *who, "", "", *since]
-
-
-def citation(provision: Provision) -> str:
-    return f"{provision.code} {provision.title}"
+            yield [*standing, "", "", "", entry.edition, *who, "", "", *since, "", str(cell.jurisdiction)]

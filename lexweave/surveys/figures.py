@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from lexweave.errors import InvalidInput
 from lexweave.surveys.grid import Entry, counts_of
 from lexweave.surveys.models import Question
-from lexweave.surveys.states import TILES, states_among
+from lexweave.surveys.states import TILES, states_of
 
 WIDTH, MARGIN, TILE, LINE = 720, 18, 62, 17
 INK, MUTED, FAINT, SILENT, SEVERAL = "#1e2228", "#5c626c", "#f7f6f2", "#c3c6cc", "#34455a"
@@ -26,8 +26,8 @@ def figure(question: Question, entries: Sequence[Entry], option: str = "", links
         raise InvalidInput(gettext("Only an option of a question that takes several answers has a map of its own."))
     drawing = _Drawing(question, entries, option, links)
     drawing.write(question.text + (f" {option}" if option else ""), size=15, weight="bold")
-    by_key = {entry.cell.jurisdiction.key: entry for entry in entries}
-    on_map = {code: by_key[key] for code, key in states_among(list(by_key)).items()}
+    by_jurisdiction = {entry.cell.jurisdiction: entry for entry in entries}
+    on_map = {code: by_jurisdiction[state] for code, state in states_of(list(by_jurisdiction)).items()}
     if len(on_map) < min(2, len(entries)):
         on_map = {}
     if on_map:
@@ -36,7 +36,7 @@ def figure(question: Question, entries: Sequence[Entry], option: str = "", links
     drawing.legend()
     editions = defaultdict(list)
     for entry in entries:
-        editions[entry.edition].append(entry.cell.jurisdiction.key)
+        editions[entry.edition].append(str(entry.cell.jurisdiction))
     for edition, keys in editions.items():
         drawing.write(
             gettext("Edition {edition}: {keys}.").format(edition=edition, keys=", ".join(keys)), size=11, colour=MUTED

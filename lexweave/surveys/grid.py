@@ -10,6 +10,7 @@ from django.utils.translation import gettext_noop
 from lexweave.ml.text.pinpoints import pinpoint_of_quotation
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
+from lexweave.statutes.proper_citations import ProperCitation, citations_of
 from lexweave.surveys.history import settled, version_of
 from lexweave.surveys.models import Cause, Cell, Chooser, Decision, Question, Survey
 
@@ -33,6 +34,12 @@ class Evidence(NamedTuple):
     quoted_by: str = Chooser.PROGRAM
     # That edition may number its subsections otherwise than the loaded one.
     is_of_other_edition: bool = False
+    # Only in a grid that has quotations.
+    proper: ProperCitation = ProperCitation("", "")
+
+    @property
+    def citation(self) -> str:
+        return self.proper.pinpointed(self.pinpoint)
 
     @property
     def pinpoint(self) -> str:
@@ -122,6 +129,7 @@ class Entry:
             "method": self.method or None,
             "quotes": [own.quote for own in self.evidence],
             "pinpoints": [cited.pinpoint for cited in self.evidence],
+            "citations": [cited.citation for cited in self.evidence],
             "edition": self.edition,
             "note": self.note,
             "user": str(decision.made_by) if decision else None,
@@ -156,6 +164,7 @@ class Grid:
         wanted |= {own.provision_id for cell in listed if cell.decision for own in cell.decision.supports.all()}
         self._provisions = {own.pk: own for chunk in chunks(wanted) for own in provisions.filter(pk__in=chunk)}
         self._quotes = quotes
+        self._citations = citations_of(self._provisions.values()) if quotes else {}
         self._entries = {
             (cell.question_id, cell.jurisdiction_id): self._entry(cell, *rests_on[cell]) for cell in listed
         }
@@ -212,6 +221,8 @@ class Grid:
             ]
             answer, method = (proposal["answer"], proposal["method"]) if proposal else ([], "")
             entry = Entry(cell, "proposed" if proposal else "unanswered", answer, method, evidence, "")
+        if self._quotes:
+            entry.evidence = [cited._replace(proper=self._citations[cited.provision.pk]) for cited in evidence]
         cited = edition_names(own.provision.edition for own in entry.cited)
         entry.edition = entry.edition or cited or self.editions[cell.jurisdiction_id]
         return entry

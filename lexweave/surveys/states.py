@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from lexweave.statutes.models import Jurisdiction
+
 _ROWS = (
     "AK -- -- -- -- -- -- -- -- -- ME",
     "-- -- -- -- -- WI -- -- -- VT NH",
@@ -25,6 +27,19 @@ _NAMED = (
     "VT vermont, VA virginia, WA washington, WV west virginia, WI wisconsin, WY wyoming"
 )
 _CODES = {own[3:]: own[:2] for own in _NAMED.split(", ")}
+
+
+def states_of(jurisdictions: Sequence[Jurisdiction]) -> dict[str, Jurisdiction]:
+    """By postal code. The key stands in for a missing place. Of two in one state, the tile shows the first."""
+    by_spelling = {_spelling(jurisdiction): jurisdiction for jurisdiction in reversed(jurisdictions)}
+    return {code: by_spelling[spelling] for code, spelling in states_among(list(by_spelling)[::-1]).items()}
+
+
+def _spelling(jurisdiction: Jurisdiction) -> str:
+    """The place CO is Colombia, whatever its company."""
+    if jurisdiction.place[:2] in ("", "US"):
+        return jurisdiction.place or jurisdiction.key
+    return f"abroad {jurisdiction.place}"
 
 
 def states_among(keys: Sequence[str]) -> dict[str, str]:

@@ -13,7 +13,9 @@ def linked(id, counterpart, user, jurisdiction="north", other="south"):
 def test_links_are_many_to_many_without_direction_and_round_trip(law, cli):
     rows = [linked("s1", "s1", "a"), linked("s1", "s2", "a"), linked("s2", "s2", "a"), linked("s3", None, "a")]
     assert import_links(source([*rows, linked("s1", "s1", "a", "south", "north")]), "p").added == 4
-    assert cli("export", "links", "--project", "p") == rows
+    exported = cli("export", "links", "--project", "p")
+    assert (exported[0]["citation"], exported[0]["counterpart_citation"]) == ("north s1", "south s1")
+    assert [{name: row[name] for name in rows[0]} for row in exported] == rows
 
 
 def test_agreement_counts_links_from_provisions_that_both_worked_on(law, cli):

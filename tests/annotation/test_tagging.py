@@ -26,7 +26,7 @@ def test_nothing_applies_is_not_unread(put, cli):
     put("s2", ["alimony"])
     put("s2", None)
     assert cli("export", "tags", "--project", "family") == [
-        {"jurisdiction": "north", "id": "s1", "tags": [], "user": "ann"}
+        {"jurisdiction": "north", "id": "s1", "tags": [], "user": "ann", "citation": "north s1"}
     ]
 
 

@@ -37,6 +37,7 @@ RULES = [
     (r"GET (.*/)?counterparts/.*", READERS),
     # The project is in the form, which offers only the annotator's own.
     (r"POST search/tag/.*", TAGGERS | {"outsider"}),
+    (r"\w+ codes/<pk>/names/.*|PATCH jurisdictions/<pk>/names/.*", ADMIN),
     (r"\w+ citations/", EVERYONE),
     (r"POST (codes/)?editions/.*", ADMIN),
     (r"GET (search/|citation/|editions/.*)|\w+ provisions/<pk>/heading/", EVERYONE),
@@ -92,6 +93,7 @@ def url_of(annotator, analyst):
         "number": 1,
         "question_pk": Question.objects.first().pk,
         "cell_pk": Cell.objects.first().pk,
+        "code_pk": by_section["codes"].codes.first().pk,
         "edition_pk": by_section["provisions"].edition_id,
         "preview_pk": Preview.objects.create(params={"uploads": []}, found={}).pk,
         "contest_pk": Contest.objects.get().pk,

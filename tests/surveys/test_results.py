@@ -32,7 +32,7 @@ def test_only_confirmed_answers_stand_in_a_variables_column(export):
     ]
     names = ("residence", "_proposed_residence", "_citation_residence", "_caution_residence")
     assert columns(export("standard"), *names)[1:] == [
-        ["Less than 6 months", "", "us-ut § 2", "'=SUM(A1)"],
+        ["Less than 6 months", "", "Utah Code Ann. § 2", "'=SUM(A1)"],
         [".", "1 year or more", "", ""],
     ]
     assert ["residence", "1", "Less than 6 months"] in columns(export("codebook"), "Variable", "Value", "Meaning")
@@ -72,7 +72,7 @@ def test_the_map_tells_confirmed_from_proposed_and_names_the_edition(export, sur
     svg = etree.fromstring(analyst.api("get", url).getvalue())
     tiles = {tile[2].text: (tile[1].get("stroke-dasharray"), tile[3].text) for tile in svg.iter("{*}g")}
     assert tiles == {"UT": (None, "A"), "VT": ("5 3", "C?")}
-    assert {RESIDENCE["question"], "north", "Edition 2020: north, us-ut, us-vt."} <= set(svg.itertext())
+    assert {RESIDENCE["question"], "north", "Edition 2020: north, Utah, Vermont."} <= set(svg.itertext())
 
 
 def test_a_questions_words_stay_text_on_every_page(survey, analyst):

@@ -16,6 +16,7 @@ from lexweave.errors import InvalidInput
 from lexweave.pages.paging import page_of
 from lexweave.pages.revisions import revision_of
 from lexweave.statutes.changes import Fate
+from lexweave.statutes.naming import names_by_key
 
 MEMBERS_PER_PAGE = 300
 COLUMNS_UNASKED, MOST_COLUMNS, MEMBERS_PER_COLUMN = 3, 6, 30
@@ -35,14 +36,14 @@ def cluster_detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     members, present = page_of(request, results.members_of(cluster), MEMBERS_PER_PAGE), results.sizes_of(cluster)
     near = {near.number - number: near for near in cluster.run.clusters.filter(number__range=(number - 1, number + 1))}
     groups = groupby(members, lambda member: member.provision.jurisdiction)
-    changes = changes_to(cluster.run)
+    changes, names = changes_to(cluster.run), names_by_key()
     initial = {"project": cluster.run.project_id, "name": cluster.subject, "seen": revision_of(shown_of_run(changes))}
     context = {
         "cluster": cluster,
         "changes": changes,
         "page": members,
         "groups": [(place, present[place.key], _with_fates(group, changes)) for place, group in groups],
-        "absent": [place for place in results.jurisdictions_of(cluster.run) if not present[place]],
+        "absent": [names.get(key, key) for key in results.jurisdictions_of(cluster.run) if not present[key]],
         "previous": near.get(-1),
         "next": near.get(1),
         "form": AdoptionForm(initial=initial),

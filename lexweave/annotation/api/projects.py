@@ -77,7 +77,7 @@ class NewAssignmentsSerializer(SelectionSerializer, RevisedSerializer):
 
 class AssignmentSerializer(serializers.ModelSerializer):
     annotator: serializers.Field = serializers.StringRelatedField()
-    jurisdiction: serializers.Field = serializers.StringRelatedField()
+    jurisdiction = serializers.CharField(source="jurisdiction.key", read_only=True)
     title = serializers.CharField(source="__str__")
 
     class Meta:

@@ -107,7 +107,12 @@ def _pair(project: Project, user: User, left: Provision, right: Provision) -> di
 
 def _end(provision: Provision) -> dict[str, Any]:
     title = Truncator(provision.title).chars(50)
-    return {"provision": provision.pk, "title": title, "jurisdiction": provision.jurisdiction.key}
+    return {
+        "provision": provision.pk,
+        "title": title,
+        "jurisdiction": provision.jurisdiction.key,
+        "name": str(provision.jurisdiction),
+    }
 
 
 def _side(

@@ -52,7 +52,7 @@ def export_tags(
     """Every judgment."""
     found = find_project(project)
     if format == Format.JSONL:
-        emit(exporting.export_gold(found) if gold else exporting.export_tags(found))
+        emit(exporting.cited_rows(found, gold))
     else:
         emit_file(*exporting.export_file(found, format, gold))
 

@@ -113,11 +113,11 @@ def _rescue(
         if judgment.finished or judgment.note
     ] + list(link_rows(links))
     rows += [
-        {"jurisdiction": str(own.provision.jurisdiction), "id": own.provision.key, "heading": own.heading}
+        {"jurisdiction": own.provision.jurisdiction.key, "id": own.provision.key, "heading": own.heading}
         for own in headings
     ]
     rows += [
-        {"jurisdiction": str(own.cell.jurisdiction), **DecisionSerializer(own).data} for own in decisions.order_by("pk")
+        {"jurisdiction": own.cell.jurisdiction.key, **DecisionSerializer(own).data} for own in decisions.order_by("pk")
     ]
     if not rows:
         return None

@@ -5,7 +5,7 @@ import { isRefused, outbox } from "./outbox/outbox.js";
 import { scrollTreeTo } from "./reader.js";
 
 const KIND = "link";
-// {url, left, right, links}. Each side is {provision, title, jurisdiction}.
+// {url, left, right, links}. Each side is {provision, title, jurisdiction, name}.
 let pair;
 // Confirmed since the page on screen was asked for, and so perhaps not in it.
 let confirmed = [];
@@ -32,13 +32,15 @@ function currentLinks() {
   return [...links.values()];
 }
 
-const cited = ({ jurisdiction, title }) => `${jurisdiction} ${title}`;
+// Jurisdictions travel by key, and people see their names.
+const nameOf = (key) => [pair.left, pair.right].find((side) => side.jurisdiction === key)?.name ?? key;
+const cited = ({ jurisdiction, title }) => `${nameOf(jurisdiction)} ${title}`;
 
 function send({ provision, counterpart, other, ends }, linked) {
   const link = counterpart ? { provision, counterpart } : { provision, other };
   const finding = counterpart
     ? filled(gettext("linked to %(provision)s"), { provision: cited(ends[1]) })
-    : filled(gettext("No counterpart in %(jurisdiction)s"), { jurisdiction: other });
+    : filled(gettext("No counterpart in %(jurisdiction)s"), { jurisdiction: nameOf(other) });
   outbox.put({
     kind: KIND,
     slot: `${pair.url} ${identity(link)}`,
@@ -61,7 +63,7 @@ function decidingButton(properties, label, key) {
 function chip(link, side, oppositeName) {
   const onclick = () => send(link, false);
   if (!link.counterpart) {
-    const words = filled(gettext("No counterpart in %(jurisdiction)s"), { jurisdiction: link.other });
+    const words = filled(gettext("No counterpart in %(jurisdiction)s"), { jurisdiction: nameOf(link.other) });
     return element("span", { className: "chip" }, words, decidingButton({ onclick, ariaLabel: gettext("Remove “no counterpart”") }, "×"));
   }
   const end = link.ends.find(({ provision }) => provision !== side.provision);
@@ -80,7 +82,7 @@ function renderSide(name, oppositeName, key, links) {
   const touching = links.filter((link) => endsOf(link).includes(side.provision) && reaches(link));
   const deny = decidingButton(
     { className: "secondary", onclick: () => send({ ...denying(side, opposite), ends: [side] }, true) },
-    filled(gettext("No counterpart in %(jurisdiction)s"), opposite),
+    filled(gettext("No counterpart in %(jurisdiction)s"), { jurisdiction: opposite.name }),
     key,
   );
   const holder = byId(name).querySelector(".links");

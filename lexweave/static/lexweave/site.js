@@ -1,4 +1,5 @@
 // Behaviour that every page has. The content security policy allows no inline script, so markup opts in by attribute.
+import "./copy-citation.js";
 import { startKeys } from "./keys.js";
 import { TIMEOUT_MS, ledToLogin, pageUser } from "./network.js";
 import { hideOffline, showOffline } from "./notices.js";

@@ -2,7 +2,7 @@
 import { byId } from "./elements.js";
 
 // A pinpoint may go deeper than the text's own lines do; then the nearest subsection around it stands in.
-function anchorNamed(hash) {
+export function anchorNamed(hash) {
   const parts = hash.slice(1).split("-");
   if (!/^p\d*$/.test(parts[0])) return null;
   for (; parts.length > 1; parts.pop()) {

@@ -18,6 +18,7 @@ from lexweave.statutes.importing.stored import Overtaken, StoredLaw
 from lexweave.statutes.indexing import forget
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Change, Edition, Jurisdiction, Provision, Statement
+from lexweave.statutes.naming import fill_in_names
 from lexweave.statutes.signals import provisions_changed
 
 COLUMNS = ("key", "code_id", "since_id", "edition_id", "parent_id", "repealed", *Place._fields)
@@ -122,6 +123,8 @@ def _claim(plan: StoredLaw) -> Jurisdiction:
     with suppress(IntegrityError):
         if row.update(key=planned.key, revision=F("revision") + 1):
             jurisdiction.key = planned.key
+            if not planned.revision:
+                fill_in_names()
             return jurisdiction
     raise Overtaken(planned)
 

@@ -3,6 +3,7 @@ from typing import Self
 from django.db import models
 from django.urls import reverse
 
+from lexweave.formats.places import MAX_PLACE_LENGTH
 from lexweave.formats.record import MAX_NAME_LENGTH
 
 # It begins the names of what an import is still writing. No other name begins with a space.
@@ -30,6 +31,13 @@ _JurisdictionManager = _Published.from_queryset(JurisdictionQuerySet)
 
 class Jurisdiction(models.Model):
     key = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
+    name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    # Its code in ISO 3166, such as KE or US-CO.
+    place = models.CharField(max_length=MAX_PLACE_LENGTH, blank=True)
+    # Until then, the name and the place follow from the key.
+    is_named_by_admin = models.BooleanField(default=False)
+    # Stored, so that a page needs no query to tell two Georgias apart.
+    is_name_shared = models.BooleanField(default=False)
     # It counts the imports that changed something. The other is that which the search index has caught up with.
     revision = models.PositiveIntegerField(default=0)
     indexed_revision = models.PositiveIntegerField(null=True)
@@ -40,7 +48,8 @@ class Jurisdiction(models.Model):
         ordering = ["key"]
 
     def __str__(self) -> str:
-        return self.key
+        """For people. Files, addresses and form values take the `key`."""
+        return f"{self.name} ({self.key})" if self.is_name_shared else self.name or self.key
 
     def get_absolute_url(self) -> str:
         return reverse("jurisdiction", args=[self.pk])
@@ -51,9 +60,13 @@ class Code(models.Model):
 
     jurisdiction = models.ForeignKey(Jurisdiction, models.CASCADE, related_name="codes")
     name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, db_index=True)
+    # Both are an admin's. What is known of American codes is in `formats.american_codes`.
+    citation_form = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    other_names = models.JSONField(default=list, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["jurisdiction", "name"], name="one_code_per_name")]
 
     def __str__(self) -> str:
-        return self.name or str(self.jurisdiction)
+        """As a case's label has it."""
+        return self.name or self.jurisdiction.key
