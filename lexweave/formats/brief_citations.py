@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lexweave.formats.chinese_citations import LAW_ENDING, PRIVATE_PAPER
 from lexweave.formats.law_mentions import LAW_WORD, NUMBERED_LAW, is_only_a_kind
 from lexweave.formats.law_names import codes_named, is_chinese, name_key, split_state
+from lexweave.formats.short_names import short_names
 from lexweave.formats.typed_citations import read_citations
 from lexweave.formats.written_citation import IsName, WrittenCitation
 
@@ -39,8 +40,17 @@ class BriefCitations(NamedTuple):
 def brief_citations(text: str, is_name: IsName) -> BriefCitations:
     found = BriefCitations([], [])
     was_statute = False
-    for read in read_citations(text, is_name):
-        cited = _with_law_corrected(text, read, is_name)
+    full_names = short_names(text, is_name)
+
+    def is_any_name(name: str) -> bool:
+        return is_name(name) or bool(full_names and name_key(name) in full_names)
+
+    for read in read_citations(text, is_any_name):
+        cited = _with_law_corrected(text, read, is_any_name)
+        full_name = full_names.get(name_key(cited.law), "")
+        # The words before ("CRS") may be no more than the end of a citation.
+        if full_name and (is_name(full_name) or is_chinese(full_name) or not codes_named(cited.law)):
+            cited = cited._replace(law=full_name)
         if cited.law or not _AS_BEFORE.match(text, cited.start):
             was_statute = _is_statute(text, cited, is_name)
         (found.statutes if was_statute else found.others).append(cited)

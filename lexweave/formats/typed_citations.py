@@ -91,7 +91,7 @@ def _english(text: str, is_name: IsName) -> Iterator[WrittenCitation]:
 def _list_from(text: str, first: re.Match[str], previous: WrittenCitation, is_name: IsName) -> list[WrittenCitation]:
     """The citations of the list that begins with this number, if it begins one."""
     cue = _CUE.search(text, max(previous.end, first.start() - 50), first.start())
-    if not cue and _belongs_to_next(text, first):
+    if not cue and (_belongs_to_next(text, first) or _is_plainly_prose(text, first)):
         return []
     sign = cue["sign"] if cue else ""
     name, title, start = _law_before(text, cue.start() if cue else first.start(), sign, previous, is_name)
@@ -159,6 +159,14 @@ def _needs_no_sign(first: re.Match[str], name: Mention, title: str, is_alone: bo
         return is_worded_as_law
     is_year = re.fullmatch(r"(?:1[89]|20)\d\d", first["number"]) and not title
     return is_worded_as_law and name.is_known and name.start < first.start() and not is_year
+
+
+def _is_plainly_prose(text: str, number: re.Match[str]) -> bool:
+    """Most numbers of a long text are, and looking for a name beside each would take seconds."""
+    if number.start() < 200 or not number["number"].isalnum():
+        return False
+    before = text[number.start() - 50 : number.start()]
+    return not (re.search(r"[A-Z](?:\. ?)?[A-Z]", before) or LAW_WORD.search(before))
 
 
 def _belongs_to_next(text: str, number: re.Match[str]) -> bool:

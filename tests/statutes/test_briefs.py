@@ -96,6 +96,13 @@ def test_the_jurisdiction_does_not_decide_what_may_be_another_law(editions, text
     assert flags(text, home="south") == [(None, "ambiguous")]
 
 
+def test_a_short_name_means_the_law_that_it_is_defined_for(editions):
+    load({"3": "证据应当真实。"}, "cn", "关于证据的若干规定", effective="2010-01-01")
+    text = """Under the Dog Act (the "Act") and the Fair Dealing Act ("FDA"), see section 12 of the Act and FDA § 12.
+    《关于证据的若干规定》（以下简称《证据规定》）已施行。依照证据规定第三条。"""
+    assert flags(text) == [("Dog Act12",), (None, "law_not_loaded"), ("关于证据的若干规定3",)]
+
+
 def test_what_is_no_statute_is_not_listed(editions):
     text = """Case No. 1:20-cv-01234
     Section 12. The facts
@@ -112,6 +119,7 @@ def test_what_is_no_statute_is_not_listed(editions):
         ("(a) A.\n(b) B.\n(c) C.\n(d) D.", "(a)-(c)", ["(a) A.\n(b) B.\n(c) C."]),
         ("He may (1) sell or (2) let.", "(2)", ["He may (1) sell or (2) let."]),
         ("甲。\n乙。\n丙。", "第一、三款", ["甲。", "丙。"]),
+        ("甲：\n（一）乙；\n（二）丙。", "第一款第（一）、（二）项", ["（一）乙；", "（二）丙。"]),
         ("甲。", "第一款、第二款", ["甲。", None]),
         ("甲：\n（一）乙；\n（二）丙。\n丁。", "第一款第（二）项", ["（二）丙。"]),
     ],
