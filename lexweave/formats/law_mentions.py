@@ -20,7 +20,7 @@ LAW_WORD = re.compile(
 # Laws that go by a number, which is no section's.
 _NUMBERED = r"""\b(?:(?:Council\ )?(?:Regulation|Directive|Decision)\ (?:\(E[A-Z]{1,2}\)\ )?
         (?:No\.?\ )?\d+/\d+(?:/[A-Z]{2,4})?
-    |Protocol\ (?:No\.?\ ?)?\d{1,2}\b
+    |Protocol\ (?:No\.?\ ?)?\d{1,2}\b(?:\ to\ the(?:\ [A-Z][A-Za-z]+)+(?:\ (?:on|of|for)(?:\ [A-Z][a-z]+)+)?)?
     |Pub(?:lic|\.)\ ?L(?:aw|\.)\ (?:No\.\ )?\d+-\d+
     |(?:Law|Act|Decree)\ [Nn]o\.\ ?\d[\w/-]*)"""
 NUMBERED_LAW = re.compile(_NUMBERED, re.VERBOSE)

@@ -1,5 +1,6 @@
 """From written citations to the provisions that they mean. Another law is never taken for the one named."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from lexweave.statutes.numbered import Codes, Numbered, listed, load_ancestors
 from lexweave.statutes.referring import is_citable
 
 MOST_NUMBERED = 2000
+_PROTOCOL = re.compile(r"Protocol (?:No\.? ?)?(?P<number>\d+)(?: to the (?P<treaty>.+))?")
 
 
 class Resolved(NamedTuple):
@@ -84,6 +86,8 @@ class _Resolver:
         wanted = defaultdict(set)
         for cited in written:
             wanted[self._codes_for(cited)].update([cited.number, *(cited.ends() or ())])
+            if in_treaty := _in_treaty(cited):
+                wanted[self._codes_for(in_treaty)].add(in_treaty.number)
         self.numbered = Numbered(wanted, past)
 
     def members(self, written: WrittenCitation) -> Iterator[Resolved]:
@@ -127,6 +131,8 @@ class _Resolver:
             # "Rule 6" is no statute's section 6.
             numbered = [node for node in numbered if written.level != "rule" or node.level == "rule"]
             return self._by_standing(written, numbered)
+        if (in_treaty := _in_treaty(written)) and (found := self._one(in_treaty)).provisions:
+            return found._replace(written=written)
         codes = codes_named(written.law)
         missing = codes[0].name if len(codes) == 1 else written.law
         states = {code.jurisdiction for code in codes} or {split_state(written.law)[0]} - {""}
@@ -145,6 +151,14 @@ class _Resolver:
         if in_force := [provision for provision in having if not provision.repealed]:
             return Resolved(written, in_force)
         return Resolved(written, repealed=having, of_other_days=() if having else provisions)
+
+
+def _in_treaty(written: WrittenCitation) -> WrittenCitation | None:
+    """A treaty may be loaded with its protocols, whose articles are then numbered as P1-2."""
+    if not (protocol := _PROTOCOL.fullmatch(written.law)):
+        return None
+    treaty = "" if protocol["treaty"] in (None, "Convention") else protocol["treaty"]
+    return written._replace(law=treaty, number=f"P{protocol['number']}-{written.number}")
 
 
 def _between(start: Provision, end: Provision) -> list[Provision] | None:

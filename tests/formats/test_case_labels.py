@@ -60,7 +60,7 @@ def test_a_label_of_the_users_own_is_kept_and_said(entry):
 def test_what_is_read_only_in_part_is_said():
     assert read_labels("133、67、72") == (("133", "67", "72"),) * 2
     assert read_labels("《刑法》第一条另见附件7") == (("刑法:1",), ("另见附件7",))
-    assert read_labels("Article 1 of Protocol No. 12") == (("Article 1 of Protocol No. 12",),) * 2
+    assert read_labels("Article 1 of Schedule No. 12") == (("Article 1 of Schedule No. 12",),) * 2
     assert read_labels("Utah Code §§ 30-3-5 to 30-4-1").unread == ("30-3-5 to 30-4-1",)
 
 

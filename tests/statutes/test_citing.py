@@ -20,7 +20,7 @@ def codes(db):
     rows += [section("California", "", "1200", "EVID"), section("us-co", "", "14-2-106")]
     rows += [section("mine", "Utah Code", "30-3-1"), section("coe", "ECHR", "6"), section("north", "", "7-1")]
     rows += [section("cn", "刑法", "264"), section("cn", "刑事诉讼法", "15"), section("cn", "合同法", "10")]
-    rows += [section("uk", "Companies Act 2006", "172")]
+    rows += [section("uk", "Companies Act 2006", "172"), section("coe", "ECHR", "P1-2")]
     import_code([source(rows)])
 
 
@@ -38,6 +38,11 @@ def test_a_citation_finds_the_law_named_and_no_other(codes):
         "Lab. Code § 2310": ["Labor Code/2310"],
         "§ 2310": ["Family Code/2310", "Labor Code/2310"],
         "Art. 6 ECHR": ["ECHR/6"],
+        "Article 2 of Protocol No. 1 to the ECHR": ["ECHR/P1-2"],
+        "Protocol 1, Article 2": ["ECHR/P1-2"],
+        "Article 2 of Protocol No. 1 to the Geneva Conventions": [],
+        "Article 6 of Protocol No. 1": [],
+        "Rule 6": [],
         "section 1983 of title 42": ["t42/1983"],
         "42 U.S.C. § 2000e-2": ["t42/2000e–2"],
         "9 U.S.C. §§ 10-12": ["t9/10", "t9/11", "t9/12"],

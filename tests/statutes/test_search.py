@@ -111,7 +111,8 @@ def test_a_citation_jumps_where_it_can_mean_only_one_provision(db, annotator, ty
     for title in "19":
         rows += [node(f"t{title}", level="title", number=title), node(f"t{title}s", f"t{title}", "Words.", number="10")]
     import_code([source(rows)])
-    assert annotator.get("/search/", {"q": typed}).get("Location") == (key and provision(key).get_absolute_url())
+    opened = annotator.get("/search/", {"q": typed}).get("Location")
+    assert (opened and opened.partition("#")[0]) == (key and provision(key).get_absolute_url())
 
 
 def test_results_are_tagged_in_bulk_within_the_project_and_taken_back(project, annotator):
