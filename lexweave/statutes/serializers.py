@@ -135,7 +135,7 @@ class DateSerializer(serializers.Serializer):
     effective = serializers.CharField(max_length=40, help_text="A day, or a year where the day is not known.")
 
 
-class VersionSerializer(serializers.Serializer):
+class ProvisionVersionSerializer(serializers.Serializer):
     change = serializers.CharField(help_text="Empty for the earliest that is loaded.")
     id = serializers.CharField(source="key")
     number = serializers.CharField(source="wording.number", allow_null=True)
@@ -151,7 +151,7 @@ class DaysFilter(serializers.Serializer):
 
 
 class TimelineSerializer(serializers.Serializer):
-    versions = VersionSerializer(many=True)
+    versions = ProvisionVersionSerializer(many=True)
     history = serializers.ListField(child=serializers.CharField(), help_text="The publisher's notes.")
     history_years = serializers.DictField(
         child=serializers.ListField(child=serializers.IntegerField()),
