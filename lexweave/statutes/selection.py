@@ -94,7 +94,9 @@ class Selection:
             first, last = part.span
             if (part.jurisdiction.key, first) < end:
                 last = min(last, end[1] - 1) if part.jurisdiction.key == end[0] else last
-                return _between(part, first, last).order_by("-position").first()
+                # Positions have gaps, so a part may have room before its first provision.
+                if found := _between(part, first, last).order_by("-position").first():
+                    return found
         return None
 
 
