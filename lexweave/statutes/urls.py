@@ -36,7 +36,7 @@ endpoints = [
     path("jurisdictions/<int:pk>/", api.OneJurisdiction.as_view()),
     path("jurisdictions/<int:pk>/export/", api.CodeExport.as_view()),
     path("jurisdictions/<int:pk>/names/", naming_api.Names.as_view()),
-    path("jurisdictions/<int:pk>/names/<int:code_pk>/", naming_api.CodeNames.as_view()),
+    path("jurisdictions/<int:pk>/names/codes/<int:code_pk>/", naming_api.CodeNames.as_view()),
     path("provisions/", api.Provisions.as_view()),
     path("provisions/<int:pk>/", api.OneProvision.as_view()),
     path("provisions/<int:pk>/children/", api.Children.as_view()),

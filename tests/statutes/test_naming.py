@@ -98,7 +98,7 @@ def test_an_admin_edits_names_on_a_page_and_by_api(db, admin):
     assert "changed since" in admin.post(f"/codes/{mine.pk}/names/", {"name": "Mine", "seen": seen}).text
     code = named["codes"][0]["pk"]
     admin.post(f"/codes/{mine.pk}/names/{code}/", {"citation_form": "K.L.", "other_names": "Old Act\nNew Act"})
-    changed = admin.api("patch", f"{address}{code}/", {"citation_form": "Ken. L."}).json()
+    changed = admin.api("patch", f"{address}codes/{code}/", {"citation_form": "Ken. L."}).json()
     assert (changed["cited_as"], changed["other_names"]) == ("Ken. L.", ["Old Act", "New Act"])
     search = admin.get("/search/").text
     assert '<option value="mine">Kenya</option>' in search
