@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from lexweave.formats.provisions import MAX_DEPTH, ProvisionRow
 from lexweave.statutes.importing.applying import Step, words_of
+from lexweave.statutes.importing.completing import completed_on_their_days
 from lexweave.statutes.importing.dating import counted_starts, date_stated, year_in
 from lexweave.statutes.importing.parts import part_of
 from lexweave.statutes.importing.rebuilding import Rebuilt
@@ -41,6 +42,9 @@ class Plan(StoredLaw):
     def take(self, rows: Sequence[ProvisionRow], replacing: Replacing, effective: date | None = None) -> None:
         """The rows hold each id once. Replacing whole codes with no `effective` goes back to an older edition."""
         by_code = self._by_code(rows)
+        for name, code_rows in by_code.items():
+            for row in code_rows:
+                self.successions.note(name, row.id)
         editions: dict[str, Edition] = {}
         older = []
         for name, code_rows in by_code.items():
@@ -106,7 +110,8 @@ class Plan(StoredLaw):
         is_apart = all(row.parent in ids or not (row.parent or row.text) for row in rows)
         if replacing == Replacing.CODES or not is_apart or not ids.isdisjoint(self.provisions):
             return False
-        statements = self.statements_of(new[0].code)
+        names = self.successions.of(new[0].code.name)
+        statements = [statement for name in names for statement in self.statements_of(self.codes[name])]
         is_named_before = any(row.id in ids for statement in statements for row in statement.rows)
         return not is_named_before and all(statement.replacing != Replacing.CODES for statement in statements)
 
@@ -165,14 +170,14 @@ class Plan(StoredLaw):
                 self.left_in_force += provisions
 
     def _take_older(self, rows: Sequence[ProvisionRow], editions: Editions, replacing: Replacing) -> None:
-        rows = [self.completed(row) for row in rows]
-        # This refuses unknown parents and cycles, and says where they are.
-        self.order_with({row.id: row for row in rows}, editions)
         new = _distinct([editions[row.id] for row in rows])
         code, known = new[0].code, self.editions_of(new[0].code)
+        self.settle_dates([*known, *new])
+        rows = completed_on_their_days(rows, editions, self)
+        # This refuses unknown parents and cycles, and says where they are.
+        self.order_with({row.id: row for row in rows}, editions)
         held = [Held(row.id, row.parent, words_of(row), editions[row.id]) for row in rows]
         statement = said(held, new, replacing, self.provisions)
-        self.settle_dates([*known, *new])
         rebuilt = Rebuilt(self, code, statement, rows)
         standing_for = {row.id: rebuilt.replay.held[id(editions[row.id])][row.id] for row in rows}
         repeated = next((stored for stored in self.statements_of(code) if stored.is_repeated_by(statement)), None)

@@ -22,8 +22,10 @@ class Rebuilt:
         codes = _entangled(law, code, added)
         self._stored = [provision for provision in law.provisions.values() if provision.code.name in codes]
         statements = [statement for name in codes for statement in law.statements_of(law.codes[name])]
+        stored = [statement for statement in statements if statement.editions[0].pk]
+        stored.sort(key=lambda statement: statement.editions[0].pk)
         # Those that are not stored yet were imported last.
-        statements.sort(key=lambda statement: (statement.editions[0].pk is None, statement.editions[0].pk or 0))
+        statements = [*stored, *(statement for statement in law.statements if statement.code.name in codes)]
         wordings = [words_of(row) for row in rows]
         for provision in self._stored:
             wordings += [provision.words, *(earlier.words for earlier in provision.earlier)]
@@ -160,11 +162,17 @@ def _row(provision: Planned) -> ProvisionRow:
 
 def _entangled(law: StoredLaw, code: Code, added: Said | None) -> Mapping[str, None]:
     """The names of this code, and of any other that has taken over one of its provisions or holds a parent of one."""
-    names = {code.name: None}
-    statements = [*law.statements_of(code), *([added] if added else [])]
+    names: dict[str, None] = {}
+    statements = [added] if added else []
+
+    def include(code_name: str) -> None:
+        for name in sorted(law.successions.of(code_name)):
+            names[name] = None
+            statements.extend(law.statements_of(law.codes[name]))
+
+    include(code.name)
     while statements:
         for row in statements.pop().rows:
             if (provision := law.provisions.get(row.id)) and provision.code.name not in names:
-                names[provision.code.name] = None
-                statements += law.statements_of(provision.code)
+                include(provision.code.name)
     return names

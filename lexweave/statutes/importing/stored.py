@@ -9,6 +9,7 @@ from lexweave.statutes.importing.layout import Place
 from lexweave.statutes.importing.spreading import spread
 from lexweave.statutes.importing.state import CodeCounts, Planned, Span, Superseded, Words
 from lexweave.statutes.importing.statements import Said, stored_statements
+from lexweave.statutes.importing.successions import Successions
 from lexweave.statutes.models import Code, EarlierWording, Edition, Jurisdiction, Period, Provision
 
 
@@ -25,6 +26,7 @@ class StoredLaw(Tree):
         self.jurisdiction = Jurisdiction.objects.filter(key=key).first() or Jurisdiction(key=key)
         self.codes: dict[str, Code] = {}
         self.editions: dict[int, Edition] = {}
+        self.successions = Successions()
         try:
             if self.jurisdiction.pk:
                 self._load()
@@ -54,9 +56,9 @@ class StoredLaw(Tree):
         return not (self.statements or self.redated_editions or self.touched or self.shifted)
 
     def editions_of(self, code: Code) -> list[Edition]:
-        """In the order of their import."""
-        editions = [*self.editions.values(), *self.new_editions]
-        return [edition for edition in editions if edition.code is code and not edition.restates_id]
+        """With those of the codes that share its history, in the order of their import."""
+        editions, names = [*self.editions.values(), *self.new_editions], self.successions.of(code.name)
+        return [edition for edition in editions if edition.code.name in names and not edition.restates_id]
 
     def statements_of(self, code: Code) -> list[Said]:
         if code.name not in self._stored_statements:
@@ -115,3 +117,4 @@ class StoredLaw(Tree):
             worded = wordings[wording] if wording else provision.words
             ending = (editions.get(ended_by), ends_in_repeal)
             provision.spans.append(Span(editions[begun_by], key, by_pk.get(parent), rank, worded, change, *ending))
+            self.successions.note(editions[begun_by].code.name, key)

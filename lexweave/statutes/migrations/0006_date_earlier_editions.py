@@ -63,22 +63,37 @@ def stated_date(edition: Any) -> tuple[str, date] | None:
     return ("year", date(edition.year, 1, 1)) if edition.year else None
 
 
+def predecessors_of_editions(apps: Any, code: Any) -> dict[int, set[int]]:
+    """For each edition, the earlier imports that had last worded, held, repealed or restored what it amended."""
+    amendments = apps.get_model("statutes", "Amendment").objects.filter(edition__code=code).order_by("pk")
+    columns = ("provision", "edition", "before__since", "provision__since", "provision__edition")
+    predecessors, amended_by = defaultdict[int, set[int]](set), dict[int, int]()
+    for provision, edition, *others in amendments.values_list(*columns):
+        predecessors[edition].update(pk for pk in (*others, amended_by.get(provision)) if pk and pk < edition)
+        amended_by[provision] = edition
+    return predecessors
+
+
 def date_editions(apps: Any, code: Any) -> None:
     editions = {edition.pk: edition for edition in code.editions.order_by("pk")}
     stated = {pk: stated_date(edition) for pk, edition in editions.items()}
     amendments = apps.get_model("statutes", "Amendment").objects.filter(edition__code=code).exclude(change="added")
-    amending = set(amendments.values_list("edition", "before__since"))
-    # An admin went back to these from a later edition, so they are the law from the day of their import.
-    for pk, replaced in amending:
-        if (own := stated[pk]) and (other := stated.get(replaced)) and own[1] < other[1]:
-            stated[pk] = None
+    amending = set(amendments.values_list("edition", flat=True))
+    predecessors, earliest = predecessors_of_editions(apps, code), dict[int, date]()
+    for pk in editions:
+        replaced = max((earliest.get(other, date.min) for other in predecessors[pk]), default=date.min)
+        if (dated := stated[pk]) and dated[1] < replaced:
+            # An admin went back to it from a later edition, so it is the law from the day of its import.
+            stated[pk] = dated = None
+            amending.add(pk)
+        earliest[pk] = dated[1] if dated else max(earliest.values(), default=date.min)
     latest = latest_dated = date.min
     for pk, edition in editions.items():
         if dated := stated[pk]:
             edition.dating, edition.starts = dated
             latest_dated = max(latest_dated, edition.starts)
         else:
-            edition.dating = "import" if pk in dict(amending) else "unknown"
+            edition.dating = "import" if pk in amending else "unknown"
             start = latest
             if edition.dating == "import" and latest_dated > date.min:
                 start = max(start, timezone.localdate(edition.imported_at))

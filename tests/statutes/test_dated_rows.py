@@ -1,0 +1,67 @@
+"""The past stays right when rows lack fields or pass to another code."""
+
+from datetime import date
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+
+from lexweave.statutes.importing import import_code
+from lexweave.statutes.importing.redating import correct_date
+from lexweave.statutes.models import Code, Dating, Edition
+from tests.samples import source
+from tests.statutes.test_any_order import exported
+
+
+def load(rows, **options):
+    return import_code([source(rows)], "north", **options)
+
+
+def fee(amount, **fields):
+    return {"id": "s1", "text": f"The fee is {amount}.", **fields}
+
+
+def law(year=None, field="text"):
+    return [row[field] for row in exported("north", year and date(year, 12, 31)) if row["id"] == "s1"]
+
+
+@pytest.mark.parametrize("order", [(2010, 2020), (2020, 2010)])
+def test_a_law_that_gets_another_name_keeps_one_history(db, order):
+    for year in order:
+        load([fee(year)], code=f"Fees Act {year}", effective=f"{year}-07-01")
+    assert (law(2009), law(2015), law()) == ([], ["The fee is 2010."], ["The fee is 2020."])
+    correct_date(Edition.objects.imported().get(code__name="Fees Act 2010").pk, "2022")
+    assert (law(2015), law(2021), law()) == ([], ["The fee is 2020."], ["The fee is 2010."])
+
+
+def test_undated_text_under_another_name_does_not_overwrite_the_dated_past(db):
+    load([fee("ten")], effective="2010-07-01")
+    load([fee("twenty")], code="Fees Act")
+    assert (law(2009), law(2015), law()) == ([], ["The fee is ten."], ["The fee is twenty."])
+
+
+def test_an_older_row_takes_what_it_lacks_from_its_own_day(db):
+    chapters = [{"id": key, "level": "chapter", "heading": key, "text": ""} for key in ("courts", "costs")]
+    load([*chapters, fee("ten", heading="Fee", parent="courts")], effective="2010-07-01")
+    load([*chapters, fee("thirty", heading="Charge", parent="costs")], effective="2020-07-01")
+    load([fee("twenty")], effective="2015-07-01")
+    assert [law(2015, field) for field in ("text", "heading", "parent")] == [
+        ["The fee is twenty."],
+        ["Fee"],
+        ["courts"],
+    ]
+    assert [law(None, field) for field in ("heading", "parent")] == [["Charge"], ["costs"]]
+    assert load([fee("twenty")], effective="2015-07-01").unchanged == 1
+    assert Edition.objects.count() == 3
+
+
+def test_an_upgrade_knows_a_return_to_an_older_edition_that_only_repealed(db):
+    load([fee("ten"), {"id": "s2", "text": "The clerk may waive it."}], edition="2014")
+    load([fee("ten")], replace=True)
+    # The first release let an older edition replace a later one, and kept only its name and year.
+    Edition.objects.filter(label="").update(label="2012", year=2012)
+    import_module("lexweave.statutes.migrations.0006_date_earlier_editions").date_editions(apps, Code.objects.get())
+    assert [(edition.label, edition.dating) for edition in Edition.objects.in_order()] == [
+        ("2014", Dating.YEAR),
+        ("2012", Dating.IMPORT),
+    ]
