@@ -26,11 +26,17 @@ _LEAD = "根据|依照|依据|按照|参照|违反了?|触犯了?|符合|构成|
 _ANY_LEAD = re.compile(rf"(?:^|{_LEAD}|适用|实施|具有|具备|认定为|[和及与或依按据见照的了是在于犯以对为有])$")
 _SAME_LAW = re.compile(r"(?:(?<![合基日])[本该同此]法|[本该同](?:法典|解释|司法解释|条例|规定))$")
 PRIVATE_PAPER = re.compile(r"(?:合同|协议书?|章程|条款|保单|保险单|判决书?|裁定书?|规约|制度)[》”]?的?中?$")
+_VERSION = re.compile(
+    r"""(?P<before>(?:19|20)\d\d)年?的?(?:修[正订]的)?《[^《》]{1,80}》$
+    | [（(](?P<after>(?:19|20)\d\d)年?(?:修[正订改]本?|版)?[）)]》?$""",
+    re.VERBOSE,
+)
 
 
 def chinese_citations(text: str, is_name: IsName) -> Iterator[WrittenCitation]:
     law = last_named = ""
     done = 0
+    years: dict[str, int | None] = {}
     for found in _ARTICLES.finditer(text):
         begins = max(done, found.start() - 240)
         before = text[begins : found.start()]
@@ -48,6 +54,9 @@ def chinese_citations(text: str, is_name: IsName) -> Iterator[WrittenCitation]:
             law = name
         elif titles:
             law = last_named
+        if name:
+            version = _VERSION.search(before)
+            years[name] = int(version["before"] or version["after"]) if version else None
         done = found.end()
         pinpoint = re.sub(r"\d+", lambda digits: numeral(int(digits[0]), "一"), found["pinpoint"])
         # A contract numbers its clauses 第3-2条, and no range runs backwards.
@@ -58,7 +67,13 @@ def chinese_citations(text: str, is_name: IsName) -> Iterator[WrittenCitation]:
             is_last = member is members[-1]
             if number := article_number(member[2], found["inserted"] if is_last else None):
                 cited = WrittenCitation(
-                    found.start() - length, done, number, pinpoint if is_last else "", law, level="条"
+                    found.start() - length,
+                    done,
+                    number,
+                    pinpoint if is_last else "",
+                    law,
+                    level="条",
+                    year=years.get(law),
                 )
                 joint = member[1] or (before.strip() if goes_on else "")
                 yield cited._replace(last=number) if joint and joint in "至到~～－-" else cited

@@ -22,6 +22,8 @@ class WrittenCitation(NamedTuple):
     last: str = ""
     # After §§, "10-11" is one section if the law has it, and otherwise two.
     may_be_range: bool = False
+    # Of the version whose numbers it uses, as in 《刑法》（1979年）.
+    year: int | None = None
 
     def ends(self) -> tuple[str, str] | None:
         if self.last:

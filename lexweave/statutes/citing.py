@@ -10,7 +10,7 @@ from lexweave.formats.typed_citations import read_citations
 from lexweave.formats.written_citation import WrittenCitation
 from lexweave.statutes.as_of import LawOnDay
 from lexweave.statutes.laws import Law, Laws, citation_of
-from lexweave.statutes.models import Jurisdiction, Provision
+from lexweave.statutes.models import Edition, Jurisdiction, Provision
 from lexweave.statutes.numbered import Codes, Numbered, listed, load_ancestors
 from lexweave.statutes.referring import is_citable
 
@@ -71,9 +71,46 @@ def resolve(
 ) -> list[Resolved]:
     """`home` has the law of a citation that names none, and is preferred where a name fits several laws."""
     resolver = _Resolver(written, laws, past, home)
-    resolved = [found for cited in written for found in resolver.members(cited)]
+    of_versions = _of_versions([cited for cited in written if cited.year and laws.named(cited.law)], laws, past)
+    resolved = [found for cited in written for found in of_versions.get(cited) or resolver.members(cited)]
     load_ancestors({id(node): node for cited in resolved for node in cited.provisions}.values(), past)
     return resolved
+
+
+def _of_versions(
+    written: Sequence[WrittenCitation], laws: Laws, past: LawOnDay | None
+) -> dict[WrittenCitation, list[Resolved]]:
+    """A citation of a version means what had that number in it. Other numbers are only offered if it is not loaded."""
+    by_version = defaultdict(list)
+    for cited in written:
+        by_version[cited.law, cited.year].append(cited)
+    resolved = {}
+    for (name, year), citations in by_version.items():
+        editions = Edition.objects.filter(code__in=[law.code for law in laws.named(name)]).in_order()
+        days = [
+            edition.starts for edition in editions if edition.is_dated and year in (edition.year, edition.starts.year)
+        ]
+        resolver = _Resolver(citations, laws, LawOnDay(days[-1]) if days else past, None)
+        for cited in citations:
+            members = list(resolver.members(cited))
+            if days:
+                resolved[cited] = [_on_day(member, past) for member in members]
+            else:
+                resolved[cited] = [
+                    Resolved(member.written, (), f"{name}（{year}年）", member.provisions) for member in members
+                ]
+    return resolved
+
+
+def _on_day(resolved: Resolved, past: LawOnDay | None) -> Resolved:
+    """The same provisions as they stand on the day that is being read."""
+    provisions = list(listed().filter(pk__in=[provision.pk for provision in resolved.provisions]))
+    known = past.reword(provisions) if past else provisions
+    return resolved._replace(
+        provisions=[provision for provision in known if not provision.repealed],
+        repealed=[provision for provision in known if provision.repealed],
+        of_other_days=[provision for provision in provisions if provision not in known],
+    )
 
 
 class _Resolver:

@@ -1,7 +1,7 @@
 import pytest
 
 from lexweave.statutes.importing import import_code
-from lexweave.statutes.search.jumping import cited_by_hand
+from lexweave.statutes.search.jumping import cited_by_hand, look_up
 from tests.samples import node, provision, source
 
 
@@ -93,3 +93,19 @@ def test_the_commands_resolve_citations(codes, cli):
     ]
     assert rows[1]["cited"] == "Idaho Code § 30-3-1"
     assert [row["id"] for row in cli("search", "42 U.S.C. § 1983")] == ["t42/1983"]
+
+
+def test_a_citation_of_a_version_uses_that_versions_numbers(db):
+    texts = ["当事人有权委托代理人进行诉讼活动。", "人民法院审理民事案件应当公开进行。"]
+    for year, worded in (("2017", texts[1:]), ("2021", texts)):
+        articles = "\n".join(f"第{number}条 {text}" for number, text in zip("一二", worded, strict=False))
+        import_code([source(articles, "law.txt")], "cn", "民事诉讼法", year, replace=True)
+    for typed in (
+        "《民事诉讼法》（2017年修正）第1条",
+        "《民事诉讼法（2017年修正）》第1条",
+        "2017年《民事诉讼法》第1条",
+    ):
+        assert [found.number for found in cited_by_hand(typed)] == ["2"], typed
+    assert [found.number for found in cited_by_hand("《民事诉讼法》第1条")] == ["1"]
+    found = look_up("《民事诉讼法》（1991年）第1条")
+    assert (found.provisions, found.missing, len(found.possible)) == ([], ["民事诉讼法（1991年）"], 1)
