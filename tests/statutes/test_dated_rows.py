@@ -7,6 +7,7 @@ import pytest
 from django.apps import apps
 
 from lexweave.statutes.importing import import_code
+from lexweave.statutes.importing.preparing import prepare
 from lexweave.statutes.importing.redating import correct_date
 from lexweave.statutes.models import Code, Dating, Edition
 from tests.samples import source
@@ -65,3 +66,11 @@ def test_an_upgrade_knows_a_return_to_an_older_edition_that_only_repealed(db):
         ("2014", Dating.YEAR),
         ("2012", Dating.IMPORT),
     ]
+
+
+def test_undated_text_that_has_to_wait_for_a_future_edition_is_reported(db):
+    load([fee("ten")], effective="2010-07-01")
+    assert prepare([source([fee("twenty")])], "north").notes == []
+    load([fee("thirty")], effective="2999-07-01")
+    (warning,) = prepare([source([fee("twenty")])], "north").notes
+    assert "takes effect on 2999-07-01" in warning

@@ -1,17 +1,21 @@
 """On SQLite a jurisdiction is written and deleted bit by bit, and still comes and goes as a whole."""
 
 import pytest
+from django.db import connection
 
+from lexweave.accounts.models import User
 from lexweave.annotation.models import Scope
 from lexweave.errors import Conflict
-from lexweave.jobs.models import Job
-from lexweave.jobs.monitor import committing
+from lexweave.jobs.models import Job, Status
+from lexweave.jobs.monitor import Stopped, committing
+from lexweave.jobs.running import run_job
 from lexweave.statutes.exporting import export_code
 from lexweave.statutes.importing import adding, import_code, running, staging
+from lexweave.statutes.importing.previewing import commit
 from lexweave.statutes.importing.writing import add
 from lexweave.statutes.indexing import index_pending
 from lexweave.statutes.labels import resolve_labels
-from lexweave.statutes.models import Amendment, Code, Jurisdiction, Provision
+from lexweave.statutes.models import Amendment, Code, Jurisdiction, Preview, Provision
 from lexweave.statutes.removal import delete_jurisdiction
 from lexweave.statutes.search.jumping import cited_by_hand
 from tests.samples import LAW, node, provision, source, upload
@@ -146,3 +150,39 @@ def test_additions_that_were_interrupted_are_finished_by_importing_again(long_ch
     assert list(export_code(north)) == long_chapter[:16]
     assert import_code([source(long_chapter)]).added == 21
     assert list(export_code(north)) == long_chapter
+
+
+@pytest.fixture
+def stopped_once(monkeypatch):
+    """Stops the next import after its first batch of additions."""
+    if connection.vendor != "sqlite":
+        pytest.skip("Only SQLite adds in batches.")
+
+    def add_one_batch(jurisdiction, batch):
+        if jurisdiction.provisions.filter(key="n0").exists():
+            monkeypatch.setattr(adding, "add", add)
+            raise Stopped
+        add(jurisdiction, batch)
+
+    monkeypatch.setattr(adding, "add", add_one_batch)
+
+
+def test_a_previewed_import_that_was_interrupted_finishes_by_itself(long_chapter, stopped_once, admin, worker):
+    admin.api("post", "imports/codes/", {"file": upload(long_chapter), "preview": True})
+    job = commit(Preview.objects.get(), User.objects.get())
+    assert not Provision.objects.filter(key="n29").exists()
+    run_job(job.pk, "test")
+    job.refresh_from_db()
+    assert (job.status, job.error) == (Status.DONE, "")
+    assert list(export_code(Jurisdiction.objects.get(key="north"))) == long_chapter
+
+
+def test_an_older_title_that_was_interrupted_is_finished_by_importing_again(db, stopped_once, monkeypatch):
+    monkeypatch.setattr(adding, "MOST_IN_ONE_TRANSACTION", 5)
+    code = {**node("code"), "level": "code"}
+    import_code([source([code, node("t1", "code"), node("s1", "t1", "Law.")])], effective="2020-01-01")
+    title = [code, node("t2", "code"), *(node(f"n{number}", "t2", f"New law {number}.") for number in range(30))]
+    with pytest.raises(Stopped):
+        import_code([source(title)], effective="2018-01-01", replace_parts=True)
+    assert import_code([source(title)], effective="2018-01-01", replace_parts=True).added == 21
+    assert Provision.objects.in_force().filter(key__startswith="n").count() == 30

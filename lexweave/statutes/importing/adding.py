@@ -15,6 +15,7 @@ from lexweave.jobs.batches import write_in_batches
 from lexweave.jobs.monitor import AfterCommit
 from lexweave.statutes.importing.applying import with_ancestors
 from lexweave.statutes.importing.history import write_amendments, write_history
+from lexweave.statutes.importing.previewed import note_progress
 from lexweave.statutes.importing.state import Planned
 from lexweave.statutes.importing.stored import StoredLaw
 from lexweave.statutes.importing.writing import add, in_batches
@@ -48,6 +49,7 @@ def add_the_rest(plan: StoredLaw, monitor: AfterCommit) -> None:
             message = gettext("{name} was changed by another import, so only a part was stored. Import again.")
             raise Conflict(message.format(name=plan.jurisdiction))
         revision += 1
+        note_progress(monitor.whole, plan.jurisdiction)
         for batch in in_batches(provisions):
             add(plan.jurisdiction, batch)
         write_history(provisions)

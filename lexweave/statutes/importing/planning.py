@@ -181,7 +181,7 @@ class Plan(StoredLaw):
         rebuilt = Rebuilt(self, code, statement, rows)
         standing_for = {row.id: rebuilt.replay.held[id(editions[row.id])][row.id] for row in rows}
         repeated = next((stored for stored in self.statements_of(code) if stored.is_repeated_by(statement)), None)
-        if repeated and not rebuilt.has_effect(new):
+        if repeated and rebuilt.is_all_stored and not rebuilt.has_effect(new):
             self.counts.unchanged += len(rows)
             self.settle_dates(known)
             stored_editions = dict(zip(map(id, new), repeated.editions, strict=True))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import name_key
@@ -107,6 +108,12 @@ def _notes_on(plan: Plan) -> Iterator[str]:
         )
     for code in plan.set_back:
         yield f"Warning: these files are older than the loaded edition of {code or 'the code'}, and replace it."
+    today = timezone.localdate()
+    if waiting := [edition.starts for edition in plan.new_editions if not edition.is_dated and edition.starts > today]:
+        yield (
+            f"Warning: these files have no date and follow an edition that takes effect on {max(waiting)}, so searches "
+            "and exports leave them out until then. If they are law already, give them a date."
+        )
     if plan.left_in_force:
         yield (
             f"Warning: {len(plan.left_in_force):,} sections that this edition lacks stay in force. If they were "

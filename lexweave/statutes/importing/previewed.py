@@ -6,6 +6,8 @@ from django.utils.translation import gettext
 
 from lexweave.accounts.models import name_key
 from lexweave.errors import Conflict
+from lexweave.jobs.monitor import JobMonitor
+from lexweave.ml.monitor import Monitor
 from lexweave.statutes.importing.planning import Plan
 from lexweave.statutes.lookup import jurisdictions_by_name
 from lexweave.statutes.models import Jurisdiction
@@ -38,6 +40,14 @@ def require_as_previewed(plans: Iterable[Plan], previewed: Revisions) -> None:
     planned = revisions_in(plan for plan in plans if not plan.is_empty)
     if changed := [name for name, revision in planned.items() if revision != previewed.get(name)]:
         raise OutdatedPreview(changed)
+
+
+def note_progress(monitor: Monitor, jurisdiction: Jurisdiction) -> None:
+    """In a transaction that stores only a part, so that the job can go on from there if it is interrupted."""
+    if isinstance(monitor, JobMonitor) and PREVIEWED in monitor.job.params:
+        stored = Jurisdiction.objects.get(pk=jurisdiction.pk)
+        monitor.job.params[PREVIEWED][stored.key] = _revision(stored)
+        monitor.claim.update(params=monitor.job.params)
 
 
 def _revision(jurisdiction: Jurisdiction | None) -> str:

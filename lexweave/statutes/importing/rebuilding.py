@@ -33,6 +33,11 @@ class Rebuilt:
         # For each replayed provision, the one that stands for it.
         self.provisions = self._identified()
 
+    @property
+    def is_all_stored(self) -> bool:
+        """Not so after an import that was stopped half way."""
+        return len(self.provisions) == len(self.replay.provisions)
+
     def has_effect(self, editions: Sequence[Edition]) -> bool:
         causes = {
             id(cause)

@@ -18,7 +18,7 @@ from lexweave.pages.locks import Lock, lock
 from lexweave.statutes.importing.adding import add_the_rest, put_off_additions
 from lexweave.statutes.importing.history import write_history_notes
 from lexweave.statutes.importing.preparing import Prepared, prepare
-from lexweave.statutes.importing.previewed import PREVIEWED, Revisions, require_as_previewed
+from lexweave.statutes.importing.previewed import PREVIEWED, Revisions, note_progress, require_as_previewed
 from lexweave.statutes.importing.staging import staged
 from lexweave.statutes.importing.state import CodeCounts
 from lexweave.statutes.importing.writing import carry_over, write
@@ -73,6 +73,8 @@ def _import(
             lock(Lock.JURISDICTION, *loaded)
         for plan in prepared.plans:
             write(plan)
+        for plan in prepared.plans:
+            note_progress(monitor, plan.jurisdiction)
     for plan in prepared.plans:
         add_the_rest(plan, AfterCommit(monitor, 0.35, 0.5))
         carry_over(plan)
