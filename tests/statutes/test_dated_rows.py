@@ -5,12 +5,14 @@ from importlib import import_module
 
 import pytest
 from django.apps import apps
+from django.db.models import F
 
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.importing.preparing import prepare
 from lexweave.statutes.importing.redating import correct_date
-from lexweave.statutes.models import Code, Dating, Edition
+from lexweave.statutes.models import Amendment, Code, Dating, Edition, Provision
 from tests.samples import source
+from tests.statutes.test_amendments import GROUNDS
 from tests.statutes.test_any_order import exported
 
 
@@ -74,3 +76,33 @@ def test_undated_text_that_has_to_wait_for_a_future_edition_is_reported(db):
     load([fee("thirty")], effective="2999-07-01")
     (warning,) = prepare([source([fee("twenty")])], "north").notes
     assert "takes effect on 2999-07-01" in warning
+
+
+def test_a_section_that_returns_brings_its_repealed_chapter_back(db):
+    other = {"id": "s2", "text": "The clerk keeps the register."}
+    load([{"id": "c1", "level": "chapter", "text": ""}, fee("ten", parent="c1"), other], effective="2010-07-01")
+    load([other], effective="2015-07-01", replace=True)
+    load([fee("twenty")], effective="2020-07-01")
+    assert [row["id"] for row in exported("north", date(2016, 1, 1))] == ["s2"]
+    for day in (None, date(2021, 1, 1)):
+        assert [(row["id"], row["parent"]) for row in exported("north", day)] == [
+            ("c1", None),
+            ("s1", "c1"),
+            ("s2", None),
+        ]
+
+
+def test_replacing_with_the_same_two_editions_again_amends_nothing(db):
+    rows = [fee("ten", edition="2010"), fee("twenty", edition="2020")]
+    load(rows, replace=True)
+    assert load(rows, replace=True).unchanged == 2
+    assert (Edition.objects.count(), Amendment.objects.count()) == (2, 1)
+
+
+def test_words_are_never_imported_after_their_provisions_edition(db):
+    """Surveys would take such a provision for amended."""
+    load([{"id": "s1", "text": GROUNDS}], code="Old Act", effective="2010-07-01")
+    load([{"id": "s2", "text": GROUNDS}], code="Old Act", effective="2020-07-01", replace=True)
+    load([{"id": "s1", "text": GROUNDS}], code="New Act", effective="2015-07-01")
+    assert Provision.objects.count() == 2
+    assert not Provision.objects.filter(since__gt=F("edition")).exists()

@@ -72,6 +72,7 @@ class Tree:
             if key in completed:
                 self._take(completed[key], step.editions[key], former_keys.get(key, ""))
         self.provisions = {key: self.provisions[key] for key in order}
+        self._restore_ancestors(step)
         for name, rows in by_code.items():
             if stored[name]:
                 new = [self.provisions[key] for key in rows if key in new_keys]
@@ -169,6 +170,15 @@ class Tree:
             self.reworded.add(provision)
         provision.code, provision.edition = code, edition
         provision.parent, provision.repealed = parent, False
+
+    def _restore_ancestors(self, step: Step) -> None:
+        """A section cannot be in force in a chapter that is not."""
+        for row in step.rows:
+            above, edition = self.provisions[row.id].parent, step.editions[row.id]
+            while above and above.repealed:
+                self.events[above] = Event(edition, self.reword(above, above.words, edition, "", is_restored=True))
+                above.repealed = False
+                above = above.parent
 
     def _record_additions(self, new: Sequence[Planned], restated: Sequence[Planned], is_whole: bool) -> None:
         """The first import of a further title loads more of the law, and amends none of it."""

@@ -1,7 +1,7 @@
 """What an import does to a jurisdiction: the next edition is applied, and an older one rebuilds the history."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -39,8 +39,17 @@ class Plan(StoredLaw):
         self.set_back: list[str] = []
         self.history_notes: list[Noted] = []
 
-    def take(self, rows: Sequence[ProvisionRow], replacing: Replacing, effective: date | None = None) -> None:
-        """The rows hold each id once. Replacing whole codes with no `effective` goes back to an older edition."""
+    def take(
+        self,
+        rows: Sequence[ProvisionRow],
+        replacing: Replacing,
+        effective: date | None = None,
+        codes_to_come: Container[str] = (),
+    ) -> None:
+        """The rows hold each id once. Replacing whole codes with no `effective` goes back to an older edition.
+
+        It does not for `codes_to_come`, of which the same files hold a later edition too.
+        """
         by_code = self._by_code(rows)
         for name, code_rows in by_code.items():
             for row in code_rows:
@@ -55,7 +64,8 @@ class Plan(StoredLaw):
             self._take_latest(latest, editions, replacing)
         for name in older:
             code_rows = by_code[name]
-            if replacing == Replacing.CODES and not effective and self._is_superseded(code_rows, editions):
+            may_go_back = replacing == Replacing.CODES and not effective and code_rows[0].code not in codes_to_come
+            if may_go_back and self._is_superseded(code_rows, editions):
                 self._go_back_to(code_rows, editions)
             else:
                 self._take_older(code_rows, editions, replacing)

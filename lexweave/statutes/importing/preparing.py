@@ -78,10 +78,10 @@ def prepare(
             raise InvalidInput(
                 gettext("The files hold several editions of one law, which cannot all take effect on one day.")
             )
-        for rows in editions:
+        for index, rows in enumerate(editions):
             rows, repeats = without_repeats(rows, lambda row: row.id, "id")
             counts.skipped += repeats
-            plan.take(rows, replacing, day)
+            plan.take(rows, replacing, day, {row.code for later in editions[index + 1 :] for row in later})
         plan.settle_places()
         notes += (f"{key}: {note}" for note in _notes_on(plan))
     ids = {key: {row.id for row in rows} for key, rows in by_jurisdiction.items()}

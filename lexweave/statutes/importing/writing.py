@@ -54,6 +54,10 @@ def write_editions(plan: StoredLaw) -> None:
             edition.save()
     for copy in plan.copies.values():
         copy.save()
+    for provision in plan.touched:
+        # A copy is saved last, and surveys take words that are newer than their provision's edition for amended.
+        if provision.edition.pk not in plan.editions and provision.since.pk > provision.edition.pk:
+            provision.since = provision.edition
     for edition in plan.redated_editions:
         dates = {"dating": edition.dating, "starts": edition.starts, "year": edition.year}
         Edition.objects.filter(Q(pk=edition.pk) | Q(restates=edition)).update(**dates)
