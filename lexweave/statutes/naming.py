@@ -36,6 +36,12 @@ def names_by_key() -> dict[str, str]:
     return {jurisdiction.key: str(jurisdiction) for jurisdiction in Jurisdiction.objects.all()}
 
 
+def names_after_import(keys: Sequence[str]) -> dict[str, str]:
+    """By key, with the names that those of `keys` which are new will get."""
+    loaded = names_by_key()
+    return {key: naming.name or key for key, naming in namings_of([*loaded, *keys]).items()} | loaded
+
+
 def jurisdiction_shown(jurisdiction: Jurisdiction) -> Shown:
     return {gettext("Name"): jurisdiction.name, gettext("Place"): jurisdiction.place}
 

@@ -38,7 +38,7 @@ class MatchSerializer(serializers.Serializer):
 
 
 class SearchSerializer(serializers.Serializer):
-    other = serializers.CharField(source="stored.other")
+    other = serializers.CharField(source="stored.other.key")
     found = serializers.BooleanField(help_text="Whether the first match is near enough to be called a counterpart.")
     matches = MatchSerializer(many=True)
     repealed_counterpart = OutlineSerializer(source="repealed", allow_null=True)

@@ -17,6 +17,7 @@ from lexweave.pages.paging import page_of
 from lexweave.pages.revisions import revision_of
 from lexweave.statutes.changes import Fate
 from lexweave.statutes.naming import names_by_key
+from lexweave.statutes.proper_citations import citations_of
 
 MEMBERS_PER_PAGE = 300
 COLUMNS_UNASKED, MOST_COLUMNS, MEMBERS_PER_COLUMN = 3, 6, 30
@@ -42,6 +43,7 @@ def cluster_detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         "cluster": cluster,
         "changes": changes,
         "page": members,
+        "citations": citations_of([member.provision for member in members]),
         "groups": [(place, present[place.key], _with_fates(group, changes)) for place, group in groups],
         "absent": [names.get(key, key) for key in results.jurisdictions_of(cluster.run) if not present[key]],
         "previous": near.get(-1),
@@ -58,19 +60,14 @@ def side_by_side(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     wanted = [place for place in places if place in request.GET.getlist("jurisdiction")]
     chosen = wanted[:MOST_COLUMNS] or [place for place in places if sizes[place]][:COLUMNS_UNASKED]
     members, changes = results.members_of(cluster), changes_to(cluster.run)
+    shown = {key: list(members.filter(provision__jurisdiction__key=key)[:MEMBERS_PER_COLUMN]) for key in chosen}
     context = {
         "changes": changes,
         "cluster": cluster,
         "places": [(place, sizes[place], place in chosen) for place in places],
         "too_many": len(wanted) > MOST_COLUMNS and MOST_COLUMNS,
-        "columns": [
-            (
-                place,
-                sizes[place],
-                _with_fates(members.filter(provision__jurisdiction__key=place)[:MEMBERS_PER_COLUMN], changes),
-            )
-            for place in chosen
-        ],
+        "columns": [(key, sizes[key], _with_fates(column, changes)) for key, column in shown.items()],
+        "citations": citations_of([member.provision for column in shown.values() for member in column]),
     }
     return render(request, "alignment/side_by_side.html", context)
 

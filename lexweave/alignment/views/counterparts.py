@@ -16,6 +16,7 @@ from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
 from lexweave.statutes.changes import Fate
 from lexweave.statutes.models import Provision
+from lexweave.statutes.proper_citations import citations_of
 from lexweave.statutes.reading import provision_or_404
 
 
@@ -27,6 +28,7 @@ def panel(request: HttpRequest, provision: Provision) -> str:
     context = {
         "provision": provision,
         "searches": searches,
+        "citations": citations_of([search.matches[0].provision for search in searches if search.matches]),
         "was_searched": any(pair.is_whole for pair in pairs),
         "is_unfinished": not all(pair.is_whole for pair in pairs),
         "among": [provision.jurisdiction_id, *(pair.other_id for pair in pairs)],
@@ -65,6 +67,7 @@ def compare(request: HttpRequest, pk: int, provision_pk: int) -> HttpResponse:
         "provision": provision,
         "other": other,
         "both": [(provision, changes["changed"]), (other, fate)],
+        "citations": citations_of([provision, other]),
         "edits": edits,
         "kept": sum(len(edit.text) for edit in edits if edit.kind == "kept") / max(len(other.text), 1),
         "searches": searches,

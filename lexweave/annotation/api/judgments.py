@@ -113,7 +113,7 @@ class RevisionSerializer(serializers.ModelSerializer):
 
 class SuggestionSerializer(serializers.Serializer):
     provision = serializers.IntegerField(source="provision_id")
-    jurisdiction = serializers.CharField(source="provision.jurisdiction")
+    jurisdiction = serializers.CharField(source="provision.jurisdiction.key")
     id = serializers.CharField(source="provision.key")
     tag = serializers.CharField()
     score = serializers.FloatField()

@@ -78,7 +78,7 @@ class NewAssignmentsSerializer(SelectionSerializer, RevisedSerializer):
 class AssignmentSerializer(serializers.ModelSerializer):
     annotator: serializers.Field = serializers.StringRelatedField()
     jurisdiction = serializers.CharField(source="jurisdiction.key", read_only=True)
-    title = serializers.CharField(source="__str__")
+    title = serializers.CharField(source="keyed_title")
 
     class Meta:
         model = Assignment

@@ -100,7 +100,15 @@ class Assignment(models.Model):
     until = models.ForeignKey(Provision, models.CASCADE, null=True, related_name="+")
 
     def __str__(self) -> str:
-        whole = f"{self.jurisdiction}: {self.root}" if self.root else str(self.jurisdiction)
+        return self._title(str(self.jurisdiction))
+
+    @property
+    def keyed_title(self) -> str:
+        """For programs, which must not see it change when the jurisdiction is renamed."""
+        return self._title(self.jurisdiction.key)
+
+    def _title(self, jurisdiction: str) -> str:
+        whole = f"{jurisdiction}: {self.root}" if self.root else jurisdiction
         return (
             whole
             + (gettext(", from {first}").format(first=self.first) if self.first else "")

@@ -1,4 +1,4 @@
-"""Names of jurisdictions where a page has only their keys, and the citations that the reading pane can copy."""
+"""Names of jurisdictions where a page has only their keys, and the proper citations of provisions."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,7 +8,7 @@ from django import template
 
 from lexweave.statutes.models import EarlierWording, Provision
 from lexweave.statutes.naming import names_by_key
-from lexweave.statutes.proper_citations import citations_of
+from lexweave.statutes.proper_citations import ProperCitation, citations_of
 
 register = template.Library()
 
@@ -22,6 +22,18 @@ def jurisdiction_names() -> dict[str, str]:
 def named(key: str, names: Mapping[str, str]) -> str:
     """`names` are from `jurisdiction_names`."""
     return names.get(key, key)
+
+
+@register.filter
+def citation(provision: Provision, citations: Mapping[int, ProperCitation]) -> str:
+    """`citations` are from `citations_of`, which reads those of a whole list together."""
+    return str(citations[provision.pk])
+
+
+@register.filter
+def cited_title(provision: Provision, citations: Mapping[int, ProperCitation]) -> str:
+    """Without a number, the citation has the heading already."""
+    return f"{citations[provision.pk]} {provision.heading if provision.number else ''}".strip()
 
 
 @register.simple_tag

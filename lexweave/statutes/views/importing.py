@@ -10,6 +10,7 @@ from lexweave.statutes.forms import CodeImportForm
 from lexweave.statutes.importing import previewing
 from lexweave.statutes.importing.previewed import OutdatedPreview
 from lexweave.statutes.models import Preview
+from lexweave.statutes.naming import names_after_import
 
 
 @page(Access.ADMIN, "GET", "POST")
@@ -35,7 +36,9 @@ def preview_detail(request: HttpRequest, preview_pk: int) -> HttpResponse:
                 return redirect(previewing.commit(preview, user_of(request)))
     except previewing.UsedPreview as used:
         return _explain(request, used)
-    context = {"preview": preview, "found": preview.found, "outdated": previewing.outdated_jurisdictions(preview)}
+    names = names_after_import([found["jurisdiction"] for found in preview.found.get("jurisdictions", [])])
+    outdated = [names.get(key, key) for key in previewing.outdated_jurisdictions(preview)]
+    context = {"preview": preview, "found": preview.found, "outdated": outdated, "names_by_key": names}
     return render(request, "statutes/preview.html", context)
 
 

@@ -10,6 +10,7 @@ from lexweave.pages.paging import page_of
 from lexweave.statutes.forms import SearchForm
 from lexweave.statutes.laws import citation_of
 from lexweave.statutes.models import Jurisdiction
+from lexweave.statutes.proper_citations import citations_of
 from lexweave.statutes.search.finding import Results
 from lexweave.statutes.search.jumping import look_up
 
@@ -32,7 +33,8 @@ def search_page(request: HttpRequest) -> HttpResponse:
             context.update(missing=found.missing, absent=found.absent, repealed=map(citation_of, found.repealed))
             context["cited"] = [(provision, found.address_of(provision)) for provision in offered]
             context["results"] = results = form.search()
-            context["page"] = page_of(request, results, HITS_PER_PAGE)
+            context["page"] = hits = page_of(request, results, HITS_PER_PAGE)
+            context["citations"] = citations_of([*offered, *(provision for provision, _, _ in hits)])
             # People tag the latest words, so they must not do that from a list that shows other ones.
             if not results.day:
                 context["actions"] = list(filter(None, (action(request, results) for action in ACTIONS)))

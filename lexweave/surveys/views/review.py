@@ -11,6 +11,7 @@ from lexweave.accounts.models import User
 from lexweave.errors import InvalidInput
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
+from lexweave.statutes.proper_citations import citations_of
 from lexweave.surveys.deciding import decide, what_changed
 from lexweave.surveys.drafts import OtherDraft, discard_draft, draft_revision, last_decision_by
 from lexweave.surveys.forms import DecisionForm
@@ -60,6 +61,7 @@ def review(request: HttpRequest, pk: int, cell_pk: int) -> HttpResponse:
     history = cell.decisions.select_related("made_by", "original__made_by")
     context = {
         **entered,
+        "citations": citations_of([offer.provision for offer in entered["offers"]]),
         "survey": cell.question.survey,
         # The one that the version is of.
         "question": entry.cell.question,
@@ -119,4 +121,5 @@ def find(request: HttpRequest, pk: int, cell_pk: int) -> HttpResponse:
     if not (found or notices):
         nothing = gettext("Nothing in {jurisdiction} matches “{typed}”.")
         notices = [nothing.format(jurisdiction=cell.jurisdiction, typed=typed)]
-    return render(request, "surveys/found.html", {"offers": found, "notices": notices})
+    citations = citations_of([offer.provision for offer in found])
+    return render(request, "surveys/found.html", {"offers": found, "notices": notices, "citations": citations})
