@@ -7,7 +7,9 @@ from typing import NamedTuple
 from lexweave.formats.law_names import codes_named, is_generic, split_state
 from lexweave.formats.written_citation import IsName
 
-_LEADS_TO_NAME = re.compile(r",? (?P<of>of (?:the )?)?|,", re.IGNORECASE)
+_LEADS_TO_NAME = re.compile(r",? (?:(?P<of>of (?:the )?)|in the (?=(?-i:[A-Z])))?|,", re.IGNORECASE)
+# "Section 5 (Probate Code)" and "§ 30-3-5 (Ala. 1975)", but not a heading such as "(Conflict of laws)".
+_ASIDE = re.compile(r" \((?P<law>(?:[A-Z][A-Za-z.]* ){0,5}[A-Z][A-Za-z.]*(?: \d{4})?)\)")
 _OTHER_LAW = re.compile(r"(?:that|such|said) (?:act|code|law|statute)\b", re.IGNORECASE)
 _LOCAL = re.compile(r"^\S+, [\w. ]+, (?:Rev\. )?Code\b|^(?:City|County),? ")
 _OWN_NUMBER = re.compile(r"(?:(?! and |, (?![A-Z])| or )[^\d§;]){0,40}(?:§|(?!(?:19|20)\d\d\b)\d)")
@@ -31,6 +33,9 @@ _LEADING |= {"or", "both", "because", "although", "while", "if", "when", "howeve
 _LEADING |= {"of", "the", "and", "for", "on", "that", "since", "unlike", "like", "neither", "nor", "former", "at"}
 _LEADING |= {"violating", "applying", "citing", "construing", "quoting", "interpreting", "contra", "whether", "unless"}
 MOST_NAME_WORDS = 12
+# No further than this is a name taken to begin the text. Looking back from every number would take quadratic time.
+_OPENING = 200
+_VOLUME = re.compile(r", \d{1,2}[A-C]? (?=[A-Z])")
 
 
 class Mention(NamedTuple):
@@ -88,7 +93,7 @@ def name_before(text: str, done: int, end: int, is_name: IsName) -> Mention:
     while run < len(words) and _is_leading(words[run][0]):
         run += 1
     for index, word in enumerate(words):
-        is_first = not text[: word.start()].strip()
+        is_first = word.start() < _OPENING and not text[: word.start()].strip()
         if not (is_first or word[0][0].isalpha()) or (_is_leading(word[0]) and not is_first and word[0] != "Or."):
             continue
         name = name_from(index)
@@ -104,7 +109,7 @@ def name_before(text: str, done: int, end: int, is_name: IsName) -> Mention:
         name = name_from(run)
         return Mention(name.start, end) if is_generic(name.law) else name
     # In lower case, only the few words that begin the text are taken for a name.
-    for index, word in enumerate(words):
+    for index, word in enumerate(words if end < _OPENING else ()):
         if word[0][0].isalpha() and len(words) - index <= 4 and re.fullmatch(r"[\d\s]*", text[: word.start()]):
             name = name_from(index)
             if not _is_leading(words[-1][0]) and not is_generic(name.law):
@@ -115,6 +120,15 @@ def name_before(text: str, done: int, end: int, is_name: IsName) -> Mention:
 def name_after(text: str, start: int, is_name: IsName) -> Mention:
     """As in "of the Penal Code", ", C.R.S." and "ECHR". Without a name, it is empty at `start`."""
     nothing = Mention(start, start)
+    # In "§ 14-10-114, 5 C.R.S." the 5 is a volume. Before a code that is cited by title, it begins another citation.
+    if (volume := _VOLUME.match(text, start)) and not _OWN_NUMBER.match(text, volume.end()):
+        for name in reversed(list(_names_from(text, volume.end(), False, is_name))):
+            if name.law.isupper() and any("{title}" not in code.form for code in codes_named(name.law)):
+                return name
+    if aside := _ASIDE.match(text, start):
+        law = aside["law"]
+        if _is_known(law, is_name) or re.search(r" (?:Code|Act)(?: \d{4})?$", law):
+            return Mention(aside.start("law"), aside.end(), law, _is_known(law, is_name))
     if not (lead := _LEADS_TO_NAME.match(text, start)):
         return nothing
     if other := _OTHER_LAW.match(text, lead.end()):
@@ -129,8 +143,13 @@ def name_after(text: str, start: int, is_name: IsName) -> Mention:
     for name in reversed(list(_names_from(text, lead.end(), is_short, is_name))):
         is_law = LAW_WORD.search(name.law.split()[-1]) or (name.law.isupper() and len(name.law) > 2)
         is_all = is_short and not text[name.end :].strip(" .")
-        is_set_off = lead["of"] or "," in lead[0] or split_state(name.law)[0]
-        if name.is_known or is_law or (lead["of"] and name.law[0].isupper()) or (is_all and is_set_off):
+        is_set_off = lead["of"] or "," in lead[0] or split_state(name.law)[0] or name.law.isupper()
+        if (
+            name.is_known
+            or is_law
+            or (lead["of"] and name.law[0].isupper())
+            or (is_all and is_set_off and name.law[1:])
+        ):
             return Mention(name.start, name.end) if is_generic(name.law) else name
     return nothing
 

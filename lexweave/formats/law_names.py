@@ -162,6 +162,8 @@ def proper_citation(
         return (f"《{name}》" if name else "") + (chinese_designation("条", number) or f"第{number}条") + pinpoint
     pinpoint = pinpoint.replace("§", " §")
     number = number.replace("_", ".").replace("–", "-")
+    if code and title and level == "part":
+        return code.form.replace("§", "pt.").format(title=title, number=number) + pinpoint
     if code and (title or "{title}" not in code.form):
         return code.form.format(title=title, number=number) + pinpoint
     sign = {"section": "§", "article": "art.", "": "§"}.get(level, level)

@@ -16,7 +16,10 @@ _PART = r"\((?:[0-9]{1,3}(?:\.[0-9]{1,2})?[a-z]?|[a-z]{1,2}(?:[-.][0-9]{1,2})?|[
 _AND = r"(?:,?\ (?:and|or|&|and/or)\ |,\ ?)"
 _THROUGH = r"(?:\ (?:to|through|thru)\ |\ ?[-—]\ ?)"
 _SHORT_SIGN = r"(?<![.'\w])(?:ss?\.|(?-i:(?:u/)?ss?)(?=\ \d|\ $))"
-_SIGN = rf"(?:§§?|\b(?:(?:sub)?sections?|secs?\.?|articles?|arts?\.?|rules?|{_SHORT_SIGN}))"
+# Elsewhere than in the CFR, a part's number is seldom enough to find it.
+_PART_SIGN = r"(?:(?<=C\.F\.R\.\ )|(?<=CFR\ ))(?:pts?\.?|parts?)"
+_SIGN = rf"(?:§§?|{_PART_SIGN}|\b(?:(?:sub)?sections?|secs?\.?|articles?|arts?\.?|rules?|{_SHORT_SIGN}))"
+_SIGN_ENDINGS = frozenset("§censt")
 _MEMBER = rf"""(?P<number>{_NUMBER})
     (?P<pinpoint>(?:\ ?{_PART}(?:(?:\ ?|{_AND}|{_THROUGH}){_PART}){{0,20}})?)
     (?:,?\ sub(?:d\.|division|section)\ (?P<subdivision>(?:{_PART})+))?"""
@@ -35,7 +38,10 @@ _CUE = re.compile(
 )
 _TITLE_BEFORE = re.compile(rf"(?:{_TITLE_WORD}\ ?)?(?<![\w.,-])(?P<title>{_TITLE})(?:,|\ of(?:\ the)?)?\ *$", _FLAGS)
 _DIVISIONS_AFTER = re.compile(
-    rf"""(?:,?\ et\.?\ seq\.?|,\ inclusive)?
+    rf"""(?:,?\ et\.?\ seq\.?|,\ inclusive|,\ respectively|\ ff?\.)?
+    # The law's name may follow these too, and without it the number would be taken for any law's.
+    (?:,?\ (?:(?:sub)?(?:paragraph|para\.|clause)|subsection|abs\.|satz|(?-i:S\.|Nr\.)|lit\.|al\.|alinéa)
+        \ (?:[0-9]{{1,3}}(?![-.:]?[0-9])|[a-z]\b|(?:{_PART})+)){{0,3}}
     (?:(?:,|\ of)\ (?:title\ (?P<title>{_TITLE})\b|(?:part|division|chapter|article)\ [0-9.]*[0-9]\w?))*""",
     _FLAGS,
 )
@@ -45,6 +51,8 @@ _SUFFIX = re.compile(
 _NOT_A_SECTION = re.compile(
     r" (?:days?|weeks?|months?|years?|percent|hours?|[A-Z][\w.]{0,8} ?\d?[a-z]{0,2} \d+[ ,]|F\. ?(?:\dd|Supp))(?![a-z])"
 )
+_INITIALS = re.compile(r"[A-Z](?:\. ?)?[A-Z]")
+MOST_INITIALS = 5
 _AS_BEFORE = re.compile(r"\b(?:id|ibid)\.?,?(?: at)? ?$", re.IGNORECASE)
 _ONE_PARAGRAPH = rf"\d{{1,3}}(?![-.:]?\d)(?:\ ?{_PART}){{0,3}}"
 _PARAGRAPH = re.compile(
@@ -90,8 +98,10 @@ def _english(text: str, is_name: IsName) -> Iterator[WrittenCitation]:
 
 def _list_from(text: str, first: re.Match[str], previous: WrittenCitation, is_name: IsName) -> list[WrittenCitation]:
     """The citations of the list that begins with this number, if it begins one."""
-    cue = _CUE.search(text, max(previous.end, first.start() - 50), first.start())
-    if not cue and (_belongs_to_next(text, first) or _is_plainly_prose(text, first)):
+    reach = max(previous.end, first.start() - 50)
+    may_have_sign = text[reach : first.start()].rstrip(" .")[-1:].lower() in _SIGN_ENDINGS
+    cue = _CUE.search(text, reach, first.start()) if may_have_sign else None
+    if not cue and (_is_plainly_prose(text, first, is_name) or _belongs_to_next(text, first)):
         return []
     sign = cue["sign"] if cue else ""
     name, title, start = _law_before(text, cue.start() if cue else first.start(), sign, previous, is_name)
@@ -104,6 +114,8 @@ def _list_from(text: str, first: re.Match[str], previous: WrittenCitation, is_na
     elif cue and cue["year"] and name.law and not codes_named(name.law):
         name = name._replace(law=f"{name.law} {cue['year']}")
     level = {"a": "article", "r": "rule"}.get(sign[:1].lower(), "section")
+    if sign[:1].lower() == "p" and first["number"].isalnum():
+        level = "part"
     is_plural = sign.lower().rstrip(".").endswith(("§§", "s")) and sign.lower() not in ("s.", "s", "u/s")
     # In "Article 6 § 1" the sign marks a part of the article.
     paragraph = _PARAGRAPH.match(text, first.end()) if level == "article" else None
@@ -161,12 +173,21 @@ def _needs_no_sign(first: re.Match[str], name: Mention, title: str, is_alone: bo
     return is_worded_as_law and name.is_known and name.start < first.start() and not is_year
 
 
-def _is_plainly_prose(text: str, number: re.Match[str]) -> bool:
+def _is_plainly_prose(text: str, number: re.Match[str], is_name: IsName) -> bool:
     """Most numbers of a long text are, and looking for a name beside each would take seconds."""
-    if number.start() < 200 or not number["number"].isalnum():
+    if number.start() < 200:
         return False
-    before = text[number.start() - 50 : number.start()]
-    return not (re.search(r"[A-Z](?:\. ?)?[A-Z]", before) or LAW_WORD.search(before))
+    # A name reaches as far as the next number that is neither its year nor its volume.
+    before = re.sub(r"\b(?:1[89]|20)\d\d\W*$", "", text[number.start() - 80 : number.start()])
+    beside = [re.split(r"\d", before)[-1]]
+    if not number["number"].isalnum():
+        after = re.sub(r"^, \d{1,2}[A-C]? ", "", text[number.end() : number.end() + 80])
+        beside.append(re.split(r"(?<!title )\d", after, maxsplit=1)[0])
+    elif not LAW_WORD.search(beside[0]):
+        words = re.split(r"[;(\[“\"—]", beside[0])[-1].split()[-MOST_INITIALS:]
+        names = (" ".join(words[start:]).strip(",") for start in range(len(words)))
+        return not any(name.isupper() and (codes_named(name) or is_name(name)) for name in names)
+    return not any(_INITIALS.search(words) or LAW_WORD.search(words) for words in beside)
 
 
 def _belongs_to_next(text: str, number: re.Match[str]) -> bool:

@@ -161,7 +161,8 @@ class _Resolver:
         return self._codes[written.law]
 
     def _one(self, written: WrittenCitation) -> Resolved:
-        numbered = _in_title(self.numbered.ever(written.number, self._codes_for(written)), written)
+        numbered = self.numbered.ever(written.number, self._codes_for(written), is_part=written.level == "part")
+        numbered = _in_title(numbered, written)
         if named := self._named(written.law):
             return self._by_standing(written, _within(numbered, named))._replace(laws=named)
         if not written.law:

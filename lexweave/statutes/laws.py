@@ -183,10 +183,12 @@ def citation_in(law: Law, provision: Provision, ancestors: Sequence[Provision], 
     known, form, jurisdiction = law.known, law.code.citation_form, law.code.jurisdiction
     name = name_in(form) or law.name or jurisdiction.name or jurisdiction.key
     is_grouping = provision.has_children and (provision.level not in UNITS or (known and provision.level == "article"))
-    if is_grouping or provision.level in _DIVISIONS or not provision.number:
-        return _citation_of_division(known.name if known and not form else name, [*ancestors, provision]) + pinpoint
     level = known.title_level if known else "title"
     title = next((above.number for above in ancestors if above.level == level), "")
+    if known and known == codes_named("CFR")[0] and title and provision.level == "part" and not form:
+        return proper_citation(name, provision.number, pinpoint, title, "part", known)
+    if is_grouping or provision.level in _DIVISIONS or not provision.number:
+        return _citation_of_division(known.name if known and not form else name, [*ancestors, provision]) + pinpoint
     if form and (title or "{title}" not in form):
         return filled(form, provision.number.replace("_", "."), pinpoint, title)
     is_title_needed = known or (provision.number.isalnum() and provision.level == "section")

@@ -34,10 +34,11 @@ class Numbered:
         self._begun = {provision.pk for provision in past.reword(read.values())} if past else set(read)
         load_ancestors(read.values(), past)
 
-    def ever(self, number: str, codes: Codes) -> list[Provision]:
+    def ever(self, number: str, codes: Codes, is_part: bool = False) -> list[Provision]:
         found = {pk: node for spelt in spellings(number) for pk, node in self._by_number.get(spelt, {}).items()}
         in_order = (found[pk] for pk in sorted(found, key=self._order.__getitem__))
-        return [provision for provision in in_order if provision.code_id in codes and is_citable(provision)]
+        in_codes = (provision for provision in in_order if provision.code_id in codes)
+        return [node for node in in_codes if (node.level == "part" if is_part else is_citable(node))]
 
     def has_it(self, provision: Provision, number: str) -> bool:
         """On the day in question, whether in force or repealed."""

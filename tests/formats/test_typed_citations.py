@@ -72,6 +72,18 @@ def read(text):
         ("刑法第二百六十四條", ["刑法||264"]),
         ("刑法第一条。《公司法》另有规定。该法第五条，同法第六条", ["刑法||1", "公司法||5", "公司法||6"]),
         ("依照刑法第一条及合同第五条", ["刑法||1", "||5"]),
+        ("§ 14-10-114, 5 C.R.S. (1999)", ["C.R.S.||14-10-114"]),
+        ("§ 14-10-114, 42 U.S.C. § 601", ["||14-10-114", "U.S.C.|42|601"]),
+        ("29 C.F.R. pts. 1910 and 1926", ["C.F.R.|29|1910", "C.F.R.|29|1926"]),
+        ("§ 823 Abs. 1 S. 2 BGB", ["BGB||823"]),
+        ("Art. 6 Abs. 1 GG", ["GG||6"]),
+        ("Section 2310, paragraph 2, of the Probate Code", ["Probate Code||2310"]),
+        ("Sections 1 and 2, respectively, of the Probate Code", ["Probate Code||1", "Probate Code||2"]),
+        ("Section 2310 in the Probate Code", ["Probate Code||2310"]),
+        ("Section 2310 (Probate Code)", ["Probate Code||2310"]),
+        ("Section 30-3-5 (Ala. 1975)", ["Ala. 1975||30-3-5"]),
+        ("Section 12 (Governing Law)", ["||12"]),
+        ("Section 12 (Conflict of laws)", ["||12"]),
         ("age 10", []),
         ("刑法264条", ["刑法||264"]),
         ("根据刑法第二十五、二十六条和第六十七条第3款", ["刑法||25", "刑法||26", "刑法||67第三款"]),
@@ -107,3 +119,18 @@ def test_which_code_a_name_means(name, expected):
 
 def test_a_key_of_two_letters_may_be_a_country():
     assert [american_key(key) for key in ("US_UT_2014", "utah", "ca", "in")] == ["us-ut", "us-ut", "", ""]
+
+
+@pytest.mark.parametrize(
+    "text", ["42 USC 1983", "see 42 U.S.C. 1983", "AS 25.05.171", "NMSA 1978 30-31-23", "14-2-106(1), C.R.S."]
+)
+def test_a_citation_without_a_sign_is_read_far_into_a_text(text):
+    short = read(f"The court then relied on ({text}) and no more.")
+    assert len(short) == 1
+    assert read("The facts follow. " * 20 + f"The court then relied on ({text}) and no more.") == short
+
+
+def test_no_name_is_sought_beside_the_numbers_of_a_table():
+    sought = []
+    assert read_citations("Total Amount Due 12.50 Net 3.4 or 7\n" * 2000, lambda name: sought.append(name)) == []
+    assert len(sought) < 1000

@@ -109,3 +109,16 @@ def test_a_citation_of_a_version_uses_that_versions_numbers(db):
     assert [found.number for found in cited_by_hand("《民事诉讼法》第1条")] == ["1"]
     found = look_up("《民事诉讼法》（1991年）第1条")
     assert (found.provisions, found.missing, len(found.possible)) == ([], ["民事诉讼法（1991年）"], 1)
+
+
+def test_a_part_of_the_cfr_is_no_section(db, cli):
+    rows = [node("t29", None, "", "us", level="title", number="29", code="CFR")]
+    rows += [node("p1910", "t29", "", "us", level="part", number="1910", code="CFR")]
+    import_code([source([*rows, section("us", "CFR", "1910.12", "p1910"), section("us", "CFR", "5", "p1910")])])
+    cited = cli("cite", "29 C.F.R. pt. 1910", "29 CFR Part 1910.12", "29 C.F.R. pt. 5", "40 C.F.R. pt. 1910")
+    assert [(row["id"], row["citation"]) for row in cited] == [
+        ("p1910", "29 C.F.R. pt. 1910"),
+        ("p1910/1910.12", "29 C.F.R. § 1910.12"),
+        (None, "29 C.F.R. pt. 5"),
+        (None, "40 C.F.R. pt. 1910"),
+    ]
