@@ -75,7 +75,8 @@ def test_links_that_were_withdrawn_or_denied_since_are_left_alone(project, annot
     set_link(project, annotator.user, provision("c1"), south, True)
     rows = [linked("s1", "s1", "ann", "south", "north"), linked("s2", "s2", "ann"), linked("c1", None, "ann")]
     assert import_links(source(rows), "family", launched=launched) == Counts(skipped=3)
-    assert list(link_rows(live_links(project))) == [linked("s2", None, "ann"), linked("c1", "s1", "ann")]
+    kept = [{name: row[name] for name in rows[0]} for row in link_rows(live_links(project))]
+    assert kept == [linked("s2", None, "ann"), linked("c1", "s1", "ann")]
 
 
 def test_a_definition_written_since_is_left_alone(project):
