@@ -11,6 +11,7 @@ from lexweave.formats.codes.numerals import chinese_designation
 from lexweave.ml.text.tokens import HAN
 
 _YEAR = r"(?<!\d)(?:1[89]|20)\d\d(?!\d)"
+_CALIFORNIA_KEY = re.compile(r"us[-_ ]ca\W*$", re.IGNORECASE)
 _SILENT = {"the", "of", "and", "ann", "annotated", "official", "wests", "vernons", "mckinneys", "deerings", "burns"}
 _SILENT |= {"serv"}
 _GENERIC = {"code", "codes", "law", "laws", "stat", "stats", "statute", "statutes", "st", "rev", "revised", "gen"}
@@ -60,7 +61,8 @@ def is_chinese(name: str) -> bool:
 def name_key(name: str) -> str:
     """The same for all spellings of a name."""
     if not is_chinese(name):
-        key = "".join(_words(name))
+        # Run together, the key us-ca would be the U.S.C.A.
+        key = ("-" if _CALIFORNIA_KEY.match(name) else "").join(_words(name))
         return _SHORT.get(key, key)
     key = re.sub("^(?:我国|中国)", "", "".join(_words(law_name(name))))
     return _CHINESE_SHORT.get(key, key)

@@ -122,3 +122,14 @@ def test_a_part_of_the_cfr_is_no_section(db, cli):
         (None, "29 C.F.R. pt. 5"),
         (None, "40 C.F.R. pt. 1910"),
     ]
+
+
+def test_the_key_of_california_is_not_the_annotated_us_code(codes):
+    expected = {
+        "us-ca § 1983": [],
+        "us-ca:1983": [],
+        "U.S.C.A. § 2310": [],
+        "42 U.S.C.A. § 1983": ["t42/1983"],
+        "US_CA § 2310": ["Family Code/2310", "Labor Code/2310"],
+    }
+    assert {typed: [found.key for found in cited_by_hand(typed)] for typed in expected} == expected
