@@ -26,6 +26,12 @@ _LEAD = "根据|依照|依据|按照|参照|违反了?|触犯了?|符合|构成|
 _ANY_LEAD = re.compile(rf"(?:^|{_LEAD}|适用|实施|具有|具备|认定为|[和及与或依按据见照的了是在于犯以对为有])$")
 _SAME_LAW = re.compile(r"(?:(?<![合基日])[本该同此]法|[本该同](?:法典|解释|司法解释|条例|规定))$")
 PRIVATE_PAPER = re.compile(r"(?:合同|协议书?|章程|条款|保单|保险单|判决书?|裁定书?|规约|制度)[》”]?的?中?$")
+# 德国《刑法》 is not 《刑法》.
+_ABROAD = re.compile(
+    r"""(?P<where>[德法美英韩泰]国|日本|俄罗斯(?:联邦)?|前?苏联|意大利|西班牙|葡萄牙|瑞士|瑞典|奥地利|荷兰|加拿大
+    |澳大利亚|新加坡|印度|越南|巴西|中华民国|(?:台湾|香港|澳门)(?:地区|特别行政区|特区)?)的?(?:现行)?$""",
+    re.VERBOSE,
+)
 _VERSION = re.compile(
     r"""(?P<before>(?:19|20)\d\d)年?的?(?:修[正订]的)?《[^《》]{1,80}》$
     | [（(](?P<after>(?:19|20)\d\d)年?(?:修[正订改]本?|版)?[）)]》?$""",
@@ -55,8 +61,7 @@ def chinese_citations(text: str, is_name: IsName) -> Iterator[WrittenCitation]:
         elif titles:
             law = last_named
         if name:
-            version = _VERSION.search(before)
-            years[name] = int(version["before"] or version["after"]) if version else None
+            years[name] = _version_year(before, length)
         done = found.end()
         pinpoint = re.sub(r"\d+", lambda digits: numeral(int(digits[0]), "一"), found["pinpoint"])
         # A contract numbers its clauses 第3-2条, and no range runs backwards.
@@ -79,6 +84,14 @@ def chinese_citations(text: str, is_name: IsName) -> Iterator[WrittenCitation]:
                 yield cited._replace(last=number) if joint and joint in "至到~～－-" else cited
 
 
+def _version_year(before: str, name_length: int) -> int | None:
+    if version := _VERSION.search(before):
+        return int(version["before"] or version["after"])
+    # As in 1979年刑法, without brackets.
+    year = re.search(r"((?:19|20)\d\d)年的?$", before[: len(before) - name_length])
+    return int(year[1]) if year else None
+
+
 def name_at_end(words: str, is_name: IsName) -> str:
     """合同法 is not what 劳动合同法 means, so a name must follow a word that leads up to one."""
     endings = (words[start:] for start in range(len(words)) if _ANY_LEAD.search(words[:start]))
@@ -88,10 +101,14 @@ def name_at_end(words: str, is_name: IsName) -> str:
 def _law_before(before: str, is_name: IsName) -> tuple[str, int]:
     """Its name, and how far back that begins."""
     if bracketed := _BRACKETED.search(before):
+        if abroad := _ABROAD.search(before, 0, bracketed.start()):
+            return abroad["where"] + bracketed["title"], len(abroad[0] + bracketed[0])
         return bracketed["title"], len(bracketed[0])
     if not (bare := _BARE.search(before)) or _SAME_LAW.search(bare["name"]):
         return "", 0
     words = bare["name"]
+    if before[: bare.start()][-1:].isdigit() and is_name(dated := re.sub("^年的?", "", words)):
+        return dated, len(bare[0]) - len(words) + len(dated)
     if name := name_at_end(words, is_name):
         return name, len(bare[0]) - len(words) + len(name)
     name = re.split(_LEAD, words)[-1]

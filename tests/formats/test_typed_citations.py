@@ -89,6 +89,9 @@ def read(text):
         ("根据刑法第二十五、二十六条和第六十七条第3款", ["刑法||25", "刑法||26", "刑法||67第三款"]),
         ("《中华人民共和国刑法》第一百三十三条之一", ["中华人民共和国刑法||133-1"]),
         ("依照劳动合同法第十条至第十二条", ["劳动合同法||10..12"]),
+        ("参见德国《刑法》第264条", ["德国刑法||264"]),
+        ("我国台湾地区《刑法》第264条", ["台湾地区刑法||264"]),
+        ("我国《刑法》第264条", ["刑法||264"]),
         ("他提出三条意见", []),
     ],
 )
@@ -134,3 +137,8 @@ def test_no_name_is_sought_beside_the_numbers_of_a_table():
     sought = []
     assert read_citations("Total Amount Due 12.50 Net 3.4 or 7\n" * 2000, lambda name: sought.append(name)) == []
     assert len(sought) < 1000
+
+
+@pytest.mark.parametrize(("text", "year"), [("1979年刑法第151条", 1979), ("2019年被告人违反刑法第151条", None)])
+def test_a_year_just_before_a_name_is_its_version(text, year):
+    assert [(cited.law, cited.year) for cited in read_citations(text, "刑法".__eq__)] == [("刑法", year)]
