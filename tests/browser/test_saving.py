@@ -122,7 +122,7 @@ def test_a_change_that_the_first_release_left_waiting_is_sent(page):
     page.goto("/")
     (row,) = wait_for(page.rows)
     assert (row["tags"], row["flagged"], row["note"]) == (["marriage", "age"], True, "Ask about this.")
-    assert row["passages"] == [{"tag": "age", "quote": "Marriage"}]
+    assert [(passage["tag"], passage["quote"]) for passage in row["passages"]] == [("age", "Marriage")]
 
 
 def test_a_browser_with_no_room_says_so_and_still_sends(page, network):

@@ -52,7 +52,7 @@ def test_two_admins_who_saw_the_same_model_do_not_both_change_it(transactional_d
 def test_sharing_one_query_into_two_data_sets_makes_one_case(transactional_db, analyst):
     datasets = [Dataset.objects.create(name=name) for name in "ab"]
     for round in range(ROUNDS):
-        query = analyst.user.queries.create(fact=f"Facts {round}.", answer={})
+        query = analyst.user.queries.create(fact=f"Facts {round}.", answer={"statutes": [], "near_misses": []})
         at_once(*(unless_refused(share_query, query, dataset, ["a:1"], []) for dataset in datasets))
         assert Case.objects.filter(fact=query.fact).count() == 1
 
@@ -75,7 +75,7 @@ def test_a_case_that_is_shared_during_a_deletion_is_kept_or_refused(transactiona
     for round in range(ROUNDS):
         import_cases([source(CASES)], f"round {round}")
         dataset = Dataset.objects.get(name=f"round {round}")
-        query = analyst.user.queries.create(fact=f"Facts {round}.", answer={})
+        query = analyst.user.queries.create(fact=f"Facts {round}.", answer={"statutes": [], "near_misses": []})
         sharing = unless_refused(share_query, query, dataset, ["a:1"], [])
         was_shared, was_deleted = at_once(sharing, unless_refused(delete_dataset, dataset))
         assert was_deleted
