@@ -35,6 +35,9 @@ class ProvisionRow:
     history: str = field(default="", compare=False)
     # `edition` is the day on which the file was made or released, which says only in which year it was law.
     is_edition_a_timestamp: bool = False
+    # The file in which it begins and its page there, if that file has pages.
+    file: str = field(default="", compare=False)
+    page: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

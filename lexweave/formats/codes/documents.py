@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from lexweave.formats.codes.accounting import Ledger
+
 # The levels that hold the words of the law, and that courts cite.
 UNITS = frozenset(["section", "article", "rule", "条"])
 
@@ -19,6 +21,8 @@ class Node:
     id: str = ""
     # The publisher's history notes and source credits.
     history: list[str] = field(default_factory=list)
+    # Where it begins in a file that has pages. The first is 1.
+    page: int = 0
 
 
 @dataclass
@@ -48,3 +52,10 @@ class Findings:
     quoted: list[str] = field(default_factory=list)
     # History notes and source credits that are kept apart from the text.
     history_notes: int = 0
+    words: Ledger = field(default_factory=Ledger)
+    # What a reader is unsure of, each with its file.
+    warnings: list[str] = field(default_factory=list)
+
+    def leave_out(self, reason: str, text: str) -> None:
+        self.left_out[reason] += 1
+        self.words.leave_out(reason, text)

@@ -41,6 +41,7 @@ class Heading:
     rank: int = 0
     # Source credits that stand among the notes after its text.
     history: list[str] = field(default_factory=list)
+    page: int = 0
 
 
 def named_heading(line: str) -> Heading | None:

@@ -24,6 +24,16 @@ class Line:
     rank: int = 0
     # The words in bold with which it opens.
     bold: str = ""
+    # In a file that has pages. The first is 1.
+    page: int = 0
+    # How the file sets it, where that differs from its body text: a size, a font, a style or a class. Lines of one
+    # style tend to be of one kind.
+    style: str = ""
+    is_centred: bool = False
+    # A heading that the file prints beside this line, in the margin.
+    caption: str = ""
+    # A footnote or a source credit, which belongs to the provision above it but not to its text.
+    is_note: bool = False
 
 
 def plain_lines(text: str) -> list[Line]:

@@ -73,7 +73,7 @@ def _headings(lines: Sequence[Line], own: Heading | None) -> dict[int, Heading]:
         if heading is None and line.rank and line.text and not is_note_label(line.text):
             heading = Heading(UNNAMED, "", line.text)
         if heading and (heading.level in UNITS or len(line.text) <= LONGEST_HEADING):
-            heading.rank = line.rank
+            heading.rank, heading.page = line.rank, line.page
             heading.is_bare &= not (line.rank or (own and own.number == heading.number))
             found[at] = heading
     found = _without(found, sifting.list_numbers(found))
