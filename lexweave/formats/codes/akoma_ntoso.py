@@ -7,6 +7,7 @@ from lexweave.formats.codes.akoma_ntoso_history import Notes, expression_date, i
 from lexweave.formats.codes.documents import Document, Findings
 from lexweave.formats.codes.hierarchy import Hierarchy
 from lexweave.formats.codes.markup import Dialect, Element, first_at, name_of, words_at
+from lexweave.formats.codes.reader import xml_reader
 
 LEVELS = frozenset(
     [
@@ -101,3 +102,6 @@ def _attribute(act: Element, path: str, name: str) -> str:
 
 def _editorial(element: Element) -> str | None:
     return "source credits" if element.get("name") == "sourceCredit" else EDITORIAL.get(name_of(element))
+
+
+READER = xml_reader("Akoma Ntoso", lambda file: file.root_name == "akomaNtoso", read_akoma_ntoso)

@@ -5,6 +5,7 @@ from lexweave.formats.codes.documents import Document, Findings, Node
 from lexweave.formats.codes.files import Files
 from lexweave.formats.codes.headings import named_heading
 from lexweave.formats.codes.markup import Dialect, Element, Flow, first_at, name_of, parse_xml, plain_words, words_at
+from lexweave.formats.codes.reader import Reader
 from lexweave.formats.provisions import MAX_DEPTH
 from lexweave.formats.sources import Source
 
@@ -63,3 +64,10 @@ def _node(source: Source, element: Element, files: Files, findings: Findings, de
         flow.add_text(child.tail)
     node.lines, node.history = flow.lines(), flow.history
     return node
+
+
+READER = Reader(
+    "DC library",
+    lambda file: "dccouncil" in file.root_tag or "open.law" in file.root_tag,
+    lambda file: read_dc_library(file.source, file.xml, file.files),
+)

@@ -3,37 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from lexweave.errors import InvalidInput
-from lexweave.formats.codes import html
-from lexweave.formats.codes.akoma_ntoso import read_akoma_ntoso
 from lexweave.formats.codes.assembly import assemble, edition_in_name, sources_named
-from lexweave.formats.codes.dc_library import read_dc_library
 from lexweave.formats.codes.documents import Document, Findings
-from lexweave.formats.codes.files import WORD_PART, WORKBOOK_PART, Files, is_index, natural_order
-from lexweave.formats.codes.markdown import Line, markdown_lines, plain_lines
-from lexweave.formats.codes.markup import name_of, parse_xml
+from lexweave.formats.codes.files import Files, is_index, natural_order
 from lexweave.formats.codes.prose import Prose, read_prose
+from lexweave.formats.codes.reader import LawFile, Lines, NotLaw
+from lexweave.formats.codes.registry import reader_of
 from lexweave.formats.codes.rows import Rows
-from lexweave.formats.codes.state_decoded import read_state_decoded
-from lexweave.formats.codes.uslm import read_uslm
-from lexweave.formats.codes.word import word_lines
-from lexweave.formats.provisions import ProvisionRow, read_provisions
-from lexweave.formats.reading import Columns, decoded
+from lexweave.formats.provisions import ProvisionRow
+from lexweave.formats.reading import Columns
 from lexweave.formats.sources import Source
 from lexweave.formats.tables import MissingColumns
-from lexweave.formats.zips import ZIP_MAGIC, open_zip
 from lexweave.ml.monitor import SILENT, Monitor
 
-ROW_SUFFIXES = ("json", "jsonl", "ndjson", "csv", "tsv")
-MARKDOWN_SUFFIXES = ("md", "markdown")
-UNREAD_SUFFIXES = ("pdf", "doc", "rtf", "png", "jpg", "jpeg", "gif", "svg", "css", "js", "xsd", "xsl", "dtd", "py")
-
-
-class NotLaw(InvalidInput):
-    """In a folder or a zip, such a file is skipped."""
+__all__ = ["NotLaw", "Reading", "read_code"]
 
 
 @dataclass
@@ -99,69 +85,22 @@ class _Reader:
 
     def read(self, source: Source, was_named: bool) -> str:
         """Returns the name of its format."""
-        name = source.name
-        suffix = name.lower().removesuffix(".gz").rpartition(".")[2]
-        if suffix in UNREAD_SUFFIXES:
-            raise NotLaw(f"{name}: .{suffix} files are not read; save the law as text or as .docx.")
-        content = self.files.read(source)
-        if content.startswith(ZIP_MAGIC):
-            archive = open_zip(name, content)
-            if WORD_PART in archive.namelist():
-                return self._add_prose("Word", name, word_lines(name, archive, self.findings), was_named)
-            if WORKBOOK_PART not in archive.namelist():
-                raise NotLaw(f"{name}: a zip that is itself packed is not opened.")
-            return self._add_rows(source, content)
-        # Enough to see the first characters in any encoding.
-        opening = content[:4000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-        if opening.startswith(b"<") and suffix not in MARKDOWN_SUFFIXES:
-            is_html = suffix in ("html", "htm") or re.search(rb"<html|<!doctype html", opening, re.IGNORECASE)
-            return self._add_html(name, content, was_named) if is_html else self._add_xml(source, content)
-        if suffix in ROW_SUFFIXES or re.match(rb"\[?\s*{", opening):
-            return self._add_rows(source, content)
-        try:
-            text = decoded(name, content)
-        except InvalidInput as error:
-            raise NotLaw(str(error)) from error
-        if suffix not in MARKDOWN_SUFFIXES and not opening.startswith(b"["):
-            with suppress(MissingColumns):
-                return self._add_rows(source, content)
-            return self._add_prose("text", name, plain_lines(text), was_named)
-        title, lines = markdown_lines(text)
-        return self._add_prose("Markdown", name, lines, was_named, title)
-
-    def _add_rows(self, source: Source, content: bytes) -> str:
-        self.reading.rows += read_provisions(source.holding(content), *self._defaults, self._columns)
-        return "rows"
-
-    def _add_xml(self, source: Source, content: bytes) -> str:
-        root = parse_xml(source.name, content)
-        if "/uslm" in str(root.tag):
-            format, document = "USLM", read_uslm(source.name, root, self.findings)
-        elif name_of(root) == "akomaNtoso":
-            format, document = "Akoma Ntoso", read_akoma_ntoso(source.name, root, self.findings)
-        elif "dccouncil" in str(root.tag) or "open.law" in str(root.tag):
-            format, document = "DC library", read_dc_library(source, root, self.files)
-        elif root.tag == "law":
-            format, document = "State Decoded", read_state_decoded(source.name, root, self.findings)
+        file = LawFile(source, self.files, self._defaults, self._columns)
+        reader = reader_of(file)
+        content = reader.read(file)
+        if isinstance(content, Document):
+            self.documents.append(content)
+        elif isinstance(content, Lines):
+            self._add_prose(file.name, content, was_named)
         else:
-            raise NotLaw(f"{source}: <{name_of(root)}> is not USLM, Akoma Ntoso, State Decoded or DC library XML.")
-        self.documents.append(document)
-        return format
+            self.reading.rows += content
+        return reader.name
 
-    def _add_html(self, name: str, content: bytes, was_named: bool) -> str:
-        root = html.parse_html(name, decoded(name, content))
-        if html.is_cic(root):
-            self.documents.append(html.read_cic(name, root, self.findings))
-            return "Code Improvement Commission"
-        lines = [line for text in html.html_lines(root, self.findings) for line in (Line(text.strip()), Line(""))]
-        return self._add_prose("HTML", name, lines, was_named)
-
-    def _add_prose(self, format: str, name: str, lines: Sequence[Line], was_named: bool, title: str = "") -> str:
-        prose = read_prose(name, lines, self.findings, title, is_index(name))
+    def _add_prose(self, name: str, content: Lines, was_named: bool) -> None:
+        prose = read_prose(name, content.lines, self.findings, content.title, is_index(name))
         # A README has headings too, but none with a number.
         if not any(was_named or heading.number for heading in prose.headings):
             raise NotLaw(
                 f'{name}: no heading such as "Chapter 2", "§ 12-3" or "第一条", nor a table with "id" and "text".'
             )
         self.prose.append(prose)
-        return format

@@ -3,6 +3,7 @@
 from lexweave.errors import InvalidInput
 from lexweave.formats.codes.documents import Document, Findings, Node
 from lexweave.formats.codes.markup import Dialect, Element, Flow, plain_words, tidy, words_at
+from lexweave.formats.codes.reader import xml_reader
 
 
 def read_state_decoded(source: str, root: Element, findings: Findings) -> Document:
@@ -26,3 +27,6 @@ def read_state_decoded(source: str, root: Element, findings: Findings) -> Docume
 def _marker(section: Element) -> str:
     prefix = section.get("prefix", "").strip()
     return f"{prefix}." if prefix.isalnum() else prefix
+
+
+READER = xml_reader("State Decoded", lambda file: file.root_tag == "law", read_state_decoded)

@@ -5,6 +5,7 @@ import re
 from lexweave.formats.codes.documents import Document, Findings
 from lexweave.formats.codes.hierarchy import Hierarchy
 from lexweave.formats.codes.markup import Dialect, Element, first_at, name_of, plain_words, words_at
+from lexweave.formats.codes.reader import xml_reader
 
 US_CODE = "USC"
 LEVELS = frozenset(
@@ -80,3 +81,6 @@ def _history(element: Element) -> list[str]:
 
 def _editorial(element: Element) -> str | None:
     return "marks of footnotes" if "footnoteRef" in element.get("class", "") else EDITORIAL.get(name_of(element))
+
+
+READER = xml_reader("USLM", lambda file: "/uslm" in file.root_tag, read_uslm)

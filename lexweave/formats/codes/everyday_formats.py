@@ -1,0 +1,71 @@
+"""The readers of formats that were not made for law: Word, web pages, tables, Markdown and text."""
+
+import re
+
+from lexweave.formats.codes import html
+from lexweave.formats.codes.files import WORD_PART, WORKBOOK_PART
+from lexweave.formats.codes.markdown import Line, markdown_lines, plain_lines
+from lexweave.formats.codes.reader import MARKDOWN_SUFFIXES, LawFile, Lines, Reader
+from lexweave.formats.codes.word import word_lines
+from lexweave.formats.provisions import ProvisionRow
+from lexweave.formats.tables import MissingColumns
+
+ROW_SUFFIXES = ("json", "jsonl", "ndjson", "csv", "tsv")
+
+
+def _read_word(file: LawFile) -> Lines:
+    return Lines(word_lines(file.name, file.archive, file.findings))
+
+
+def _read_html(file: LawFile) -> Lines:
+    paragraphs = html.html_lines(file.html, file.findings)
+    return Lines([line for text in paragraphs for line in (Line(text.strip()), Line(""))])
+
+
+def _is_text(file: LawFile) -> bool:
+    return not file.is_zip and not file.is_markup
+
+
+def _is_markdown(file: LawFile) -> bool:
+    return _is_text(file) and (file.suffix in MARKDOWN_SUFFIXES or file.opening.startswith(b"["))
+
+
+def _is_rows(file: LawFile) -> bool:
+    if not _is_text(file):
+        return file.has_part(WORKBOOK_PART)
+    if file.suffix in ROW_SUFFIXES or re.match(rb"\[?\s*{", file.opening):
+        return True
+    if _is_markdown(file) or not file.text:
+        return False
+    # Under any other name, only its header tells a table from text.
+    try:
+        return file.rows is not None
+    except MissingColumns:
+        return False
+
+
+def _read_rows(file: LawFile) -> list[ProvisionRow]:
+    for row in file.rows:
+        file.findings.words.enter(f"{row.heading} {row.text}")
+    return file.rows
+
+
+def _read_markdown(file: LawFile) -> Lines:
+    title, lines = markdown_lines(file.text)
+    return Lines(lines, title)
+
+
+def _read_text(file: LawFile) -> Lines:
+    return Lines(plain_lines(file.text))
+
+
+WORD = Reader("Word", lambda file: file.has_part(WORD_PART), _read_word)
+CIC = Reader(
+    "Code Improvement Commission",
+    lambda file: file.is_html and html.is_cic(file.html),
+    lambda file: html.read_cic(file.name, file.html, file.findings),
+)
+HTML = Reader("HTML", lambda file: file.is_html, _read_html)
+ROWS = Reader("rows", _is_rows, _read_rows)
+MARKDOWN = Reader("Markdown", _is_markdown, _read_markdown)
+TEXT = Reader("text", _is_text, _read_text)
