@@ -1,22 +1,23 @@
 """The one way in for rows: JSON Lines, JSON, CSV or xlsx, gzipped or not."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
-import charset_normalizer
+import chardet
 
 from lexweave.errors import InvalidInput
 from lexweave.formats.json_rows import json_records
 from lexweave.formats.record import Record, column_name
-from lexweave.formats.sources import Source
+from lexweave.formats.sources import MAX_FILE_BYTES, Source
 from lexweave.formats.tables import csv_records, xlsx_records
 from lexweave.formats.zips import ZIP_MAGIC
 
 # From a field to what the file calls it.
 Columns = Mapping[str, str]
 # What Windows and spreadsheets write in the languages that Lexweave reads.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "gb18030"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030"]
 
 
 def read_records(source: Source, columns: Collection[str]) -> Iterator[Record]:
@@ -31,9 +32,12 @@ def read_records(source: Source, columns: Collection[str]) -> Iterator[Record]:
 
 
 def decoded(name: str, content: bytes) -> str:
-    if (text := charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS).best()) is None:
-        raise InvalidInput(f"{name}: not text in a known encoding; save it as UTF-8.")
-    return str(text)
+    # A file's first accent may come after the 200,000 bytes that chardet looks at by default.
+    encoding = chardet.detect(content, max_bytes=MAX_FILE_BYTES, include_encodings=ENCODINGS)["encoding"]
+    with suppress(UnicodeDecodeError):
+        if encoding:
+            return content.decode(encoding)
+    raise InvalidInput(f"{name}: not text in a known encoding; save it as UTF-8.")
 
 
 def mapped_records(
