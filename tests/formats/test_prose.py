@@ -125,7 +125,7 @@ def test_the_files_of_a_folder_read_on_from_each_other_in_natural_order():
     ]
     alone, together = read_code([source(files["c/10.md"], "10.md")], "north"), read_code([zipped(files)], "north")
     assert alone.rows[0].id == together.rows[-1].id == "north/section-5-10"
-    assert ".pdf files are not read" in together.findings.skipped[0]
+    assert "a damaged PDF" in together.findings.skipped[0]
 
 
 def test_a_table_is_read_by_its_own_column_names_and_needs_no_ids():

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from unicodedata import normalize
 
 from lexweave.formats.provisions import ProvisionRow
 from lexweave.ml.text.tokens import HAN
@@ -45,6 +46,13 @@ class Ledger:
 
     def enter(self, text: str) -> None:
         self._unsettled.update(words_in(text))
+
+    def rejoin(self, pieces: str, text: str) -> None:
+        """For words that were entered in pieces, as "ac" and "tion". It does nothing if the letters differ."""
+        before, after = words_in(pieces), words_in(text)
+        if before != after and normalize("NFKC", "".join(before)) == normalize("NFKC", "".join(after)):
+            self._unsettled.subtract(before)
+            self._unsettled.update(after)
 
     def leave_out(self, reason: str, text: str) -> None:
         self._left_out.setdefault(reason, Counter()).update(words_in(text))

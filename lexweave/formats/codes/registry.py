@@ -1,9 +1,10 @@
 """The formats of codes. The first reader that recognises a file reads it."""
 
 from lexweave.formats.codes import akoma_ntoso, dc_library, everyday_formats, state_decoded, uslm
+from lexweave.formats.codes.pdf import reading as pdf
 from lexweave.formats.codes.reader import LawFile, NotLaw, Reader
 
-UNREAD_SUFFIXES = ("pdf", "doc", "rtf", "png", "jpg", "jpeg", "gif", "svg", "css", "js", "xsd", "xsl", "dtd", "py")
+UNREAD_SUFFIXES = ("doc", "rtf", "png", "jpg", "jpeg", "gif", "svg", "css", "js", "xsd", "xsl", "dtd", "py")
 XML_READERS = (
     uslm.READER,
     akoma_ntoso.READER,
@@ -11,6 +12,7 @@ XML_READERS = (
     state_decoded.READER,
 )
 READERS = (
+    pdf.READER,
     everyday_formats.WORD,
     *XML_READERS,
     everyday_formats.CIC,
