@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from lexweave.formats.codes.documents import Findings
 from lexweave.formats.codes.pdf.columns import Block
@@ -53,7 +54,7 @@ def _is_close(rows: Sequence[Row]) -> bool:
     """Of one size, and with no room for a rule between them."""
     return all(
         abs(row.size - above.size) < 0.6 and row.baseline - above.baseline < 1.9 * row.size
-        for above, row in zip(rows, rows[1:], strict=False)
+        for above, row in pairwise(rows)
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from lexweave.formats.codes.pdf.pages import CHINESE
 
@@ -26,7 +27,7 @@ class Vocabulary:
             head = _parts(words.pop())[-1] if is_broken else ""
             for parts in map(_parts, words):
                 self._words.update(parts)
-                self._compounds.update(zip(parts, parts[1:], strict=False))
+                self._compounds.update(pairwise(parts))
         self._first_parts = Counter(first for first, _ in self._compounds)
         # A file that is set without hyphenation breaks its lines only at real hyphens.
         syllables = sum(first + second in self._words for first, second in broken)

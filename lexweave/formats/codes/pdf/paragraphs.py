@@ -8,7 +8,13 @@ from lexweave.formats.codes.pdf.pages import CHINESE, Font, Row, usual_leading
 
 _ENDED = re.compile(r"""([.:;!?。：；！？—–\]]|--)[)\]”"’»]*$|[;,] (and|or|et|ou|und|oder|y|o)$""")
 _LIST_MARKER = re.compile(
-    r"""[\[“"‘]*([(（]\w{1,6}[)）]|\w{1,2}[.)]\s|[ivx]{1,5}[.)]\s|[•·–—-]\s|[一二三四五六七八九十]+、)"""
+    r"""[\[“"‘]*(
+        [(（]\w{1,6}[)）]
+        | (\w{1,2}|[ivx]{1,5})[.)]\s
+        | [•·–—-]\s
+        | [一二三四五六七八九十]+、
+    )""",
+    re.VERBOSE,
 )
 _DESIGNATION = re.compile(
     r"""[\[“"]*(
