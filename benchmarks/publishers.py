@@ -90,7 +90,8 @@ def sections_in(rows: Sequence[ProvisionRow]) -> list[ProvisionRow]:
     def is_scheduled(row: ProvisionRow) -> bool:
         return row.level in SCHEDULES or (row.parent in by_id and is_scheduled(by_id[row.parent]))
 
-    return [row for row in rows if row.level in UNITS and not is_scheduled(row)]
+    # 附则 has the level of a schedule, but its articles are numbered with the rest.
+    return [row for row in rows if row.level == "条" or (row.level in UNITS and not is_scheduled(row))]
 
 
 def first_number(row: ProvisionRow) -> str:
