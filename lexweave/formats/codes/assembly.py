@@ -41,8 +41,8 @@ def assemble(files: Sequence[Prose]) -> Iterator[Document]:
         for file in own:
             _read_on(file, whole, outline)
         nodes = whole.children = outline.nodes
-        if not code and whole.lines:
-            nodes = [Node("preamble", lines=whole.lines), *nodes]
+        if not code and (whole.lines or whole.history):
+            nodes = [Node("preamble", lines=whole.lines, history=whole.history), *nodes]
         source, day = sources_named([file.source for file in own]), _stated_day(own)
         yield Document(source, [whole] if code else nodes, "", code, edition, effective=day)
 
@@ -73,6 +73,7 @@ def sources_named(sources: Sequence[str]) -> str:
 
 def _read_on(file: Prose, whole: Node, outline: Outline) -> None:
     node = whole
+    whole.history += file.notes
     for piece in file.pieces:
         if isinstance(piece, str):
             node.lines.append(piece)

@@ -42,6 +42,10 @@ class Heading:
     # Source credits that stand among the notes after its text.
     history: list[str] = field(default_factory=list)
     page: int = 0
+    # The levels that this file nests inside its level.
+    inner_levels: frozenset[str] = frozenset()
+    # An unnumbered heading over a few sections.
+    is_cross_heading: bool = False
 
 
 def named_heading(line: str) -> Heading | None:

@@ -1,7 +1,8 @@
 """From headings in reading order to a tree. Codes nest their levels in different orders, so the text decides."""
 
-from lexweave.formats.codes.documents import Node
+from lexweave.formats.codes.documents import UNITS, Node
 from lexweave.formats.codes.headings import Heading
+from lexweave.formats.codes.labels import ATTACHMENTS, CLOSING_PROVISIONS
 from lexweave.formats.codes.numerals import CHINESE_LEVELS
 
 # Of the levels in one of these, an earlier one never lies inside a later one.
@@ -11,7 +12,7 @@ ORDERS = (
     ("division", "subdivision"),
     CHINESE_LEVELS,
 )
-AT_THE_TOP = ("schedule", "annex", "appendix")
+AT_THE_TOP = (*ATTACHMENTS, *CLOSING_PROVISIONS)
 # Of headings without a level of their own.
 UNNAMED = "division"
 
@@ -36,7 +37,13 @@ class Outline:
 
 def _closes(heading: Heading, node: Node, earlier: Heading) -> bool:
     level = heading.level
-    if level in AT_THE_TOP or earlier.level == "条":
+    if level in AT_THE_TOP or earlier.level in ("条", "preamble", "paragraph") or earlier.words == "序言":
+        return True
+    if earlier.is_cross_heading:
+        return level not in (*UNITS, "paragraph")
+    if heading.is_cross_heading:
+        return earlier.level in UNITS and earlier.level in heading.inner_levels
+    if earlier.level in heading.inner_levels and earlier.number:
         return True
     if level == earlier.level and (level != UNNAMED or (heading.number and earlier.number)):
         return True

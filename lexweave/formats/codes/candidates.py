@@ -1,0 +1,125 @@
+"""Every line that could be a numbered heading, with its shape and what speaks for or against it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from lexweave.formats.codes.designations import Designation, designation_of, form_of
+from lexweave.formats.codes.documents import UNITS
+from lexweave.formats.codes.headings import LONGEST_HEADING
+from lexweave.formats.codes.markdown import Line
+from lexweave.formats.codes.numbering import Number, parse_number
+from lexweave.formats.codes.paragraphs import WRAPPED, breaks_off
+
+# What a line adds to a run of numbers. A doubtful one is taken only as the next number, and an unlikely one only
+# where it fills a gap.
+MARKED, PLAIN, DOUBTFUL, UNLIKELY = 2.0, 1.0, 0.1, -0.1
+
+
+@dataclass(eq=False)
+class Candidate:
+    # Of its line.
+    index: int
+    line: Line
+    designation: Designation
+    number: Number
+    form: str
+    weight: float = PLAIN
+    # The last line with words above it.
+    above: str = ""
+    # The lines with words down to the next candidate.
+    below: list[str] = field(default_factory=list)
+    # A chapter or the like opened since the last candidate of its kind, so its numbers may start again.
+    may_restart: bool = False
+
+    @property
+    def level(self) -> str:
+        return self.designation.level
+
+    @property
+    def words(self) -> str:
+        return self.designation.words
+
+    @property
+    def is_bare(self) -> bool:
+        return not self.designation.label
+
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.line.rank or self.line.bold or self.line.caption)
+
+    @property
+    def is_container(self) -> bool:
+        return bool(self.level) and self.level not in UNITS
+
+    @property
+    def pattern(self) -> tuple[str, str, bool]:
+        """Its shape without the type in which it is set."""
+        return self.designation.label, self.form, self.designation.has_stop
+
+    @property
+    def size(self) -> int:
+        return len(self.words) + sum(map(len, self.below))
+
+
+def shape_of(line: Line) -> str:
+    """The same for lines that open alike and are set alike, such as "Sec. 1-1. bold". Empty for ordinary text."""
+    designation = designation_of(line.text)
+    marks = [f"heading {line.rank}" if line.rank else "", "bold" if line.bold else "", line.style]
+    if designation:
+        opening = f"{designation.label} {form_of(designation.number)}{'.' if designation.has_stop else ''}"
+    elif marker := re.match(r"\(?(?:\d{1,4}|[IVX]{1,6}|[A-Z]|[a-z])[.)](?=\s|$)", line.text):
+        opening = re.sub(r"\d+", "1", re.sub(r"[a-z]", "a", re.sub(r"[A-Z]+", "A", marker[0])))
+    else:
+        opening = "CAPITALS" if line.text.isupper() else ""
+        marks.append("centred" if line.is_centred else "")
+    return " ".join(filter(None, [opening.strip(), *marks])) if line.text else ""
+
+
+def candidates_in(lines: Sequence[Line]) -> list[Candidate]:
+    found: list[Candidate] = []
+    above = ""
+    for index, line in enumerate(lines):
+        if designation := _designation(line):
+            number = designation.number
+            candidate = Candidate(index, line, designation, parse_number(number), form_of(number), above=above)
+            follows_heading = bool(found) and found[-1].index == index - 1 and found[-1].weight >= PLAIN
+            candidate.weight = _weight(candidate, lines[index - 1].text if index else "", follows_heading)
+            found.append(candidate)
+        above = line.text or above
+    measure(found, lines)
+    return found
+
+
+def measure(candidates: Sequence[Candidate], lines: Sequence[Line]) -> None:
+    """Gives each the lines down to the next of these."""
+    ends = pairwise([*(candidate.index for candidate in candidates), len(lines)])
+    for candidate, (start, end) in zip(candidates, ends, strict=True):
+        candidate.below = [line.text for line in lines[start + 1 : end] if line.text]
+
+
+def _designation(line: Line) -> Designation | None:
+    is_table_row = " | " in line.text and not line.rank
+    if is_table_row or not (designation := designation_of(line.text)):
+        return None
+    if designation.level and designation.level not in UNITS:
+        is_provision = designation.level.startswith("disposición")
+        return designation if is_provision or len(line.text) <= LONGEST_HEADING else None
+    is_page_number = not (designation.label or designation.has_stop or designation.words)
+    return None if is_page_number and not (line.rank or line.bold or line.caption) else designation
+
+
+def _weight(candidate: Candidate, before: str, follows_heading: bool) -> float:
+    if candidate.is_marked:
+        return MARKED
+    if breaks_off(before) and not candidate.line.is_centred:
+        return UNLIKELY
+    fills_its_line = len(before) in WRAPPED and (before[-1].islower() or before[-1] == ",")
+    if fills_its_line and not follows_heading:
+        return DOUBTFUL
+    # "Article 3 (commencing with Section 10)" and "Section 5 (2) applies"
+    if candidate.words.startswith("(") and not candidate.designation.has_stop and not candidate.is_bare:
+        is_heading = candidate.level == "条" or re.fullmatch(r"\(\D*\)|\(1\) [A-Z].*", candidate.words)
+        return PLAIN if is_heading else UNLIKELY
+    return PLAIN

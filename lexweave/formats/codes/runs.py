@@ -1,0 +1,60 @@
+"""The best rising run of numbers among lines of one kind. What falls out is a list, a reference or a quotation."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lexweave.formats.codes.candidates import Candidate
+from lexweave.formats.codes.numbering import Step, step
+
+# Only so many of the best runs so far are tried for each line, which keeps the cost linear.
+BEAM = 4
+_COSTS = {Step.NEXT: 0.0, Step.GAP: 0.3, Step.JUMP: 1.5, Step.SAME: 2.5, Step.BACK: 2.5}
+# For a run that begins in the middle, or starts again in a new chapter.
+FRESH_START = 0.5
+# Lists start again all the time, and look just like sections that have a plain number and no label.
+BARE_RESTART = 25.0
+
+
+class _Run(NamedTuple):
+    score: float
+    last: Candidate
+    # How often the numbers were free to start again, up to its last.
+    openings: int
+    before: int | None
+
+
+def best_run(candidates: Sequence[Candidate]) -> list[Candidate]:
+    runs: list[_Run] = []
+    leaders: list[int] = []
+    by_number: dict[tuple[int, ...], int] = {}
+    openings = 0
+    for index, candidate in enumerate(candidates):
+        openings += candidate.may_restart
+        values = candidate.number.values
+        near = [by_number.get((*values[:-1], values[-1] - gap)) for gap in (1, 2, 3)] if values else []
+        score, before = (0.0 if candidate.number.is_first else -FRESH_START), None
+        # In the order of the file, so that of two equal runs the one that got there first wins.
+        for earlier in sorted({*leaders, *(found for found in near if found is not None), *range(index)[-1:]}):
+            run = runs[earlier]
+            extended = run.score - _cost(run.last, candidate, run.openings < openings)
+            if extended > score:
+                score, before = extended, earlier
+        runs.append(_Run(score + candidate.weight, candidate, openings, before))
+        if values not in by_number or runs[by_number[values]].score < runs[index].score:
+            by_number[values] = index
+        leaders = sorted([*leaders, index], key=lambda leader: -runs[leader].score)[:BEAM]
+    chosen: list[Candidate] = []
+    last = leaders[0] if leaders and runs[leaders[0]].score > 0 else None
+    while last is not None:
+        chosen.append(runs[last].last)
+        last = runs[last].before
+    return chosen[::-1]
+
+
+def _cost(earlier: Candidate, later: Candidate, may_restart: bool) -> float:
+    taken = step(earlier.number, later.number)
+    if taken not in (Step.SAME, Step.BACK):
+        return _COSTS[taken]
+    if may_restart and later.number.is_first:
+        return FRESH_START
+    return BARE_RESTART if later.is_bare and later.form == "1" else _COSTS[taken]
