@@ -10,7 +10,7 @@ from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.paragraphs import ENDED, VERB
 
 # So many letters of an entry have to be those of its heading.
-COMPARED = 16
+COMPARED = 30
 # A number may come this often again before the heading that an entry names does.
 FURTHEST_TWIN = 60
 # What stands under an entry, such as the rest of its words and a cross-heading, in characters.
@@ -72,6 +72,9 @@ def _twins(candidates: Sequence[Candidate]) -> dict[int, int]:
 def _has_text(candidate: Candidate) -> bool:
     if candidate.size > LONGEST_ENTRY or candidate.words.endswith(("。", "：")):
         return True
+    # Under a number that stands alone, a line with a full stop is its text and not the rest of its heading.
+    if not candidate.words and any(ENDED.search(line[-8:]) for line in candidate.below[not candidate.is_bare :]):
+        return not any(_LABEL.fullmatch(line) or _LEADER.search(line[-20:]) for line in candidate.below)
     return any(_is_sentence(line) for line in candidate.below)
 
 
@@ -123,19 +126,19 @@ def _is_table(candidates: Sequence[Candidate], twins: dict[int, int], entries: S
             twins[first] == first + 1 and not entry.below and not entry.above.endswith(":")
         )
         return bool(is_listed) and twin.size > entry.size and not entry.is_container
-    has_grown = [
-        candidates[twins[entry]].size > candidates[entry].size
-        or candidates[twins[entry]].is_container
-        or candidates[twins[entry]].line.text != candidates[entry].line.text
-        for entry in entries
-    ]
-    if 2 * sum(has_grown) < len(entries) or 2 * len(entries) < last - first + 1:
+    # Two laws in one file may open with the same short sections.
+    sentences = sum(_is_repeated_sentence(candidates[entry], candidates[twins[entry]]) for entry in entries)
+    if 2 * sentences > len(entries) or 2 * len(entries) < last - first + 1:
         return False
     if len(entries) >= LONG_TABLE and len({candidates[entry].words for entry in entries}) >= LONG_TABLE:
         return True
     between = candidates[last + 1 : min(twins[first], last + 1 + LONG_TABLE)]
     is_law_between = any(_has_text(candidate) and not candidate.is_container for candidate in between)
     return twins[first] <= last + LONG_TABLE and not is_law_between and not any(map(_has_text, candidates[first:last]))
+
+
+def _is_repeated_sentence(entry: Candidate, twin: Candidate) -> bool:
+    return entry.line.text == twin.line.text and twin.size <= entry.size and _is_sentence(entry.line.text)
 
 
 def _closing_table(candidates: Sequence[Candidate]) -> Iterator[tuple[int, int]]:

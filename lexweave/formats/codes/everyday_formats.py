@@ -51,11 +51,12 @@ def _read_rows(file: LawFile) -> list[ProvisionRow]:
 
 
 def _read_markdown(file: LawFile) -> Lines:
-    title, lines = markdown_lines(file.text)
+    title, lines = markdown_lines(file.text, file.findings)
     return Lines(lines, title)
 
 
 def _read_text(file: LawFile) -> Lines:
+    file.findings.words.enter(file.text)
     return Lines(plain_lines(file.text))
 
 

@@ -7,6 +7,8 @@ from functools import cache
 import yaml
 from markdown_it import MarkdownIt
 
+from lexweave.formats.codes.documents import Findings
+
 # Parsing inline markup can be quadratic, and no heading is this long.
 LONGEST_MARKED_UP = 20_000
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -40,12 +42,18 @@ def plain_lines(text: str) -> list[Line]:
     return [Line("" if _RULE.fullmatch(line) else " ".join(line.split())) for line in text.splitlines()]
 
 
-def markdown_lines(text: str) -> tuple[str, list[Line]]:
+def markdown_lines(text: str, findings: Findings | None = None) -> tuple[str, list[Line]]:
     """The title in the front matter, and the rest. It goes line by line, so that a list keeps the source's numbers."""
+    findings = findings or Findings()
     text, title = "\n".join(text.splitlines()), ""
     if (front := _FRONT_MATTER.match(text)) and (about := _mapping(front[1])):
         titles = (about.get(key) for key in ("full_title", "title"))
         text, title = text[front.end() :], next((own for own in titles if isinstance(own, str)), "")
+        findings.words.enter(front[1])
+        findings.words.leave_out("front matter", front[1])
+    for comment in _COMMENT.findall(text):
+        findings.words.enter(comment)
+        findings.words.leave_out("comments", comment)
     lines: list[Line] = []
     for raw in map(str.strip, _COMMENT.sub("", text).split("\n")):
         if _RULE.fullmatch(raw):
@@ -57,6 +65,8 @@ def markdown_lines(text: str) -> tuple[str, list[Line]]:
         rank, raw = (len(marks[1] or ""), raw[marks.end() :]) if marks else (0, raw)
         bold = _BOLD_OPENING.match(raw)
         lines.append(Line(_unmarked(raw.rstrip("#") if rank else raw), rank, _unmarked(bold[2]) if bold else ""))
+    # A link's address and an entity's name are markup, as tags are in HTML, and no words of the file.
+    findings.words.enter("\n".join(line.text for line in lines))
     return " ".join(title.split()), lines
 
 

@@ -43,7 +43,9 @@ def is_caption(line: str) -> bool:
 def goes_on(before: str, line: str) -> bool:
     if not (before and line) or ENDED.search(before[-8:]) or is_chinese(before):
         return False
-    return line[0].islower() or breaks_off(before) or (len(before) in WRAPPED and not MARKER.match(line))
+    if line[0].islower() or (len(before) < WRAPPED.start and breaks_off(before)):
+        return True
+    return len(before) in WRAPPED and not MARKER.match(line)
 
 
 def unwrapped(lines: Sequence[str]) -> list[str]:

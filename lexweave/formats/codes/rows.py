@@ -56,7 +56,7 @@ class Rows:
             texts = dict.fromkeys(filter(None, [earlier.text, row.text]))
             row = replace(row, id=earlier.id, heading=row.heading or earlier.heading, text="\n".join(texts))
             # Its place is where it has its sections, not where a table of contents named it.
-            if node.children and row.id not in self._parents:
+            if (node.children or row.parent != earlier.parent) and row.id not in self._parents:
                 del self.by_id[row.id]
         elif first:
             self._namesakes[row.id] += 1
