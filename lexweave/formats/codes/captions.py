@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from enum import Enum
 from itertools import pairwise
 
 from lexweave.formats.codes.documents import UNITS
@@ -14,11 +16,42 @@ from lexweave.ml.text.tokens import is_chinese
 _FIRST_SENTENCE = re.compile(r"(.{3,120}?[a-z)”\]]{2}\.)(?:\s+|\s*[—–]\s*)(?=[A-Z(“\"])(.+)")
 # "Heading.—Text" and "HEADING. Text"
 _BEFORE_DASH = re.compile(r"((?!\(\w{1,3}\)).{3,300}?\.[”\]]?)\s?(?:[—–―]|--|-(?=\s?[A-Z(]))[-—–]*\s*(.*)")
-_IN_CAPITALS = re.compile(r"((?!\(\w{1,3}\))[^a-z]{3,400}?[^a-z.]{2}\.[”\"]?)\s+(?=\(\w{1,3}\)|\S{0,2} ?\S*[a-z]|\d\. )(.+)")
+_IN_CAPITALS = re.compile(
+    r"((?!\(\w{1,3}\))[^a-z]{3,400}?[^a-z.]{2}\.[”\"]?)\s+(?=\(\w{1,3}\)|\S{0,2} ?\S*[a-z]|\d\. )(.+)"
+)
+# It opens as a sentence does.
+_STATES = re.compile(
+    r"(?:Th[eio]|A[n ]|All|Every|Each|No |I[fnt] |Where|Whoever|Subject|Except|L[aeo’']|D[iea]|El |Tou?[dt])"
+)
 _HOLDS_TEXT = (*UNITS, "paragraph")
 
 
-def part(heading: Heading, line: Line, below: list[str]) -> list[str]:
+class Habit(Enum):
+    """What follows the number on its line, in most sections of a file."""
+
+    TEXT = "text"
+    HEADING = "a heading alone"
+    MIXED = "either, or both"
+
+
+def habit_of(headings: dict[int, Heading], lines: Sequence[Line]) -> Habit:
+    """It settles the doubtful lines, such as the heading "When marriage is void." or the text "Fees double." """
+    sections, unheaded, headed = 0, 0, 0
+    for index, end in pairwise([*headings, len(lines)]):
+        heading = headings[index]
+        if heading.level in _HOLDS_TEXT and heading.words and not lines[index].caption:
+            below = [line.text for line in lines[index + 1 : end]]
+            trial = replace(heading)
+            text = part(trial, lines[index], below)
+            sections += 1
+            unheaded += _lacks_words(heading, lines, index) and (not trial.words or bool(_STATES.match(trial.words)))
+            headed += trial.words == heading.words and any(text) and not VERB.search(heading.words)
+    if sections > 1 and unheaded > 0.7 * sections:
+        return Habit.TEXT
+    return Habit.HEADING if sections > 3 and headed > 0.7 * sections else Habit.MIXED
+
+
+def part(heading: Heading, line: Line, below: list[str], habit: Habit = Habit.MIXED) -> list[str]:
     """Leaves the heading only its own words, and returns the lines of its text."""
     words, first = heading.words, next((index for index, text in enumerate(below) if text), None)
     if heading.level == "条":
@@ -36,6 +69,13 @@ def part(heading: Heading, line: Line, below: list[str]) -> list[str]:
         return [words, *below]
     if heading.level not in _HOLDS_TEXT or line.rank:
         return below if line.rank else _with_wrapped_words(heading, below)
+    if habit is Habit.TEXT:
+        heading.words = ""
+        return [words, *below]
+    stands_alone = first is not None and (first > 0 or not goes_on(line.text, below[0]))
+    is_whole_line = not line.bold or line.bold == line.text or heading.number in line.bold[-len(heading.number) - 1 :]
+    if habit is Habit.HEADING and stands_alone and is_whole_line and _could_be_whole_heading(words):
+        return below
     if (text := _after_closed_heading(heading, line, below)) is not None:
         return text
     if line.bold and heading.number in line.bold and line.text.startswith(line.bold):
@@ -44,6 +84,11 @@ def part(heading: Heading, line: Line, below: list[str]) -> list[str]:
             heading.words = words.removesuffix(rest).strip()
             return [rest, *below] if rest else _with_wrapped_words(heading, below)
     return _after_plain_heading(heading, below, first)
+
+
+def _could_be_whole_heading(words: str) -> bool:
+    is_run_in = _BEFORE_DASH.fullmatch(words) and VERB.search(words) and "--" not in words
+    return not (MARKER.match(words) or words.endswith((":", "—")) or is_run_in or len(words) > 3 * LONGEST_HEADING)
 
 
 def _with_wrapped_words(heading: Heading, below: list[str]) -> list[str]:
@@ -119,8 +164,8 @@ def lines_above(headings: dict[int, Heading], lines: Sequence[Line]) -> dict[int
             stands_alone = stands_alone and not before.endswith((":", ";")) or "enact" in before.lower()
         else:
             # Else it is the title, the name of the chapter above it, or all the text of the section above it.
-            stands_alone = start >= 0 and bool(headings[start].words) and not goes_on(lines[start].text, lines[filled[0]].text)
-            stands_alone = stands_alone or (start >= 0 and bool(ENDED.search(lines[start].text[-8:])))
+            is_apart = filled[0] > start + 1 or not goes_on(lines[start].text, lines[filled[0]].text)
+            stands_alone = start >= 0 and bool(headings[start].words) and is_apart
         if stands_alone and _could_head(lines[filled[0]].text):
             found[index] = filled[0]
     return found
@@ -144,13 +189,16 @@ def attach_lines_above(headings: dict[int, Heading], lines: Sequence[Line]) -> d
         return {
             index: line
             for index, line in above.items()
-            if not lines[index].caption and (not lines[line].text.endswith(".") or (has_stops and not VERB.search(lines[line].text)))
+            if not lines[index].caption
+            and (not lines[line].text.endswith(".") or (has_stops and not VERB.search(lines[line].text)))
         }
     crossing = {index: line for index, line in above.items() if line not in headings and _is_cross_heading(lines[line])}
     if len(crossing) > 1:
         for index, line in crossing.items():
             inside = frozenset([headings[index].level])
-            headings[line] = Heading(UNNAMED, "", lines[line].text, page=lines[line].page, inner_levels=inside, is_cross_heading=True)
+            headings[line] = Heading(
+                UNNAMED, "", lines[line].text, page=lines[line].page, inner_levels=inside, is_cross_heading=True
+            )
     return {}
 
 
@@ -161,7 +209,9 @@ def _lacks_words(heading: Heading, lines: Sequence[Line], index: int) -> bool:
     if lines[index].caption or lines[index].rank or _BEFORE_DASH.match(words) or _IN_CAPITALS.match(words):
         return False
     first = _FIRST_SENTENCE.match(words)
-    return bool(MARKER.match(words) or VERB.search(first[1] if first else words) or (not first and len(words) > WRAPPED.start))
+    return bool(
+        MARKER.match(words) or VERB.search(first[1] if first else words) or (not first and len(words) > WRAPPED.start)
+    )
 
 
 def _is_cross_heading(line: Line) -> bool:

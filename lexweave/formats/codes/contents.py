@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from lexweave.formats.codes.candidates import Candidate
+from lexweave.formats.codes.labels import ATTACHMENTS
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.paragraphs import ENDED, VERB
 
@@ -17,6 +18,8 @@ FURTHEST_TWIN = 60
 LONGEST_ENTRY = 600
 # A table this long needs no other proof than that most of its entries come again.
 LONG_TABLE = 5
+# In lines.
+LABEL_DISTANCE = 10
 _LABEL = re.compile(
     r"""(
         (table\ of\ )?(contents|provisions|sections) | arrangement\ of\ \w+ | (sections?|chapters?|articles?|secs?)
@@ -43,11 +46,15 @@ def _letters(text: str) -> str:
 def _names(entry: Candidate, heading: Candidate) -> bool:
     if entry.level and heading.level and entry.level != heading.level:
         return False
+    if entry.is_bare and not entry.words:
+        return heading.is_bare and (not entry.below or bool(_LEADER.search(entry.below[0][-20:])))
+    if entry.is_container and entry.level == heading.level and (entry.level in ATTACHMENTS or not heading.size):
+        return True
     words = _letters(entry.words or "".join(entry.below[:1]))[:COMPARED]
     if not words:
         return bool(entry.level == heading.level and (entry.level or _LEADER.search(entry.line.text[-20:])))
     printed = (heading.words + "".join(heading.below[:2]), heading.line.caption, heading.above)
-    return any(_letters(text).startswith(words) for text in printed) or (entry.is_container and not heading.words)
+    return any(_letters(text).startswith(words) for text in printed)
 
 
 def _twins(candidates: Sequence[Candidate]) -> dict[int, int]:
@@ -153,16 +160,21 @@ def _closing_table(candidates: Sequence[Candidate]) -> Iterator[tuple[int, int]]
             return
 
 
-def _start(lines: Sequence[Line], start: int, candidates: Sequence[Candidate], first: int, twins: dict[int, int]) -> int:
+def _start(
+    lines: Sequence[Line], start: int, candidates: Sequence[Candidate], first: int, twins: dict[int, int]
+) -> int:
     """Its label belongs to it, and so does a cross-heading above its first entry."""
     repeated = candidates[twins[first]].above if first in twins else ""
-    floor = candidates[first - 1].index if first else 0
-    for index in range(start - 1, max(floor, start - 8) - 1, -1):
+    floor = candidates[first - 1].index + 1 if first else 0
+    is_adjacent = True
+    for index in reversed(range(max(floor, start - LABEL_DISTANCE), start)):
         text = lines[index].text
-        if _LABEL.fullmatch(text) or (text and text == repeated and index > floor):
+        if _LABEL.fullmatch(text) or (is_adjacent and index and text and text == repeated):
             start = index
-        elif text:
+        elif ENDED.search(text[-8:]):
             break
+        elif text:
+            is_adjacent = False
     return start
 
 

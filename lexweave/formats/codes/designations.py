@@ -13,7 +13,7 @@ _FIGURES = rf"\d{{1,9}}{_INSERTED}?(?:[-–—.:]\d{{1,9}}{_INSERTED}?){{0,7}}(?
 _RANGE = rf"{_FIGURES}(?:(?:\.?\s(?:to|through|and|bis|und|à|et|a|y)|,)\s{_FIGURES})?"
 # An amended text is set in brackets, after the mark of the footnote that says who amended it.
 _BRACKET = r"(?:(?:\d{1,3}|\*{1,3})?\s?\[){0,3}"
-_REST = r"\]?(?P<stop>[.:]?)(?P<dash>\s*[-–—:]+\s*|\s+|$|(?<=\.)(?=[A-Z(\[“]))(?P<words>.*)"
+_REST = r"(?![-.:]\d)\]?(?P<stop>[.:]?)(?P<dash>\s*[-–—:]+\s*|\s+|$|(?<=\.)(?=[A-Z(\[“]))(?P<words>.*)"
 _WORD = r"[^\W\d_]{2,20}"
 
 _LABELLED = re.compile(
@@ -50,7 +50,9 @@ _PREFIXED = re.compile(
     re.VERBOSE,
 )
 # "(35 ILCS 155/2) (from Ch. 120, par. 1702)", where 155 is the act and 2 its section.
-_ACT_AND_SECTION = re.compile(rf"\(\d{{1,4}}\s[A-Z]{{2,6}}\s\d{{1,5}}/(?P<number>{_FIGURES})\)\s?(?:\(.{{1,80}}?\)\s?)?")
+_ACT_AND_SECTION = re.compile(
+    rf"\(\d{{1,4}}\s[A-Z]{{2,6}}\s\d{{1,5}}/(?P<number>{_FIGURES})\)\s?(?:\(.{{1,80}}?\)\s?)?"
+)
 # California gives each division's first and last section.
 _SECTIONS_HELD = re.compile(r"\s*\[[\d.a-z]+ - [\d.a-z]+\]$")
 _ENGLISH_CARDINAL = re.compile(r"(?i)(?:\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)|teen|ty)$")

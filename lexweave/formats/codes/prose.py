@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from lexweave.formats.codes import sifting
 from lexweave.formats.codes.candidates import MARKED, Candidate, candidates_in, measure, shape_of
-from lexweave.formats.codes.captions import attach_lines_above, part
+from lexweave.formats.codes.captions import attach_lines_above, habit_of, part
 from lexweave.formats.codes.contents import contents_lines
 from lexweave.formats.codes.designations import CITATION
 from lexweave.formats.codes.documents import UNITS, Findings
@@ -192,13 +192,14 @@ def _sifted(found: dict[int, Heading], lines: list[Line], findings: Findings, ma
 
 
 def _pieces(source: str, lines: Sequence[Line], headings: dict[int, Heading], findings: Findings) -> Iterator[Piece]:
+    habit = habit_of(headings, lines)
     for start, end in pairwise([*sorted({0, *headings}), len(lines)]):
         heading = headings.get(start)
         below = [text for line in lines[start + bool(heading) : end] for text in _texts(line)]
         if heading:
             yield heading
             findings.words.designate(_designation(lines[start].text, heading))
-            below = part(heading, lines[start], below)
+            below = part(heading, lines[start], below, habit)
         paragraphs, first = unwrapped(below), heading is not None and heading.level in UNITS
         labels = (index for index, line in enumerate(paragraphs) if index >= first and is_note_label(line))
         notes = next(labels, len(paragraphs))

@@ -54,7 +54,7 @@ def read_code(
             raise InvalidInput(f"{document.source}: the file names no jurisdiction; give one for the whole import.")
         editions[place, code or document.code, *_edition_of(document, edition)].append(document)
     for about, documents in editions.items():
-        rows = Rows(sources_named([document.source for document in documents]), *about)
+        rows = Rows(sources_named([document.source for document in documents]), *about, words=findings.words)
         for document in documents:
             rows.add(document)
         reading.rows += rows.by_id.values()

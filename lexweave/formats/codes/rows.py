@@ -7,20 +7,30 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lexweave.errors import InvalidInput
+from lexweave.formats.codes.accounting import Ledger
 from lexweave.formats.codes.documents import UNITS, Document, Node
 from lexweave.formats.codes.sifting import plain
 from lexweave.formats.provisions import MAX_DEPTH, ProvisionRow, provision_from
 from lexweave.formats.record import Record
 
 LONGEST_SLUG = 40
+REPEATED = "printed twice"
 
 
 class Rows:
     """Of one edition of one code. A chapter that several files name is one row."""
 
     def __init__(
-        self, source: str, jurisdiction: str, code: str, edition: str, effective: str = "", is_timestamp: bool = False
+        self,
+        source: str,
+        jurisdiction: str,
+        code: str,
+        edition: str,
+        effective: str = "",
+        is_timestamp: bool = False,
+        words: Ledger | None = None,
     ) -> None:
+        self._words = words or Ledger()
         self._effective, self._is_timestamp = effective, is_timestamp
         self._source, self._about, self._prefix = source, (jurisdiction, code, edition), code or jurisdiction
         self.by_id: dict[str, ProvisionRow] = {}
@@ -41,6 +51,7 @@ class Rows:
         values = {"id": node.id or self._id(node, above, parent), "parent": parent, "level": node.level}
         values |= {"number": node.number, "heading": node.heading, "text": "\n".join(filter(None, node.lines))}
         values["history"] = _each_once(node.history)
+        self._words.leave_out(REPEATED, "\n".join((Counter(node.history) - Counter(set(node.history))).elements()))
         row = provision_from(Record(where, values), self._source, *self._about)
         row = replace(row, effective=self._effective, is_edition_a_timestamp=self._is_timestamp)
         if node.page:
@@ -62,6 +73,9 @@ class Rows:
             self._namesakes[row.id] += 1
             row = replace(row, id=f"{row.id}~{self._namesakes[row.id] + 1}")
         if earlier and earlier.id == row.id:
+            same_text = values["text"] if values["text"] == earlier.text else ""
+            same_notes = [note for note in node.history if note in earlier.history]
+            self._words.leave_out(REPEATED, "\n".join([earlier.heading, same_text, *same_notes]))
             row = replace(row, history=_each_once([*earlier.history.splitlines(), *node.history]))
         self.by_id[row.id], self._ids[identity] = row, row.id
         self._parents.add(parent)
