@@ -4,8 +4,10 @@ import re
 
 from lexweave.formats.codes import html
 from lexweave.formats.codes.files import WORD_PART, WORKBOOK_PART
-from lexweave.formats.codes.markdown import Line, markdown_lines, plain_lines
+from lexweave.formats.codes.markdown import markdown_lines, plain_lines
 from lexweave.formats.codes.reader import MARKDOWN_SUFFIXES, LawFile, Lines, Reader
+from lexweave.formats.codes.web.archives import archived_page, is_web_archive
+from lexweave.formats.codes.web.page import page_lines
 from lexweave.formats.codes.word import word_lines
 from lexweave.formats.provisions import ProvisionRow
 from lexweave.formats.tables import MissingColumns
@@ -18,8 +20,14 @@ def _read_word(file: LawFile) -> Lines:
 
 
 def _read_html(file: LawFile) -> Lines:
-    paragraphs = html.html_lines(file.html, file.findings)
-    return Lines([line for text in paragraphs for line in (Line(text.strip()), Line(""))])
+    title, lines = page_lines(file.name, file.html, file.findings)
+    return Lines(lines, title)
+
+
+def _read_web_archive(file: LawFile) -> Lines:
+    root = html.parse_html(file.name, archived_page(file.name, file.content))
+    title, lines = page_lines(file.name, root, file.findings)
+    return Lines(lines, title)
 
 
 def _is_text(file: LawFile) -> bool:
@@ -67,6 +75,7 @@ CIC = Reader(
     lambda file: html.read_cic(file.name, file.html, file.findings),
 )
 HTML = Reader("HTML", lambda file: file.is_html, _read_html)
+WEB_ARCHIVE = Reader("web archive", lambda file: is_web_archive(file.opening), _read_web_archive)
 ROWS = Reader("rows", _is_rows, _read_rows)
 MARKDOWN = Reader("Markdown", _is_markdown, _read_markdown)
 TEXT = Reader("text", _is_text, _read_text)

@@ -1,4 +1,4 @@
-"""The Code Improvement Commission's HTML, with its history set apart. Any other page is read as its text."""
+"""The Code Improvement Commission's HTML, with its history set apart. `web` reads any other page."""
 
 import re
 from collections.abc import Iterator
@@ -11,15 +11,17 @@ from lexweave.formats.codes.headings import Heading, is_note_label, named_headin
 from lexweave.formats.codes.markup import Dialect, Element, Flow, plain_words, words_at
 from lexweave.formats.codes.numerals import numeral
 from lexweave.formats.codes.outline import Outline
+from lexweave.formats.codes.web.elements import HEADINGS, text_of
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _UNSHOWN = {"script": "scripts", "style": "scripts", "head": "publication details", "nav": "tables of contents"}
+_END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _HISTORY_LABEL = re.compile(r"(?:history|source)\s?(?:[.:]\s*|$)", re.IGNORECASE)
 
 
 def parse_html(name: str, text: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
-    root = etree.fromstring(text.encode(), parser)
+    # A browser goes on after </html>, where the parser would drop the rest.
+    root = etree.fromstring(_END_OF_PAGE.sub("", text).encode(), parser)
     # The parser gives up silently on what is nested too deeply.
     if fatal := parser.error_log.filter_from_fatals():
         raise InvalidInput(f"{name}, line {fatal[0].line}: the HTML cannot be read ({fatal[0].message.strip()}).")
@@ -46,6 +48,7 @@ def html_lines(element: Element, findings: Findings) -> list[str]:
 
 
 def read_cic(source: str, root: Element, findings: Findings) -> Document:
+    _enter_words(root, findings)
     outline = Outline()
     # None in notes. Whatever stands under a title or chapter itself is one.
     section: Node | None = None
@@ -53,14 +56,16 @@ def read_cic(source: str, root: Element, findings: Findings) -> Document:
     for block in _blocks(root):
         if heading := _heading(block):
             node = outline.open(heading)
+            findings.words.designate(text_of(block).replace(heading.words, " ", 1) if heading.words else text_of(block))
             section, follows_label = node if node.level in UNITS else None, False
         elif block.tag in HEADINGS or _opens_note(block) or section is None:
             words = plain_words(block)
             label = _HISTORY_LABEL.match(words)
             if outline.current and (label or (follows_label and block.tag not in HEADINGS and not _opens_note(block))):
                 outline.current.history.append(words[label.end() if label else 0 :])
+                findings.words.leave_out("labels of notes", label[0] if label else "")
             else:
-                findings.left_out["paragraphs of notes"] += 1
+                findings.leave_out("paragraphs of notes", text_of(block))
             # The label may have a paragraph or a heading to itself.
             section, follows_label = None, bool(label and label.end() == len(words))
         else:
@@ -78,6 +83,13 @@ def read_cic(source: str, root: Element, findings: Findings) -> Document:
         released[1] if released else "",
         is_edition_a_timestamp=True,
     )
+
+
+def _enter_words(root: Element, findings: Findings) -> None:
+    etree.strip_elements(root, "script", "style", with_tail=False)
+    findings.words.enter(text_of(root))
+    for element in root.iter("head", "nav"):
+        findings.words.leave_out(_UNSHOWN[str(element.tag)], text_of(element))
 
 
 def _blocks(element: Element) -> Iterator[Element]:

@@ -17,6 +17,7 @@ READERS = (
     *XML_READERS,
     everyday_formats.CIC,
     everyday_formats.HTML,
+    everyday_formats.WEB_ARCHIVE,
     everyday_formats.ROWS,
     everyday_formats.MARKDOWN,
     everyday_formats.TEXT,

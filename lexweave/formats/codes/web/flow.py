@@ -1,0 +1,214 @@
+"""A page's elements as paragraphs, in the order and with the breaks that a browser would give them."""
+
+import re
+from dataclasses import dataclass, replace
+
+from lexweave.formats.codes.accounting import words_in
+from lexweave.formats.codes.documents import Findings
+from lexweave.formats.codes.layout import DESIGNATION, MARKER, RowKind, row_kind
+from lexweave.formats.codes.markdown import Line
+from lexweave.formats.codes.markup import Element, tidy
+from lexweave.formats.codes.web import elements
+from lexweave.formats.codes.web.elements import (
+    AMENDMENT_MARK,
+    BLOCKS,
+    CELLS,
+    HEADINGS,
+    anchors_of,
+    fragment_of,
+    text_of,
+)
+from lexweave.formats.codes.web.lists import list_markers
+from lexweave.formats.codes.web.paragraphs import Paragraph
+from lexweave.formats.codes.web.styles import Styles
+
+# In characters. A longer button or hidden span is checked for law, as a block is.
+LONGEST_INLINE = 150
+LONGEST_NUMBER = 30
+
+
+@dataclass(frozen=True)
+class _Setting:
+    """What an element's words inherit."""
+
+    block: Element
+    regions: tuple[tuple[Element, str], ...] = ()
+    link: Element | None = None
+    style: str = ""
+    rank: int = 0
+    is_bold: bool = False
+    is_centred: bool = False
+    is_preformatted: bool = False
+    # A row of data is one line, whatever its cells hold.
+    is_in_row: bool = False
+
+
+class PageFlow:
+    def __init__(self, root: Element, styles: Styles, footnotes: dict[Element, Element], findings: Findings) -> None:
+        self._styles, self._footnotes, self._findings = styles, footnotes, findings
+        self._notes = set(footnotes.values())
+        self._markers: dict[Element, str] = {}
+        self.paragraphs: list[Paragraph] = []
+        # Inline elements whose words do not run into their neighbours'.
+        self.apart: set[Element] = set()
+        self._pieces: list[tuple[str, _Setting]] = []
+        # It gathers notes, anchors and a list's number until the next words come.
+        self._next = Paragraph(Line(""), root)
+        self._needs_gap = False
+        self._add(root, _Setting(root))
+        self._end_paragraph()
+
+    def _add(self, element: Element, outer: _Setting) -> None:
+        if element in self._notes:
+            return
+        if element in self._footnotes:
+            self._next.notes.append(text_of(self._footnotes[element]))
+            self._leave_out("marks of footnotes", element)
+            return
+        kind = elements.apparent_kind(element, self._styles)
+        is_block = element.tag in BLOCKS
+        if kind and kind != elements.NOTE and (outer.is_in_row or not is_block):
+            words = text_of(element)
+            is_heading = kind == elements.CONTROLS and (outer.rank or DESIGNATION.match(words))
+            if len(words) <= LONGEST_INLINE and not is_heading:
+                self._leave_out(kind, element)
+                return
+            kind = "" if is_heading else kind
+        setting = self._setting(element, outer, kind)
+        if is_block or kind:
+            self.apart.add(element)
+            self._break(outer)
+        elif element.tag == "br":
+            self._break(outer, is_within_block=True)
+        elif self._follows_number(element):
+            self.apart.add(element)
+            self._needs_gap = True
+        self._next.anchors += anchors_of(element)
+        self._next.list_marker += self._markers.get(element, "")
+        if element.tag == "ol":
+            self._markers |= list_markers(element, self._styles)
+        if element.tag == "tr" and not outer.is_in_row:
+            self._add_row(element, setting)
+        else:
+            self._add_content(element, setting)
+        if is_block or kind:
+            self._break(outer)
+        if element in self._markers:
+            self._next.list_marker = ""
+        self._needs_gap |= element in self.apart
+
+    def _add_content(self, element: Element, setting: _Setting) -> None:
+        self._add_text(element.text, setting)
+        for child in element:
+            self._add(child, setting)
+            self._add_text(child.tail, setting)
+
+    def _add_row(self, row: Element, setting: _Setting) -> None:
+        texts = ["" if AMENDMENT_MARK.fullmatch(text) else text for text in map(text_of, row)]
+        kind = row_kind(texts)
+        is_page_frame = next(row.iter("table", "ul", "ol", "pre", "form", *HEADINGS), None) is not None
+        if kind is RowKind.LAYOUT or (kind is RowKind.DATA and is_page_frame) or any(c.tag not in CELLS for c in row):
+            self._add_content(row, setting)
+            return
+        last = max(index for index, text in enumerate(texts) if text)
+        self._add_text(row.text, setting)
+        for index, cell in enumerate(row):
+            count = len(self.paragraphs)
+            if kind is RowKind.DATA and self._pieces:
+                self._add_text(" | ", setting)
+            self._add(cell, replace(setting, is_in_row=kind is RowKind.DATA))
+            if index < last and len(self.paragraphs) == count + 1:
+                if kind is RowKind.NUMBERED:
+                    self.paragraphs[-1].is_number = True
+                elif kind is RowKind.CAPTIONED and not self.paragraphs[-1].notes:
+                    self._next.line.caption = self.paragraphs.pop().text
+            self._add_text(cell.tail, setting)
+
+    def _setting(self, element: Element, outer: _Setting, kind: str) -> _Setting:
+        style, tag = self._styles.of(element), str(element.tag)
+        label = ".".join([tag, *element.get("class", "").split()])
+        setting = outer
+        if kind and not outer.is_in_row:
+            setting = replace(setting, regions=(*outer.regions, (element, kind)))
+        if weight := style.get("font-weight"):
+            setting = replace(setting, is_bold=weight in ("bold", "bolder", "600", "700", "800", "900"))
+        if tag == "a" and "href" in element.attrib:
+            setting = replace(setting, link=element)
+        if tag not in BLOCKS:
+            # The outermost class within a paragraph, since that is the one which a section's number has.
+            return (
+                replace(setting, style=f"{outer.style} {label}") if label != tag and " " not in outer.style else setting
+            )
+        if alignment := style.get("text-align"):
+            setting = replace(setting, is_centred="center" in alignment)
+        elif tag == "table":
+            setting = replace(setting, is_centred=False)
+        level = (
+            element.get("aria-level", "2") if element.get("role") == "heading" else style.get("mso-outline-level", "")
+        )
+        level = tag[1] if tag in HEADINGS else level
+        rank = int(level) if re.fullmatch("[1-9]", level) else outer.rank
+        return replace(
+            setting, block=element, style=label, rank=rank, is_preformatted=outer.is_preformatted or tag == "pre"
+        )
+
+    def _follows_number(self, element: Element) -> bool:
+        """In <span class="number">14</span><span class="title">Fees</span>, only a style sheet makes the gap."""
+        previous = element.getprevious()
+        if previous is None or previous.tail or not element.get("class") or len(self._pieces) > LONGEST_NUMBER:
+            return False
+        before = "".join(text for text, _ in self._pieces).strip()
+        if len(before) > LONGEST_NUMBER or previous.get("class") == element.get("class"):
+            return False
+        if MARKER.fullmatch(before) and not text_of(element)[:1].isdigit():
+            return True
+        return before[-1:].isalnum() and bool(
+            re.search(r"\d", before) and re.match(r"[A-ZÀ-Þ][a-zà-ÿ. ]", text_of(element))
+        )
+
+    def _leave_out(self, reason: str, element: Element) -> None:
+        self.apart.add(element)
+        if words := text_of(element):
+            self._findings.leave_out(reason, words)
+            self._needs_gap = True
+
+    def _add_text(self, text: str | None, setting: _Setting) -> None:
+        if not text:
+            return
+        for index, part in enumerate(text.split("\n") if setting.is_preformatted else [text]):
+            if index:
+                self._break(setting, is_within_block=True)
+            if self._needs_gap and self._pieces and re.match(r"[\w(“‘]", part):
+                part = f" {part}"
+            if part.strip() or (part and self._pieces):
+                self._pieces.append((part, setting))
+                self._needs_gap = False
+
+    def _break(self, setting: _Setting, is_within_block: bool = False) -> None:
+        if setting.is_in_row:
+            self._add_text(" ", replace(setting, is_preformatted=False))
+        else:
+            had_words = bool(self._pieces)
+            self._end_paragraph()
+            self._next.follows_break = is_within_block and had_words
+
+    def _end_paragraph(self) -> None:
+        if not self._pieces:
+            return
+        pieces, paragraph, first = self._pieces, self._next, self._pieces[0][1]
+        self._pieces, self._next = [], Paragraph(Line(""), first.block)
+        bold_end = next((i for i, (text, setting) in enumerate(pieces) if text.strip() and not setting.is_bold), None)
+        paragraph.line = replace(
+            paragraph.line,
+            text=tidy("".join(text for text, _ in pieces)),
+            bold=tidy("".join(text for text, _ in pieces[:bold_end])),
+            rank=first.rank,
+            style=first.style,
+            is_centred=first.is_centred,
+        )
+        paragraph.block, paragraph.regions = first.block, first.regions
+        paragraph.is_preformatted = first.is_preformatted
+        paragraph.unlinked_words = sum(len(words_in(text)) for text, setting in pieces if setting.link is None)
+        paragraph.links = len({setting.link for _, setting in pieces} - {None})
+        paragraph.leads_to = "" if first.link is None else fragment_of(first.link)
+        self.paragraphs.append(paragraph)

@@ -1,0 +1,106 @@
+"""A web page to its title and its lines, with every word entered in the ledger."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lxml import etree
+
+from lexweave.formats.codes.documents import Findings
+from lexweave.formats.codes.layout import RAISED_DIGITS, clear_body_style
+from lexweave.formats.codes.markdown import Line
+from lexweave.formats.codes.markup import Element, tidy
+from lexweave.formats.codes.web.chrome import Reasons, find_chrome
+from lexweave.formats.codes.web.elements import BLOCKS, CODE, CONTENTS, DETAILS, HIDDEN, text_of
+from lexweave.formats.codes.web.flow import PageFlow
+from lexweave.formats.codes.web.footnotes import drop_brackets, find_footnotes
+from lexweave.formats.codes.web.paragraphs import Paragraph, joined
+from lexweave.formats.codes.web.styles import Styles
+
+# So many words of sentences are more than a site's notices usually have.
+SUSPICIOUS_WORDS = 150
+_NAME_OF_A_LAW = re.compile(
+    r"""
+    [^\d§]{3,100} \b(?:Act|Code|Statutes|Ordinances?|Regulations|Rules|Constitution) (?:,?\ \d{4})?
+    | (?:Code|Constitution|Constitución|Código)\ [^\d§]{3,80}
+    | [^\d§]{2,100} gesetz(?:buch)?
+    | \w{2,40} (?:法|法典|条例)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def page_lines(name: str, root: Element, findings: Findings) -> tuple[str, list[Line]]:
+    """The name of the law, if only the page's title gives it, and the lines. It changes `root`."""
+    styles = Styles(root)
+    etree.strip_elements(root, *CODE, with_tail=False)
+    footnotes = find_footnotes(root, styles)
+    for mark in footnotes:
+        drop_brackets(mark)
+    _write_out_type(root, styles)
+    flow = PageFlow(root, styles, footnotes, findings)
+    findings.words.enter(text_of(root, flow.apart))
+    paragraphs = joined(flow.paragraphs)
+    reasons = find_chrome(paragraphs)
+    for paragraph, reason in reasons.items():
+        findings.leave_out(reason, f"{paragraph.line.caption} {paragraph.text}")
+    kept = [paragraph for paragraph in paragraphs if paragraph not in reasons]
+    notes = {note for paragraph in kept for note in paragraph.notes}
+    for note in dict.fromkeys(footnotes.values()):
+        if (words := text_of(note)) not in notes:
+            findings.leave_out("footnotes of what was left out", words)
+    _warn(name, kept, reasons, findings)
+    lines = list(_lines(kept))
+    clear_body_style(lines)
+    return _title(root, kept), lines
+
+
+def _write_out_type(root: Element, styles: Styles) -> None:
+    """Plain text would turn 10² into 102, and struck words into law."""
+    for element in root.iter():
+        if element.tag in BLOCKS and element.tag != "p":
+            continue
+        if styles.is_raised(element) and not len(element) and (element.text or "").strip().isdigit():
+            element.text = (element.text or "").translate(RAISED_DIGITS)
+        if "line-through" in styles.of(element).get("text-decoration", "") and text_of(element):
+            element.text = f"[struck out: {element.text or ''}"
+            etree.SubElement(element, "span").text = "]"
+
+
+def _lines(paragraphs: Sequence[Paragraph]) -> Iterator[Line]:
+    notes: list[str] = []
+    for paragraph, following in zip(paragraphs, [*paragraphs[1:], None], strict=False):
+        yield paragraph.line
+        notes += paragraph.notes
+        # Such lines may have been broken only to fit the page, which `prose` can tell.
+        if following and following.follows_break and (following.is_preformatted or following.text[0].islower()):
+            continue
+        yield Line("")
+        for note in dict.fromkeys(notes):
+            yield Line(note, is_note=True)
+            yield Line("")
+        notes = []
+
+
+def _warn(name: str, kept: Sequence[Paragraph], reasons: Reasons, findings: Findings) -> None:
+    sentences = [paragraph for paragraph, reason in reasons.items() if paragraph.is_sentence and reason != CONTENTS]
+    count = sum(paragraph.unlinked_words for paragraph in sentences)
+    doubtful = [paragraph for paragraph in sentences if paragraph.opens_provision and reasons[paragraph] != DETAILS]
+    if doubtful or count > SUSPICIOUS_WORDS:
+        example = max(doubtful or sentences, key=lambda paragraph: paragraph.unlinked_words)
+        findings.warnings.append(
+            f"{name}: {count:,} words in sentences were left out as hidden or as the site's own. "
+            f"Check that they are not law, such as “{example.text[:150]}”."
+        )
+    if any(kind == HIDDEN for paragraph in kept for _, kind in paragraph.regions):
+        findings.warnings.append(
+            f"{name}: most of the page's text is hidden until it is clicked, and all of it was read."
+        )
+
+
+def _title(root: Element, kept: Sequence[Paragraph]) -> str:
+    """A title such as "Beekeeping Act 1999 | Laws of the North" has the law's name as one of its parts."""
+    parts = re.split(r" [-–—|] |: ", tidy(root.findtext(".//title") or "")[:500])
+    title = next((part for part in parts if _NAME_OF_A_LAW.fullmatch(part)), "")
+    if kept and not kept[0].is_numbered and title.casefold() in kept[0].text.casefold():
+        return ""
+    return title
