@@ -31,3 +31,11 @@ def read_day(text: str) -> date:
     is_ambiguous = {(day.month, day.day) for day in days} == {(day.day, day.month) for day in days} and len(days) == 2
     cause = "could be either of two days" if is_ambiguous else "is not a day"
     raise InvalidInput(f"{text[:LONGEST]!r} {cause}. Write it as 2021-07-01.")
+
+
+def iso_day(text: str) -> str:
+    """As 2021-07-01, or empty unless it is one day and no other."""
+    try:
+        return read_day(text).isoformat()
+    except InvalidInput:
+        return ""

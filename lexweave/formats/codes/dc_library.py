@@ -4,7 +4,17 @@ from lexweave.errors import InvalidInput
 from lexweave.formats.codes.documents import Document, Findings, Node
 from lexweave.formats.codes.files import Files
 from lexweave.formats.codes.headings import named_heading
-from lexweave.formats.codes.markup import Dialect, Element, Flow, first_at, name_of, parse_xml, plain_words, words_at
+from lexweave.formats.codes.markup import (
+    Dialect,
+    Element,
+    Flow,
+    enter_words,
+    first_at,
+    name_of,
+    parse_xml,
+    plain_words,
+    words_at,
+)
 from lexweave.formats.codes.reader import Reader
 from lexweave.formats.provisions import MAX_DEPTH
 from lexweave.formats.sources import Source
@@ -13,13 +23,17 @@ LEVELS = ("library", "collection", "document", "container", "section")
 XINCLUDE = "{http://www.w3.org/2001/XInclude}include"
 EDITORIAL = {"annotations": "notes", "annotation": "notes", "meta": "publication details", "toc": "tables of contents"}
 BLOCKS = ("text", "aftertext", "reason")
+INLINE = ("cite", "em", "strong", "span", "b", "i", "u", "sub", "sup", "a")
 
 
 def read_dc_library(source: Source, root: Element, files: Files) -> Document:
     code = root.get("containing-doc") or root.get("id", "")
+    enter_words(root, DIALECT, files.findings)
     node = _node(source, root, files, files.findings, depth=0)
     # The whole code then has the same ids as its titles, imported one by one.
     nodes = node.children if name_of(root) == "document" and not node.lines else [node]
+    if node not in nodes:
+        files.findings.words.leave_out("publication details", node.heading)
     # Only the index of the whole code says through which day it is current.
     recency = first_at(root, "meta/recency")
     current_through = "" if recency is None else recency.get("through", "")[:10]
@@ -34,7 +48,7 @@ def _history(element: Element) -> list[str]:
     return [words] if words else []
 
 
-DIALECT = Dialect(["para"], BLOCKS, lambda element: EDITORIAL.get(name_of(element)), history=_history)
+DIALECT = Dialect(["para"], BLOCKS, lambda element: EDITORIAL.get(name_of(element)), history=_history, inline=INLINE)
 
 
 def _node(source: Source, element: Element, files: Files, findings: Findings, depth: int) -> Node:
@@ -42,6 +56,7 @@ def _node(source: Source, element: Element, files: Files, findings: Findings, de
         raise InvalidInput(f"{source}: the tree is more than {MAX_DEPTH} levels deep.")
     level = words_at(element, "prefix").lower() or name_of(element)
     node, flow = Node(level, words_at(element, "num"), words_at(element, "heading")), Flow(DIALECT, findings)
+    findings.words.designate(f"{words_at(element, 'prefix')} {node.number}")
     group = node
     flow.add_text(element.text)
     for child in element:
@@ -49,6 +64,7 @@ def _node(source: Source, element: Element, files: Files, findings: Findings, de
         if child.tag == XINCLUDE:
             if included := files.include(source, href := child.get("href", "")):
                 root = parse_xml(included.name, files.read(included))
+                enter_words(root, DIALECT, findings)
                 group.children.append(_node(included, root, files, findings, depth + 1))
             else:
                 findings.skipped.append(f"{source}, line {child.sourceline}: the included {href} is missing")
@@ -58,6 +74,7 @@ def _node(source: Source, element: Element, files: Files, findings: Findings, de
             words = words_at(child, ".")
             named = named_heading(words)
             group = Node(named.level, named.number, named.words) if named else Node("division", heading=words)
+            findings.words.designate(words.removesuffix(group.heading))
             node.children.append(group)
         elif name not in ("prefix", "num", "heading"):
             flow.add(child)

@@ -4,9 +4,18 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from lexweave.formats.codes.accounting import Ledger
+from lexweave.formats.record import MAX_NAME_LENGTH
 
 # The levels that hold the words of the law, and that courts cite.
-UNITS = frozenset(["section", "article", "rule", "条"])
+UNITS = frozenset(["section", "article", "rule", "regulation", "条"])
+# What is attached to a law, and numbers its provisions anew.
+SCHEDULES = frozenset(["schedule", "annex"])
+
+
+def code_name(title: str) -> str:
+    """A title that is too long loses its middle, since its end has the year."""
+    half = MAX_NAME_LENGTH // 2
+    return title if len(title) <= MAX_NAME_LENGTH else f"{title[:half]}…{title[1 - half :]}"
 
 
 @dataclass(eq=False)

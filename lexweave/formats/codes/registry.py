@@ -1,6 +1,16 @@
 """The formats of codes. The first reader that recognises a file reads it."""
 
-from lexweave.formats.codes import akoma_ntoso, dc_library, everyday_formats, state_decoded, uslm
+from lexweave.formats.codes import (
+    akoma_ntoso,
+    clml,
+    dc_library,
+    ecfr,
+    everyday_formats,
+    gesetze_im_internet,
+    justice_canada,
+    state_decoded,
+    uslm,
+)
 from lexweave.formats.codes.pdf import reading as pdf
 from lexweave.formats.codes.reader import LawFile, NotLaw, Reader
 
@@ -8,6 +18,10 @@ UNREAD_SUFFIXES = ("doc", "rtf", "png", "jpg", "jpeg", "gif", "svg", "css", "js"
 XML_READERS = (
     uslm.READER,
     akoma_ntoso.READER,
+    clml.READER,
+    justice_canada.READER,
+    gesetze_im_internet.READER,
+    ecfr.READER,
     dc_library.READER,
     state_decoded.READER,
 )

@@ -4,7 +4,7 @@ import re
 
 from lexweave.formats.codes.documents import Document, Findings
 from lexweave.formats.codes.hierarchy import Hierarchy
-from lexweave.formats.codes.markup import Dialect, Element, first_at, name_of, plain_words, words_at
+from lexweave.formats.codes.markup import Dialect, Element, enter_words, first_at, name_of, plain_words, words_at
 from lexweave.formats.codes.reader import xml_reader
 
 US_CODE = "USC"
@@ -43,15 +43,17 @@ EDITORIAL = {
     **dict.fromkeys(["note", "notes", "editorialNote", "statutoryNote", "changeNote", "footnote", "sidenote"], "notes"),
 }
 BLOCKS = ("continuation", "longTitle", "officialTitle", "enactingFormula", "recital", "row", "header", "listItem")
+INLINE = ("inline", "span", "b", "i", "sub", "sup", "ins", "del", "ref", "date", "term", "shortTitle", "quotedText")
 
 
 def read_uslm(source: str, root: Element, findings: Findings) -> Document:
-    dialect = Dialect(SUBSECTIONS, BLOCKS, _editorial, history=_history)
-    whole = Hierarchy(dialect, findings, LEVELS, ["main", "preamble"], lambda at: at.get("identifier", "")).node(root)
+    dialect = Dialect(SUBSECTIONS, BLOCKS, _editorial, history=_history, inline=INLINE)
+    enter_words(root, dialect, findings)
+    hierarchy = Hierarchy(dialect, findings, LEVELS, ["main", "preamble"], lambda level: level.get("identifier", ""))
     edition = (words_at(root, "meta/created") or words_at(root, "meta/processedDate"))[:10]
     title, is_us_code = words_at(root, "meta/title"), name_of(root) == "uscDoc"
+    whole = hierarchy.whole(root, title)
     nodes = whole.children if is_us_code and not whole.lines else [whole]
-    whole.level, whole.heading = "code", title
     code = US_CODE if is_us_code else words_at(root, "meta/citableAsShortTitle") or title
     return Document(source, nodes, "us", code, edition, effective=_stated_day(root), is_edition_a_timestamp=True)
 
