@@ -18,8 +18,12 @@ _THROUGH = r"(?:\ (?:to|through|thru)\ |\ ?[-—]\ ?)"
 _SHORT_SIGN = r"(?<![.'\w])(?:ss?\.|(?-i:(?:u/)?ss?)(?=\ \d|\ $))"
 # Elsewhere than in the CFR, a part's number is seldom enough to find it.
 _PART_SIGN = r"(?:(?<=C\.F\.R\.\ )|(?<=CFR\ ))(?:pts?\.?|parts?)"
-_SIGN = rf"(?:§§?|{_PART_SIGN}|\b(?:(?:sub)?sections?|secs?\.?|articles?|arts?\.?|rules?|{_SHORT_SIGN}))"
-_SIGN_ENDINGS = frozenset("§censt")
+# With a capital it begins a law's name, or ends one such as "Fed. Reg."
+_REGULATION_SIGN = r"\b(?-i:regs?\.?|regulation)(?=\ )"
+_SIGN = (
+    rf"(?:§§?|{_PART_SIGN}|{_REGULATION_SIGN}|\b(?:(?:sub)?sections?|secs?\.?|articles?|arts?\.?|rules?|{_SHORT_SIGN}))"
+)
+_SIGN_ENDINGS = frozenset("§cegnst")
 _MEMBER = rf"""(?P<number>{_NUMBER})
     (?P<pinpoint>(?:\ ?{_PART}(?:(?:\ ?|{_AND}|{_THROUGH}){_PART}){{0,20}})?)
     (?:,?\ sub(?:d\.|division|section)\ (?P<subdivision>(?:{_PART})+))?"""
@@ -114,6 +118,8 @@ def _list_from(text: str, first: re.Match[str], previous: WrittenCitation, is_na
     elif cue and cue["year"] and name.law and not codes_named(name.law):
         name = name._replace(law=f"{name.law} {cue['year']}")
     level = {"a": "article", "r": "rule"}.get(sign[:1].lower(), "section")
+    if sign.startswith("reg"):
+        level = "regulation"
     if sign[:1].lower() == "p" and first["number"].isalnum():
         level = "part"
     is_plural = sign.lower().rstrip(".").endswith(("§§", "s")) and sign.lower() not in ("s.", "s", "u/s")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from lexweave.formats.codes.documents import SCHEDULES
 from lexweave.formats.law_names import codes_named, is_chinese, name_key, proper_citation, split_state
 from lexweave.formats.typed_citations import read_citations
 from lexweave.formats.written_citation import WrittenCitation
@@ -162,12 +163,13 @@ class _Resolver:
 
     def _one(self, written: WrittenCitation) -> Resolved:
         numbered = self.numbered.ever(written.number, self._codes_for(written), is_part=written.level == "part")
-        numbered = _in_title(numbered, written)
+        numbered = _unless_scheduled(_in_title(numbered, written), written)
         if named := self._named(written.law):
             return self._by_standing(written, _within(numbered, named))._replace(laws=named)
         if not written.law:
             # "Rule 6" is no statute's section 6.
-            numbered = [node for node in numbered if written.level != "rule" or node.level == "rule"]
+            if written.level in ("rule", "regulation"):
+                numbered = [node for node in numbered if node.level == written.level]
             return self._by_standing(written, numbered)
         if (in_treaty := _in_treaty(written)) and (found := self._one(in_treaty)).provisions:
             return found._replace(written=written)
@@ -217,6 +219,18 @@ def _between(start: Provision, end: Provision) -> list[Provision] | None:
 
 def _within(provisions: Sequence[Provision], laws: Sequence[Law]) -> list[Provision]:
     return [provision for provision in provisions if any(law.holds(provision) for law in laws)]
+
+
+def _unless_scheduled(provisions: list[Provision], written: WrittenCitation) -> list[Provision]:
+    """A schedule counts anew. Its paragraph 6 is never "section 6", but a treaty's article in it is "article 6"."""
+    scheduled = {node for node in provisions if any(above.level in SCHEDULES for above in (*node.ancestors(), node))}
+    alike = [node for node in provisions if node.level == written.level]
+    codes_with_own = {node.code_id for node in alike if node not in scheduled}
+    in_schedules = {node for node in alike if node.code_id not in codes_with_own}
+    taken = {node.code_id for node in in_schedules}
+    return [
+        node for node in provisions if node in in_schedules or (node not in scheduled and node.code_id not in taken)
+    ]
 
 
 def _in_title(provisions: list[Provision], written: WrittenCitation) -> list[Provision]:

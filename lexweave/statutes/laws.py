@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef
 
 from lexweave.formats.citation_forms import filled, name_in
-from lexweave.formats.codes.documents import UNITS
+from lexweave.formats.codes.documents import SCHEDULES, UNITS
 from lexweave.formats.law_names import (
     KnownCode,
     american_key,
@@ -187,7 +187,8 @@ def citation_in(law: Law, provision: Provision, ancestors: Sequence[Provision], 
     title = next((above.number for above in ancestors if above.level == level), "")
     if known and known == codes_named("CFR")[0] and title and provision.level == "part" and not form:
         return proper_citation(name, provision.number, pinpoint, title, "part", known)
-    if is_grouping or provision.level in _DIVISIONS or not provision.number:
+    is_scheduled = any(node.level in SCHEDULES for node in (*ancestors, provision))
+    if is_grouping or is_scheduled or provision.level in _DIVISIONS or not provision.number:
         return _citation_of_division(known.name if known and not form else name, [*ancestors, provision]) + pinpoint
     if form and (title or "{title}" not in form):
         return filled(form, provision.number.replace("_", "."), pinpoint, title)

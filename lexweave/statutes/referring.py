@@ -111,6 +111,9 @@ def _choose(source: Provision, target: Target, found: list[Provision], divisions
     top = divisions.top_of(source)
     if target.is_article:
         found = [own for own in found if own.level == "article"]
+    else:
+        # The paragraphs of a schedule have the same numbers as the act's sections.
+        found = [provision for provision in found if provision.level in ("section", "regulation")] or found
     if target.title:
         found = [own for own in found if divisions.is_in_title(own, target.title)]
     elif top and top.number and not target.law:

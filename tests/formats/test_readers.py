@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from lexweave.errors import InvalidInput
 from lexweave.formats.codes.reading import read_code
 from lexweave.formats.codes.registry import READERS
+from tests.formats.publishers_xml import SMALL
 from tests.formats.test_markup import FORMATS, seeded, word_file
 from tests.samples import source
 
@@ -15,7 +16,7 @@ PARAGRAPHS = ["Chapter 2. Divorce", "§ 2-1. Grounds", f"(a) {FIRST}", f"(1) {SE
 WEB_ARCHIVE = "MIME-Version: 1.0\nContent-Type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html\n\n"
 # Each has a section 2-1 that is headed "Grounds" and says FIRST and SECOND.
 SAMPLES = {
-    **{name: source(markup.format(FIRST, SECOND), "law") for name, markup in FORMATS.items()},
+    **{name: source(markup.format(FIRST, SECOND), "law") for name, markup in (FORMATS | SMALL).items()},
     "Word": word_file("".join(f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>" for text in PARAGRAPHS)),
     "HTML": source("<html><body>" + "".join(f"<p>{text}</p>" for text in PARAGRAPHS) + "</body></html>", "law"),
     "web archive": source(WEB_ARCHIVE + "".join(f"<p>{text}</p>" for text in PARAGRAPHS) + "\n--b--\n", "law"),

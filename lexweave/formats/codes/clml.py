@@ -3,10 +3,10 @@
 import re
 
 from lexweave.formats.codes.clml_text import dialect_of, spell_out, standing
-from lexweave.formats.codes.xml_labels import designation
-from lexweave.formats.codes.documents import Document, Findings, Node, code_name
+from lexweave.formats.codes.documents import UNITS, Document, Findings, Node, code_name
 from lexweave.formats.codes.markup import Element, Flow, enter_words, line_of, name_of, words_at
 from lexweave.formats.codes.reader import NotLaw, xml_reader
+from lexweave.formats.codes.xml_labels import designation
 from lexweave.formats.days import iso_day
 
 LEVELS = {
@@ -83,7 +83,7 @@ class _Tree:
             elif name == "Title":
                 words = line_of(child, self.dialect, self.findings, node.history)
                 node.heading = f"{node.heading} {words}".strip()
-            elif name in LEVELS and name_of(element) != "P1":
+            elif name in LEVELS and node.level not in UNITS and name_of(element) != "P1":
                 node.children += self._wordings(child)
             elif name in WRAPPERS or name in ("Versions", "Version"):
                 if child not in self._other_wordings:

@@ -21,6 +21,7 @@ BLOCKS = (
     *("P", "P-1", "P-2", "P-3", "P1", "P2", "P-DASH", "PSPACE", "FP", "FP-1", "FP-2", "FP-DASH", "FP1-2", "FP2"),
     *("FP2-2", "FP2-3", "FRP", "FRP0", "HEAD", "HD", "HD1", "HD2", "HD3", "HD4", "HD5", "HD6", "HED1", "LI", "APPRO"),
     *("EXTRACT", "EXAMPLE", "NOTE", "FTNT", "TTITLE", "TDESC", "TNOTE", "CAPTION", "TCAP", "BCAP", "MATH", "BR"),
+    *("SUBJECT", "SUBJ1L", "SUBJ2L", "SUBJ3L", "ALPHHD", "SECHD", "CHAPNO", "RESERVED", "BOXTXT"),
 )
 INLINE = ("I", "E", "B", "SU", "FR", "AC", "FTREF", "PRTPAGE", "em", "strong", "span", "sup", "sub", "a")
 EDITORIAL = {
@@ -31,6 +32,8 @@ EDITORIAL = {
     **dict.fromkeys(["EFFDNOT", "XREF"], "notes on amendments and their dates"),
     "CFRTOC": "tables of contents",
 }
+# An accent follows its letter, as a digit.
+_ACCENTS = dict(zip("12346789", "\u0301\u0300\u0302\u0308\u0303\u030a\u0304\u0327", strict=True))
 _HEADS = {
     "section": re.compile(r"(?:§+|Sec(?:tion|\.))?\s*(?P<number>\d\S*(?:\s?[-–—]\s?§?\s?\d\S*)?)\s*"),
     "appendix": re.compile(r"(?P<number>[^—]{1,150}?)\s*(?:—|--|\s-\s|(?=\[Reserved)|$)"),
@@ -58,6 +61,8 @@ DIALECT = Dialect(
 def read_ecfr(source: str, root: Element, findings: Findings) -> Document:
     for fraction in root.iter("FR"):
         enclose(fraction, " ", "")
+    for accent in root.iter("AC"):
+        accent.text = accent.text or _ACCENTS.get(accent.get("T", ""))
     write_powers(element for element in root.iter("SU", "sup", "E") if element.get("T", "51") == "51")
     mark_images(source, root.iter("img"), findings)
     enter_words(root, DIALECT, findings)
@@ -111,6 +116,8 @@ class _Tree:
             node.id = scope and f"{scope}/{node.level}-{node.number}"
         if node.id in self._divisions:
             heading, node = node.heading, self._divisions[node.id]
+            if node.heading:
+                self.findings.words.leave_out("repeated headings", heading)
             node.heading = node.heading or heading
         else:
             parent.children.append(node)

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from lexweave.errors import InvalidInput
-from lexweave.formats.codes.xml_labels import designation
 from lexweave.formats.codes.documents import UNITS, Document, Findings, Node, code_name
 from lexweave.formats.codes.markup import Dialect, Element, Flow, all_words, enter_words, line_of, words_at
 from lexweave.formats.codes.reader import xml_reader
 from lexweave.formats.codes.typography import mark_images, write_powers
+from lexweave.formats.codes.xml_labels import designation
 from lexweave.formats.days import iso_day
 
 BLOCKS = ("DT", "LA", "BR", "Title", "Subtitle", "Ident", "Footnote", "Revision")

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from lexweave.formats.codes.xml_labels import designation
 from lexweave.formats.codes.documents import Document, Findings, Node, code_name
 from lexweave.formats.codes.markup import Dialect, Element, Flow, enter_words, line_of, name_of, words_at
 from lexweave.formats.codes.reader import LawFile, xml_reader
 from lexweave.formats.codes.typography import NOT_YET_IN_FORCE, enclose, mark_images, write_formulas, write_powers
+from lexweave.formats.codes.xml_labels import designation
 from lexweave.formats.days import iso_day
 
 LIMS, XML = "{http://justice.gc.ca/lims}", "{http://www.w3.org/XML/1998/namespace}"
@@ -39,7 +39,7 @@ def read_justice_canada(source: str, root: Element, findings: Findings) -> Docum
     title = short_title or long_title
     work = words_at(root, "Identification/InstrumentNumber") or words_at(root, "Identification//ConsolidatedNumber")
     # Both languages are law, and an act has the same number in each.
-    work = (work or code_name(title)) + ("/fr" if root.get(f"{XML}lang", "").startswith("fr") else "")
+    work = (work or code_name(title)) + ("/fr" if _is_french(root) else "")
     _spell_out(source, root, findings)
     enter_words(root, DIALECT, findings)
     whole = Node("code", heading=title, id=work, lines=[long_title] if short_title else [])
@@ -50,6 +50,10 @@ def read_justice_canada(source: str, root: Element, findings: Findings) -> Docum
     return Document(
         source, [whole], "ca", code_name(title), consolidated, effective=day, is_edition_a_timestamp=not day
     )
+
+
+def _is_french(element: Element) -> bool:
+    return element.getroottree().getroot().get(f"{XML}lang", "").startswith("fr")
 
 
 def _consolidation_day(root: Element) -> str:
@@ -175,7 +179,8 @@ class _Tree:
         self._open.append(opened)
 
     def _section(self, element: Element) -> Node:
-        node, flow = Node("section" if self.top.level == "code" else "item"), Flow(DIALECT, self.findings)
+        level = "article" if _is_french(element) else "section"
+        node, flow = Node(level if self.top.level == "code" else "item"), Flow(DIALECT, self.findings)
         self._label(node, element, flow)
         if self.top.level == "code" and node.number:
             node.id = f"{self.top.id}/section-{node.number}"

@@ -1,6 +1,7 @@
 """What the XML and HTML readers share: safe parsing, and the words of an element as indented lines."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from html.entities import html5
@@ -9,6 +10,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from lexweave.errors import InvalidInput
+from lexweave.formats.codes.accounting import words_in
 from lexweave.formats.codes.documents import Findings
 
 Element: TypeAlias = etree._Element
@@ -156,10 +158,7 @@ class Flow:
     def add(self, element: Element, is_amid_text: bool = False) -> None:
         name, dialect = name_of(element), self.dialect
         if kind := dialect.editorial(element):
-            if not self._keep_history(element):
-                self.findings.left_out[kind] += 1
-            # Those of its words that are kept as history are settled first.
-            self.findings.words.leave_out(kind, all_words(element, dialect))
+            self._leave_out(kind, element)
             return
         self.history += dialect.history(element)
         is_nested, opens_line = name in dialect.nested, not self._line.strip() or self._awaits_words
@@ -203,6 +202,14 @@ class Flow:
         self.add_text(row.text)
         if any(cells):
             self._append(" " + " | ".join(cells))
+
+    def _leave_out(self, reason: str, element: Element) -> None:
+        known = len(self.history)
+        if not self._keep_history(element):
+            self.findings.left_out[reason] += 1
+        kept = " ".join(self.history[known:])
+        dropped = Counter(words_in(all_words(element, self.dialect))) - Counter(words_in(kept))
+        self.findings.words.leave_out(reason, " ".join(dropped.elements()))
 
     def _keep_history(self, element: Element) -> bool:
         """Of a note or a group of notes. Returns whether that was all of it."""
