@@ -1,13 +1,15 @@
 """A page's rows in the order in which they are read: down each column, between the rows that span them."""
 
-from collections import defaultdict
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from lexweave.formats.codes.pdf.pages import Row, rows_of, words_of
 
 FEWEST_ROWS = 4
+NARROWEST_COLUMN = 9  # times the size of the type
 
 
 class Block(NamedTuple):
@@ -21,78 +23,74 @@ def blocks_of(rows: Sequence[Row], size: float) -> list[Block]:
     if not rows:
         return []
     left, right = min(row.left for row in rows), max(row.right for row in rows)
-    for count in (2, 3, 4):
+    for count in (4, 3, 2):
         width = (right - left) / count
-        if width < 9 * size:
-            break
-        gutters = [_gutter(rows, left + index * width, 0.15 * width, size) for index in range(1, count)]
-        blocks = _split(rows, gutters, size)
-        # The middle gutter of four columns halves the page too, but then the halves have gaps in their rows.
+        if width < NARROWEST_COLUMN * size:
+            continue
+        gutters = [_gutter(rows, left + index * width, 0.2 * width) for index in range(1, count)]
+        blocks = _split(rows, gutters)
         if _are_columns(blocks, [left, *gutters, right], size):
             return blocks
     return [Block(list(rows), 0, 1)]
 
 
-def crosses(row: Row, x: float, size: float) -> bool:
-    """A gap counts only if it is wider than the space between two words."""
-    return any(word.left < x + 0.3 * size and word.right > x - 0.3 * size for word in row.words)
-
-
-def clear_positions(rows: Sequence[Row], start: float, end: float, size: float) -> list[float]:
+def clear_positions(rows: Sequence[Row], start: float, end: float) -> list[float]:
     """The positions in a range that the fewest rows cross."""
     step = max(1.0, (end - start) / 200)
-    crossings = [0] * (int((end - start) / step) + 1)
+    positions = [start + index * step for index in range(int((end - start) / step) + 1)]
+    changes = [0] * (len(positions) + 1)
     for row in rows:
-        crossed: set[int] = set()
-        for word in row.words:
-            if word.right > start - size and word.left < end + size:
-                first, last = (word.left - 0.3 * size - start) / step, (word.right + 0.3 * size - start) / step
-                crossed.update(range(max(0, int(first // 1) + 1), min(len(crossings), int(last // 1) + 1)))
-        for index in crossed:
-            crossings[index] += 1
+        for left, right in row.stretches:
+            changes[bisect_right(positions, left)] += 1
+            changes[bisect_right(positions, right)] -= 1
+    crossings = list(accumulate(changes[:-1]))
     fewest = min(crossings)
-    return [start + index * step for index, count in enumerate(crossings) if count == fewest]
+    return [x for x, count in zip(positions, crossings, strict=True) if count == fewest]
 
 
-def _gutter(rows: Sequence[Row], middle: float, reach: float, size: float) -> float:
-    return min(clear_positions(rows, middle - reach, middle + reach, size), key=lambda x: abs(x - middle))
+def _gutter(rows: Sequence[Row], middle: float, reach: float) -> float:
+    return min(clear_positions(rows, middle - reach, middle + reach), key=lambda x: abs(x - middle))
 
 
-def _split(rows: Sequence[Row], gutters: Sequence[float], size: float) -> list[Block]:
+def _split(rows: Sequence[Row], gutters: Sequence[float]) -> list[Block]:
     blocks: list[Block] = []
-    for spans, band in groupby(rows, lambda row: any(crosses(row, gutter, size) for gutter in gutters)):
+    for spans, band in groupby(rows, lambda row: any(map(row.crosses, gutters))):
         band_rows = list(band)
-        # A lone row with a gap in its middle is a heading, such as a title with its date.
-        if spans or len(band_rows) == 1:
+        # A lone row with a gap in its middle is a heading, such as a title with its date, or a loose line.
+        is_lone = len(band_rows) < FEWEST_ROWS and sum(row.right > gutters[0] for row in band_rows) < 2
+        if spans or is_lone:
             if not blocks or blocks[-1].columns > 1:
                 blocks.append(Block([], 0, 1))
             blocks[-1].rows.extend(band_rows)
             continue
         columns = defaultdict(list)
         for word in words_of(band_rows):
-            columns[sum(word.left > gutter for gutter in gutters)].append(word)
+            columns[bisect_right(gutters, word.left)].append(word)
         blocks += [Block(rows_of(columns[index], rows[0].page), index, len(gutters) + 1) for index in sorted(columns)]
     return blocks
 
 
 def _are_columns(blocks: Sequence[Block], edges: Sequence[float], size: float) -> bool:
-    """Columns are filled with running text. The cells of a table, which is read across, mostly are not."""
-    filled = []
-    for index, (left, right) in enumerate(pairwise(edges)):
-        rows = [row for block in blocks if block.columns > 1 and block.column == index for row in block.rows]
-        full = [row for row in rows if row.right - row.left > 0.68 * (right - left) and not _has_gap(row, size)]
-        if len(full) < 0.3 * len(rows):
-            return False
-        filled.append(len(full))
-    return filled[0] >= FEWEST_ROWS - 1 and filled[1] >= 1 and sum(filled) > FEWEST_ROWS and _is_banded(blocks)
-
-
-def _is_banded(blocks: Sequence[Block]) -> bool:
-    return any(block.columns > 1 and len(block.rows) >= FEWEST_ROWS for block in blocks)
-
-
-def _has_gap(row: Row, size: float) -> bool:
-    return any(word.left - before.right > 3 * size for before, word in pairwise(row.words))
+    """And neither wide spaces that happen to lie above each other, nor a table, which is read across."""
+    columns: list[list[Row]] = [[] for _ in edges[1:]]
+    for block in blocks:
+        if block.columns > 1:
+            columns[block.column] += block.rows
+    if not all(columns) or not any(block.columns > 1 and len(block.rows) >= FEWEST_ROWS for block in blocks):
+        return False
+    spanning = sum(len(block.rows) for block in blocks if block.columns == 1)
+    aligned = min(max(Counter(round(row.left) for row in rows).values()) for rows in columns[1:])
+    if aligned < (3 if len(columns[0]) > spanning else 6) and len(columns[0]) < max(10, 4 * spanning):
+        return False
+    widths = [right - left for left, right in pairwise(edges)]
+    full = min(
+        sum(row.right - row.left > 0.68 * width and row.widest_gap < 3 * size for row in rows) / len(rows)
+        for rows, width in zip(columns, widths, strict=True)
+    )
+    # A file draws one column after the other, and a table row by row.
+    drawn = sorted((row.words[0].order, index) for index, rows in enumerate(columns) for row in rows)
+    changes = sum(before[1] != after[1] for before, after in pairwise(drawn))
+    return full >= (0.1 if changes < max(len(columns), 0.15 * len(drawn)) else 0.45)
 
 
 def measure_columns(pages: Sequence[Sequence[Block]]) -> None:

@@ -5,14 +5,16 @@ process makes each of these a refusal of that one file.
 """
 
 import json
+import math
 import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from lexweave.formats.codes.pdf.pages import Font, Page, Word
+from lexweave.formats.codes.pdf.pages import Font, Page, Word, usual_font
 from lexweave.formats.codes.reader import NotLaw
 
 MAX_PAGES = 5_000
@@ -54,20 +56,34 @@ def _pages(name: str, output: IO[bytes]) -> list[Page]:
         raise NotLaw(
             f"{name}: the PDF has {about['pages']:,} pages, and the limit is {MAX_PAGES:,}; import it in parts."
         )
-    pages = []
+    pages, full_stops = [], dict[str, float]()
     for number, line in enumerate(output, 1):
         found = json.loads(line)
         if "has_too_many_words" in found:
             raise NotLaw(f"{name}: the PDF has more than {MAX_WORDS:,} words; import it in parts.")
         pages.append(_page(number, found))
+        full_stops |= found["full_stops"]
+    _find_bold_fonts(pages, full_stops)
     return pages
+
+
+def _find_bold_fonts(pages: Sequence[Page], full_stops: dict[str, float]) -> None:
+    """Some programs rename every font, and none then says that it is bold. A bold one has a larger full stop."""
+    fonts = {word.font for page in pages for word in page.words}
+    if not fonts or any(font.is_bold for font in fonts):
+        return
+    usual = full_stops.get(usual_font(word for page in pages for word in page.words).name, math.inf)
+    bold = {font: font._replace(is_bold=True) for font in fonts if full_stops.get(font.name, 0) > 1.25 * usual}
+    for page in pages:
+        for word in page.words:
+            word.font = bold.get(word.font, word.font)
 
 
 def _page(number: int, found: dict[str, Any]) -> Page:
     fonts = [Font(*setting) for setting in found["settings"]]
     words = [
-        Word(text, left, right, baseline, follows_space, fonts[font])
-        for printed, left, right, baseline, follows_space, font in found["words"]
+        Word(text, left, right, baseline, follows_space, fonts[font], order)
+        for order, (printed, left, right, baseline, follows_space, font) in enumerate(found["words"])
         # A sum that is not a number comes of a damaged matrix.
         if (text := _plain(printed)) and abs(left + right + baseline + fonts[font].size) < 1e9
     ]

@@ -27,7 +27,7 @@ def attach_footnotes(pages: Sequence[Sequence[Block]], size: float, findings: Fi
                 continue
             marks = _marks(text)
             first = next((index for index in range(start, len(block.rows)) if _mark(block.rows[index]) in marks), None)
-            goes_on = bool(unfinished) and not unfinished[-1].text.endswith((".", "。", ")", "]"))
+            goes_on = start > 0 and bool(unfinished) and _is_cut_off(unfinished[-1], block.rows[start])
             is_apart = start == 0 or block.rows[start].baseline - block.rows[start - 1].baseline > 1.7 * size
             if first is None and not (goes_on and is_apart):
                 continue
@@ -45,9 +45,16 @@ def _ends_page(blocks: Sequence[Block], index: int) -> bool:
 
 def _start_of_small_print(rows: Sequence[Row], size: float) -> int:
     start = len(rows)
-    while start and rows[start - 1].size < 0.94 * size and rows[start - 1].size < rows[-1].size + 1.2:
+    last = next((row for row in reversed(rows) if len(row.words) > 1), rows[-1])
+    while start and rows[start - 1].size < min(0.94 * size, last.size + 1.2):
         start -= 1
     return start
+
+
+def _is_cut_off(last: Row, following: Row) -> bool:
+    """Whether a note that ended the page before goes on."""
+    is_full = last.right > last.column[1] - 0.2 * (last.column[1] - last.column[0])
+    return is_full and abs(last.size - following.size) < 0.3 and not last.text.endswith((".", "。", ")", "]"))
 
 
 def _is_close(rows: Sequence[Row]) -> bool:
@@ -100,9 +107,7 @@ def _attach(rows: Sequence[Row], marks: Marks, note: list[Row], last_row: Row, f
         if mark in marks and is_next and not (note and runs_on and not row.is_raised(row.words[0])):
             previous = int(mark) if mark.isdigit() else previous
             note = [row]
-            bearers = marks.pop(mark)
-            # Stars also stand for omitted words, so only the first is taken for the mark.
-            for bearer, word in bearers[:1] if mark[0] in _SYMBOLS else bearers:
+            for bearer, word in _take_bearers(marks, mark):
                 if note not in bearer.notes:
                     bearer.notes.append(note)
                 if word in bearer.words and len(bearer.words) > 1 and (bearer.is_raised(word) or word.text == mark):
@@ -115,6 +120,13 @@ def _attach(rows: Sequence[Row], marks: Marks, note: list[Row], last_row: Row, f
             note = [row]
             last_row.notes.append(note)
     return note
+
+
+def _take_bearers(marks: Marks, mark: str) -> list[tuple[Row, Word]]:
+    """A number may stand in several places. Each star has a note of its own, or stands for omitted words."""
+    if mark[0] in _SYMBOLS and len(marks[mark]) > 1:
+        return [marks[mark].pop(0)]
+    return marks.pop(mark)
 
 
 def _remove_mark(row: Row, word: Word, findings: Findings) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from lexweave.formats.codes.pdf.columns import clear_positions, crosses
+from lexweave.formats.codes.pdf.columns import clear_positions
 from lexweave.formats.codes.pdf.pages import Page, Row, Word, rows_of, usual_font, words_of
 
 # What hangs in the margin but opens its line: "(a)", "12.", "Art. 5", "第五条".
@@ -45,14 +45,18 @@ def _in_margin(rows: Sequence[Row], is_left: bool, size: float) -> list[Word]:
     if far <= near:
         return []
     start, end = (left + near, left + far) if is_left else (right - far, right - near)
-    positions = clear_positions(rows, start, end, size)
+    positions = clear_positions(rows, start, end)
     # Section numbers that hang beside the text leave a second clear strip, so the outer one is tried too.
     strips = [x for index, x in enumerate(positions) if index == 0 or x - positions[index - 1] > 0.5 * size]
     for gutter in strips[:: -1 if is_left else 1]:
-        clear = [row for row in rows if not crosses(row, gutter, size)]
+        clear = [row for row in rows if not row.crosses(gutter)]
         words = [word for word in words_of(clear) if (word.left < gutter) == is_left]
         text = [word for word in words_of(clear) if (word.left < gutter) != is_left]
-        if words and len(clear) >= 0.75 * len(rows) and len(text) > len(words) and _are_notes(words, text):
+        if not words or len(clear) < 0.75 * len(rows) or len(text) <= len(words):
+            continue
+        # The ragged left one of two columns is no margin.
+        is_wide = max(word.right for word in text) - min(word.left for word in text) > 0.56 * (right - left)
+        if is_wide and _are_notes(words, text):
             return words
     return []
 

@@ -34,6 +34,8 @@ class Word:
     baseline: float
     follows_space: bool
     font: Font
+    # In which the file draws the page's words.
+    order: int
 
 
 @dataclass(eq=False)
@@ -68,6 +70,29 @@ class Row:
     @cached_property
     def text(self) -> str:
         return self.words[0].text + "".join(space_between(*pair) + pair[1].text for pair in pairwise(self.words))
+
+    @cached_property
+    def stretches(self) -> list[tuple[float, float]]:
+        """Its words with half a wide space on either side, run together. Only wider gaps stay open."""
+        stretches: list[tuple[float, float]] = []
+        for word in self.words:
+            left, right = word.left - 0.3 * word.font.size, word.right + 0.3 * word.font.size
+            if stretches and left <= stretches[-1][1]:
+                stretches[-1] = (stretches[-1][0], max(right, stretches[-1][1]))
+            else:
+                stretches.append((left, right))
+        return stretches
+
+    @property
+    def words_with_notes(self) -> list[Word]:
+        return words_of([self, *self.caption, *(row for note in self.notes for row in note)])
+
+    @property
+    def widest_gap(self) -> float:
+        return max((word.left - before.right for before, word in pairwise(self.words)), default=0)
+
+    def crosses(self, x: float) -> bool:
+        return any(left < x <= right for left, right in self.stretches)
 
     def is_raised(self, word: Word) -> bool:
         return word.font.size < 0.9 * self.size and self.baseline - word.baseline > 0.15 * self.size

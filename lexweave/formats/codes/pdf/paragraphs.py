@@ -10,7 +10,7 @@ _ENDED = re.compile(r"""([.:;!?。：；！？—–\]]|--)[)\]”"’»]*$|[;,]
 _LIST_MARKER = re.compile(
     r"""[\[“"‘]*(
         [(（]\w{1,6}[)）]
-        | (\w{1,2}|[ivx]{1,5})[.)]\s
+        | (\w{1,2}|[ivx]{1,5}|[a-z](bis|ter|quater))[.)]\s
         | [•·–—-]\s
         | [一二三四五六七八九十]+、
     )""",
@@ -58,8 +58,10 @@ def _begins_paragraph(row: Row, paragraph: Sequence[Row], leading: float, body: 
     step = row.baseline - above.baseline if row.page == above.page else 0
     if step > (1.9 if is_lower_case and not has_ended else 1.22) * leading * max(row.size, above.size):
         return True
+    if abs(row.size - above.size) > 0.25 * body.size:
+        return True
     if is_lower_case and not has_ended:
-        return False
+        return step > 1.22 * leading * row.size and _is_short(above, row, paragraph)
     if re.search(r"\w[-\xad]$", above.text[-2:]) and not is_item:
         return False
     if abs(row.size - above.size) > 0.08 * body.size or (has_paragraph_number(row) and has_ended):

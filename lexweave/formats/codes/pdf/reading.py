@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from lexweave.formats.codes.documents import Findings
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.pdf.columns import Block, blocks_of, measure_columns
-from lexweave.formats.codes.pdf.contents import without_contents
+from lexweave.formats.codes.pdf.contents import without_contents, without_index
 from lexweave.formats.codes.pdf.extraction import extract_pages
 from lexweave.formats.codes.pdf.footnotes import attach_footnotes
 from lexweave.formats.codes.pdf.hyphens import Vocabulary
@@ -21,6 +21,8 @@ from lexweave.formats.codes.pdf.running_heads import remove_running_heads
 from lexweave.formats.codes.pdf.scans import readable_pages
 from lexweave.formats.codes.reader import LawFile, Lines, NotLaw, Reader
 
+# An indented line of text may happen to end as far from one edge as it begins from the other.
+_READS_AS_TEXT = re.compile(r"([;,]| or| and)$|^(\d+\. )?\(\w{1,4}\) .*[a-z][.:—]$")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -42,6 +44,7 @@ def pdf_lines(name: str, content: bytes, findings: Findings) -> list[Line]:
     remove_running_heads(pages, body, findings)
     remove_line_numbers(pages, findings)
     rows = without_contents(_rows_in_order(name, pages, max(body.size, 1), findings), findings)
+    rows = without_index(rows, findings)
     writer = _Writer(Vocabulary(row.text for row in rows), body, findings)
     return [line for paragraph in paragraphs_of(rows, body) for line in writer.lines(paragraph)]
 
@@ -65,8 +68,8 @@ def _left_columns(blocks: Sequence[Block], findings: Findings) -> Iterator[Block
         if block.column == 0:
             yield block
         else:
-            beside = [other for row in block.rows for note in (row.caption, *row.notes) for other in note]
-            findings.leave_out("columns in a second language", spaced(words_of([*block.rows, *beside])))
+            words = [word for row in block.rows for word in row.words_with_notes]
+            findings.leave_out("columns in a second language", spaced(words))
 
 
 class _Writer:
@@ -85,11 +88,11 @@ class _Writer:
             bold=self._bold_opening(rows, text),
             page=first.page,
             style=self._style(rows),
-            is_centred=all(map(is_centred, rows)) and not text.endswith((";", ",", " or", " and")),
+            is_centred=all(map(is_centred, rows)) and not _READS_AS_TEXT.search(text),
             caption=self._text(caption),
         )
         yield Line("")
-        for note in [*captions, *(note for row in rows for note in row.notes)]:
+        for note in {note[0]: note for note in [*captions, *(note for row in rows for note in row.notes)]}.values():
             # One footnote may serve several provisions.
             if note[0] not in self._written_notes:
                 self._written_notes[note[0]] = self._text(note)

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
 from lexweave.formats.codes.documents import Findings
 from lexweave.formats.codes.pdf.pages import Font, Page, Row, spaced, usual_leading
@@ -103,4 +102,4 @@ def _without_numbers(row: Row) -> list[str]:
 
 
 def _has_wide_gap(row: Row) -> bool:
-    return any(word.left - before.right > 3 * row.size for before, word in pairwise(row.words))
+    return row.widest_gap > 3 * row.size

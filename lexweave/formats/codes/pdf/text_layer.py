@@ -16,11 +16,13 @@ from typing import Any, NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-_BOLD_NAME = re.compile(r"bold|black|heavy|demi|simhei|heiti|[-,]bd|cmbx", re.IGNORECASE)
+# Chinese is set in 黑体 where English would be bold. Fonts' names are bytes, in either of these encodings.
+_HEITI = "|".join("黑体".encode(encoding).decode("latin-1") for encoding in ("gbk", "utf-8"))
+_BOLD_NAME = re.compile(rf"bold|black|heavy|demi|[-,]bd|cmbx|simhei|heiti|fzht|{_HEITI}", re.IGNORECASE)
 _ITALIC_NAME = re.compile(r"italic|oblique|[-,]it$", re.IGNORECASE)
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
 # PDFium reports a hyphen that ends a line as this control character.
-_LINE_END_HYPHEN = 2
+_LINE_END_HYPHEN = "\x02"
 
 
 class Setting(NamedTuple):
@@ -33,6 +35,15 @@ class Setting(NamedTuple):
     degrees: int
     is_pale: bool
     is_invisible: bool
+
+
+class Word(NamedTuple):
+    text: str
+    left: float
+    right: float
+    baseline: float
+    follows_space: bool
+    setting: Setting
 
 
 def _setting(text_page: Any, index: int, text_object: Any) -> Setting:
@@ -66,47 +77,74 @@ def _quarter_turns(degrees: int) -> int:
     return round(degrees / 90) % 4
 
 
-def _words(text_page: Any) -> Iterator[tuple[str, float, float, float, bool, Setting]]:
-    """Text, left, right, baseline, whether a space precedes, and setting. A change of setting ends a word."""
-    box, x, y = pdfium.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
-    settings: dict[bytes, Setting] = {}
-    word: list[Any] = []
-    has_ended, follows_space = True, False
-    for index in range(pdfium.FPDFText_CountChars(text_page)):
-        code = pdfium.FPDFText_GetUnicode(text_page, index)
-        letter = "-" if code == _LINE_END_HYPHEN else chr(code if 0 < code <= sys.maxunicode else 0xFFFD)
-        if letter.isspace():
-            has_ended = True
-            follows_space |= not pdfium.FPDFText_IsGenerated(text_page, index)
-            continue
-        text_object = pdfium.FPDFText_GetTextObject(text_page, index)
-        if (setting := settings.get(address := bytes(text_object))) is None:
-            setting = settings[address] = _setting(text_page, index, text_object)
-        pdfium.FPDFText_GetLooseCharBox(text_page, index, box)
-        pdfium.FPDFText_GetCharOrigin(text_page, index, x, y)
+class _Letters:
+    """Of one page. Each call into PDFium is slow, so only the ends of a word are looked at."""
+
+    def __init__(self, text_page: Any) -> None:
+        self._page = text_page
+        codes = (pdfium.FPDFText_GetUnicode(text_page, index) for index in range(pdfium.FPDFText_CountChars(text_page)))
+        self._text = "".join(chr(code if 0 < code <= sys.maxunicode else 0xFFFD) for code in codes)
+        self._settings: dict[bytes, Setting] = {}
+        self._box, self._x, self._y = pdfium.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+
+    def words(self) -> Iterator[Word]:
+        """A change of setting or of position ends one too."""
+        word = None
+        for match in re.finditer(r"\S+", self._text):
+            start, end = match.span()
+            follows_space = start > 0 and not pdfium.FPDFText_IsGenerated(self._page, start - 1)
+            for index, (first, last, setting) in enumerate(self._runs(start, end - 1)):
+                piece = self._word(first, last, setting, follows_space and not index)
+                if word and index and _goes_on(word, piece):
+                    word = word._replace(text=word.text + piece.text, right=max(word.right, piece.right))
+                    continue
+                if word:
+                    yield word
+                word = piece
+        if word:
+            yield word
+
+    def full_stops(self) -> dict[str, float]:
+        """The height of one in each font, as a share of the font's size."""
+        heights, (left, right, bottom, top) = {}, (ctypes.c_double() for _ in range(4))
+        for match in re.finditer(r"\.(?!\.)", self._text):
+            setting = self._setting(match.start())[1]
+            if setting.font not in heights and setting.size:
+                pdfium.FPDFText_GetCharBox(self._page, match.start(), left, right, bottom, top)
+                heights[setting.font] = (top.value - bottom.value) / setting.size
+        return heights
+
+    def _setting(self, index: int) -> tuple[bytes, Setting]:
+        """With the address of its text object."""
+        text_object = pdfium.FPDFText_GetTextObject(self._page, index)
+        if (address := bytes(text_object)) not in self._settings:
+            self._settings[address] = _setting(self._page, index, text_object)
+        return address, self._settings[address]
+
+    def _runs(self, first: int, last: int) -> list[tuple[int, int, Setting]]:
+        """The letters that one text object draws."""
+        address, setting = self._setting(first)
+        if first == last or self._setting(last)[0] == address:
+            return [(first, last, setting)]
+        middle = (first + last) // 2
+        return [*self._runs(first, middle), *self._runs(middle + 1, last)]
+
+    def _word(self, first: int, last: int, setting: Setting, follows_space: bool) -> Word:
+        pdfium.FPDFText_GetCharOrigin(self._page, first, self._x, self._y)
+        pdfium.FPDFText_GetLooseCharBox(self._page, last, box := self._box)
         turns = _quarter_turns(setting.degrees)
-        left, baseline = _upright(x.value, y.value, turns)
+        left, baseline = _upright(self._x.value, self._y.value, turns)
         right = (box.right, box.top, -box.left, -box.bottom)[turns]
-        is_diagonal = setting.degrees % 90 > 0
-        goes_on = (
-            not has_ended
-            and setting == word[5]
-            and (is_diagonal or (abs(baseline - word[3]) < 0.15 * setting.size and _adjoins(word, left, setting.size)))
-        )
-        if goes_on:
-            word[0] += letter
-            word[2] = max(word[2], right)
-        else:
-            if word:
-                yield tuple(word)
-            word = [letter, left, max(left, right), baseline, follows_space, setting]
-        has_ended = follows_space = False
-    if word:
-        yield tuple(word)
+        text = self._text[first : last + 1].replace(_LINE_END_HYPHEN, "-")
+        return Word(text, left, max(left, right), baseline, follows_space, setting)
 
 
-def _adjoins(word: list[Any], left: float, size: float) -> bool:
-    return word[1] - size < left < word[2] + 0.3 * size
+def _goes_on(word: Word, piece: Word) -> bool:
+    size = word.setting.size
+    is_level = abs(piece.baseline - word.baseline) < 0.15 * size
+    adjoins = word.left - size < piece.left < word.right + 0.3 * size
+    is_diagonal = 5 < word.setting.degrees % 90 < 85
+    return piece.setting == word.setting and (is_diagonal or (is_level and adjoins))
 
 
 def _drawings(page: pypdfium2.PdfPage, turns: int) -> dict[str, Any]:
@@ -127,18 +165,20 @@ def _drawings(page: pypdfium2.PdfPage, turns: int) -> dict[str, Any]:
 
 def _page(page: pypdfium2.PdfPage) -> dict[str, Any]:
     text_page = page.get_textpage()
-    words = list(_words(text_page.raw))
+    letters = _Letters(text_page.raw)
+    words = list(letters.words())
     directions = Counter[int]()
     for text, *_, setting in words:
         directions[_quarter_turns(setting.degrees)] += len(text)
     turns = max(directions, key=directions.__getitem__, default=0)
-    settings = {setting: index for index, setting in enumerate({word[5]: None for word in words})}
+    settings = {setting: index for index, setting in enumerate({word.setting: None for word in words})}
     return {
         "words": [
             (text, round(left, 1), round(right, 1), round(baseline, 1), follows_space, settings[setting])
             for text, left, right, baseline, follows_space, setting in words
         ],
         "settings": [setting._replace(degrees=(setting.degrees - 90 * turns) % 360) for setting in settings],
+        "full_stops": letters.full_stops(),
         **_drawings(page, turns),
     }
 
