@@ -6,6 +6,7 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from lexweave.formats.codes.documents import Findings
@@ -15,6 +16,8 @@ from lexweave.formats.provisions import ProvisionRow
 WIDTH, HEIGHT = 612, 792
 ROMAN, BOLD, SONG = "Times-Roman", "Times-Bold", "STSong-Light"
 pdfmetrics.registerFont(UnicodeCIDFont(SONG))
+# It comes with ReportLab, and has ligatures.
+pdfmetrics.registerFont(TTFont("Vera", "Vera.ttf"))
 
 
 def bold(text):

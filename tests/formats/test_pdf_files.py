@@ -144,7 +144,25 @@ def test_a_damaged_file_is_read_or_refused(seed):
     assert_read_or_refused(bytes(content))
 
 
-TOKENS = ["the", "keeper", "ac-", "tion", "Art.", "1", "2", "3", "5", "10", "(a)", "*", "[", ".....", "Index", "条", "\xad"]
+TOKENS = [
+    "the",
+    "keeper",
+    "ac-",
+    "tion",
+    "Art.",
+    "1",
+    "2",
+    "3",
+    "5",
+    "10",
+    "(a)",
+    "*",
+    "[",
+    ".....",
+    "Index",
+    "条",
+    "\xad",
+]
 
 
 def random_page(number, draw):

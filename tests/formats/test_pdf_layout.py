@@ -15,7 +15,9 @@ DEVOIRS = [
 ]
 
 
-@pytest.mark.parametrize("setting", [{"after": 8}, {"after": 0, "indent": 20}, {"after": 0, "leading": 24, "indent": 20}])
+@pytest.mark.parametrize(
+    "setting", [{"after": 8}, {"after": 0, "indent": 20}, {"after": 0, "leading": 24, "indent": 20}]
+)
 def test_paragraphs_are_told_by_space_or_by_indent(setting):
     sheets = Sheets()
     for duty in DUTIES[:4]:
@@ -85,8 +87,8 @@ def test_a_file_that_never_hyphenates_keeps_its_hyphens():
 
 def test_a_broken_word_and_a_ligature_are_whole_words():
     sheets = Sheets()
-    sheets.line("The ofﬁcer shall ﬁle, within ten days of the day on which the animal was taken, an ac-")
-    sheets.line("count of it.")
+    sheets.line("The ofﬁcer shall ﬁle, within ten days of the day on which the animal was taken, an ac-", font="Vera")
+    sheets.line("count of it.", font="Vera")
     assert texts(sheets) == [
         "The officer shall file, within ten days of the day on which the animal was taken, an account of it."
     ]
@@ -116,7 +118,10 @@ def test_columns_that_are_drawn_line_by_line_are_columns_too():
 
 
 def test_a_table_is_read_across():
-    sheets, fees = Sheets(), [(animal, f"{n} dollars a day") for n, animal in enumerate("Dog Goat Horse Ox Swan".split())]
+    sheets, fees = (
+        Sheets(),
+        [(animal, f"{n} dollars a day") for n, animal in enumerate(["Dog", "Goat", "Horse", "Ox", "Swan"])],
+    )
     sheets.paragraph(DUTIES[0])
     for animal, fee in fees:
         sheets.put(100, sheets.y, animal)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from lexweave.formats.codes.pdf.columns import NARROWEST_COLUMN
 from lexweave.formats.codes.pdf.footnotes import opens_paragraph
 from lexweave.formats.codes.pdf.pages import CHINESE, Font, Row, usual_leading
 
@@ -58,7 +59,7 @@ def _begins_paragraph(row: Row, paragraph: Sequence[Row], leading: float, body: 
     step = row.baseline - above.baseline if row.page == above.page else 0
     if step > (1.9 if is_lower_case and not has_ended else 1.22) * leading * max(row.size, above.size):
         return True
-    if abs(row.size - above.size) > 0.25 * body.size:
+    if abs(row.size - above.size) > 0.25 * body.size or (_is_tabular(above) and _is_tabular(row)):
         return True
     if is_lower_case and not has_ended:
         return step > 1.22 * leading * row.size and _is_short(above, row, paragraph)
@@ -88,7 +89,8 @@ def _is_short(above: Row, row: Row, paragraph: Sequence[Row]) -> bool:
     """Whether the row's first word would have fitted on the line above."""
     first = row.words[0]
     width = row.size if CHINESE.match(first.text) else _width_of_first_word(row)
-    room = above.column[1] - above.right
+    # On a page of short lines alone, the longest is not full either.
+    room = max(above.column[1], above.column[0] + NARROWEST_COLUMN * above.size) - above.right
     if room < width + 1.5 * above.size:
         return False
     # A quotation or a list may be justified to a narrower measure than the page.
@@ -112,6 +114,10 @@ def _is_wrapped_heading(row: Row, above: Row) -> bool:
     is_open = not _ENDED.search(above.text[-12:]) and not _DESIGNATION.match(row.text)
     is_heading = (is_centred(above) and is_centred(row)) or (_is_bold(above) and _is_bold(row))
     return is_long and is_open and is_heading and row.font == above.font
+
+
+def _is_tabular(row: Row) -> bool:
+    return row.widest_gap > 5 * row.size
 
 
 def _is_bold(row: Row) -> bool:
