@@ -106,3 +106,9 @@ def test_a_name_is_neither_an_address_nor_a_signer(aliases, preface):
 @pytest.mark.parametrize("written", ["12 §", "§ 12.", "Artículo 12", "Art 12"])
 def test_a_number_is_kept_without_its_sign(written):
     assert read(f"<body><section><num>{written}</num></section></body>").rows[-1].number == "12"
+
+
+def test_a_level_inside_a_generic_section_is_its_subsection():
+    level = "<level><num>(a)</num><content><p>Words.</p></content></level>"
+    row = read(f'<body><hcontainer name="regulation"><num>4</num>{level}</hcontainer></body>').rows[-1]
+    assert (row.level, row.number, row.text) == ("regulation", "4", "(a) Words.")

@@ -64,7 +64,8 @@ class Hierarchy:
                 node.number = child.get("value") or bare_number(written)
             elif name == "heading" and not node.heading:
                 node.heading = self._words(child, node)
-            elif is_leaf:
+            # A generic element may be a section too, by its name.
+            elif is_leaf or (node.level in UNITS and name in self.loose and not self._holds_units(child)):
                 flow.add(child)
             elif name == "crossHeading" and self._heads_provisions(child):
                 group = Node("division", id=self.id_of(child))
