@@ -130,6 +130,16 @@ def test_every_word_of_real_xml_is_kept_but_those_of_notes(files):
         assert not (lost - echoes if "akn" in files else lost), path.name
 
 
+def test_no_word_of_real_xml_is_unaccounted_for():
+    paths = list((DATA / "formats").rglob("*.xml"))
+    assert paths
+    for path in paths:
+        reading = read_code([Source.at(path)], "north")
+        shares = reading.findings.words.shares(reading.rows)
+        assert shares.law, path.name
+        assert not shares.lost, path.name
+
+
 def test_every_word_before_a_sections_history_is_kept_and_no_case_note():
     for path in (DATA / "formats" / "cic-html").iterdir():
         sections = re.findall(r"</h3>((?:(?!<h[2-4]|<nav).)*?)<b>\s*History\.", path.read_text(), re.DOTALL)

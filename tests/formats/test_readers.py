@@ -40,7 +40,15 @@ def test_a_reader_recognises_its_format_and_finds_the_section(name):
 @each_reader
 def test_each_word_is_law_or_a_note_or_left_out_with_a_reason(name):
     reading = read_code([SAMPLES[name]], "north")
-    assert not reading.findings.words.shares(reading.rows).lost
+    shares = reading.findings.words.shares(reading.rows)
+    assert not shares.lost
+    assert shares.law >= len(f"{FIRST} {SECOND}".split())
+
+
+@each_reader
+def test_a_reader_enters_its_words_whether_or_not_they_become_rows(name):
+    reading = read_code([SAMPLES[name]], "north")
+    assert reading.findings.words.shares([]).lost["desertion"] == 1
 
 
 @each_reader
