@@ -24,6 +24,7 @@ class Folder(StrEnum):
     BATCHES = "batches"
     CHECKPOINTS = "checkpoints"
     UPLOADS = "uploads"
+    SOURCES = "sources"
 
 
 def store_uploads(uploads: Iterable[File]) -> list[dict[str, str]]:
@@ -36,7 +37,11 @@ def store_uploads(uploads: Iterable[File]) -> list[dict[str, str]]:
 
 
 def uploaded_sources(job: Job) -> list[Source]:
-    return [Source(upload["name"], partial(default_storage.open, upload["stored"])) for upload in job.params[UPLOADS]]
+    return sources_of(job.params[UPLOADS])
+
+
+def sources_of(uploads: Iterable[dict[str, str]]) -> list[Source]:
+    return [Source(upload["name"], partial(default_storage.open, upload["stored"])) for upload in uploads]
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy
 
 from lexweave.accounts.access import Access, page
 from lexweave.jobs import launching
-from lexweave.jobs.models import Job, Worker
+from lexweave.jobs.models import Job, Status, Worker
 from lexweave.pages.paging import page_of
 
 CURVE_TITLES = {"loss": gettext_lazy("Training loss per case"), "validation_f1": gettext_lazy("Validation micro-F1")}
@@ -24,6 +24,10 @@ def job_list(request: HttpRequest) -> HttpResponse:
 @page(Access.ADMIN)
 def job_detail(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(Job.objects.listed().defer("params", "result"), pk=pk)
+    # A short job that is one step of a longer task leads straight on to its result.
+    if "open" in request.GET and job.status == Status.DONE and job.result_url:
+        is_polling = "HX-Request" in request.headers
+        return HttpResponse(headers={"HX-Redirect": job.result_url}) if is_polling else redirect(job.result_url)
     context = {
         "job": job,
         "curves": [(CURVE_TITLES.get(name, name), points) for name, points in job.curves().items()],

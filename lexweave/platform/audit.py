@@ -24,7 +24,7 @@ from lexweave.jobs.models import Job
 from lexweave.platform.audit_words import in_words
 from lexweave.platform.models import AuditEntry
 from lexweave.prediction.models import Comparison, Dataset, NamedModel
-from lexweave.statutes.models import Jurisdiction, Preview, Provision
+from lexweave.statutes.models import Jurisdiction, KeptCorrection, Preview, Provision
 from lexweave.surveys.models import Survey
 
 # `once` would unseal a receipt.
@@ -49,6 +49,7 @@ PARTS: dict[str, type[Model]] = {
     "change_pk": TagChange,
     "provision_pk": Provision,
     "preview_pk": Preview,
+    "correction_pk": KeptCorrection,
 }
 _OF_A_CODEBOOK = re.compile(r"/projects/\d+/(tags|tag-changes|adjudication)/")
 

@@ -6,7 +6,7 @@ class StatutesConfig(AppConfig):
 
     def ready(self) -> None:
         from lexweave.jobs.kinds import register
-        from lexweave.statutes.importing import previewing, redating, running
+        from lexweave.statutes.importing import pasting, previewing, redating, running
 
-        for module in (running, previewing, redating):
+        for module in (running, previewing, redating, pasting):
             register(module.KIND, module.run_job)

@@ -48,6 +48,9 @@ class CodeImportForm(ColumnsForm):
         help_text=gettext_lazy("Choose this for the next edition of one title. The code's other titles stay in force."),
         required=False,
     )
+    ignore_corrections = forms.BooleanField(
+        label=gettext_lazy("Read them without the corrections that are kept for their code"), required=False
+    )
 
     def clean_effective(self) -> str:
         """A job's options are JSON."""

@@ -15,6 +15,7 @@ from lexweave.statutes.as_of import Fetched, LawOnDay
 from lexweave.statutes.models import Provision
 from lexweave.statutes.referring import linked
 from lexweave.statutes.selection import Selection
+from lexweave.statutes.source_files import source_page_of
 
 PROVISIONS_PER_PAGE = 40
 # Higher apps add theirs. Each gives safe HTML to stand under a provision in the library, or nothing.
@@ -78,4 +79,9 @@ def pane_context(request: HttpRequest, provision: Provision, within: Selection) 
             law, law.tree(provision.jurisdiction_id).descendants(provision.pk), Provision.objects.captioned()
         )
     page = page_of(request, below, PROVISIONS_PER_PAGE) if provision.has_children else None
-    return {**surroundings(provision, within), "page": page, "texts": linked([provision, *(page or [])])}
+    return {
+        **surroundings(provision, within),
+        "page": page,
+        "texts": linked([provision, *(page or [])]),
+        "source_page": source_page_of(provision),
+    }

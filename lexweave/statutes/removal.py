@@ -13,10 +13,17 @@ from lexweave.statutes.importing.staging import hiding
 from lexweave.statutes.indexing import forget
 from lexweave.statutes.models import STAGED, Code, Jurisdiction, Provision
 from lexweave.statutes.naming import fill_in_names
+from lexweave.statutes.source_files import discard_unused
 
 
 def delete_jurisdiction(jurisdiction: Jurisdiction, seen: str | None = None) -> None:
     """`seen` is the jurisdiction's `revision` as its user saw it."""
+    files = list(jurisdiction.source_files.all())
+    _delete(jurisdiction, seen)
+    discard_unused(files)
+
+
+def _delete(jurisdiction: Jurisdiction, seen: str | None) -> None:
     refusal = gettext("People have worked on {jurisdiction}, so it cannot be deleted.").format(
         jurisdiction=jurisdiction
     )

@@ -51,8 +51,16 @@ class ProvisionSerializer(OutlineSerializer):
         fields = [*OutlineSerializer.Meta.fields, "code", "depth", "text", "edition"]
 
 
+class SourcePageSerializer(serializers.Serializer):
+    file = serializers.IntegerField(source="file_id", help_text="Fetch it from `sources/FILE/`.")
+    name = serializers.CharField(source="file.name")
+    page = serializers.IntegerField(help_text="The first is 1.")
+    url = serializers.CharField(source="get_absolute_url", help_text="For a browser.")
+
+
 class ReadingSerializer(serializers.Serializer):
     provision = ProvisionSerializer()
+    source_page = SourcePageSerializer(allow_null=True)
     ancestors = OutlineSerializer(many=True)
     previous = OutlineSerializer(allow_null=True)
     next = OutlineSerializer(allow_null=True)

@@ -2,11 +2,23 @@ from django.urls import path
 
 from lexweave.statutes.api import amendments as amendments_api
 from lexweave.statutes.api import briefs as briefs_api
+from lexweave.statutes.api import correcting as correcting_api
 from lexweave.statutes.api import importing as importing_api
 from lexweave.statutes.api import library as api
 from lexweave.statutes.api import naming as naming_api
 from lexweave.statutes.api import searching as searching_api
-from lexweave.statutes.views import amendments, briefs, importing, library, naming, searching, timeline
+from lexweave.statutes.api import sources as sources_api
+from lexweave.statutes.views import (
+    amendments,
+    briefs,
+    correcting,
+    importing,
+    library,
+    naming,
+    searching,
+    sources,
+    timeline,
+)
 
 pages = [
     path("codes/", library.jurisdiction_list, name="jurisdictions"),
@@ -23,6 +35,14 @@ pages = [
     path("provisions/<int:pk>/heading/", library.heading, name="correct-heading"),
     path("codes/import/<int:preview_pk>/", importing.preview_detail, name="preview"),
     path("codes/import/<int:preview_pk>/delete/", importing.discard, name="discard-preview"),
+    path("codes/import/<int:preview_pk>/tree/", correcting.preview_tree, name="preview-tree"),
+    path("codes/import/<int:preview_pk>/take-back/", correcting.take_back_in_preview, name="take-back-in-preview"),
+    path("codes/import/corrections/", correcting.kept_list, name="kept-corrections"),
+    path(
+        "codes/import/corrections/<int:correction_pk>/delete/", correcting.take_back_kept, name="take-back-correction"
+    ),
+    path("codes/import/paste/", sources.paste_provision, name="paste-provision"),
+    path("codes/sources/<int:source_pk>/", sources.source_file, name="source-file"),
     path("codes/editions/<int:edition_pk>/", amendments.edition_detail, name="edition"),
     path("codes/editions/<int:edition_pk>/date/", amendments.correct_date, name="correct-date"),
     path("provisions/<int:pk>/timeline/", timeline.timeline, name="timeline"),
@@ -42,6 +62,13 @@ endpoints = [
     path("provisions/<int:pk>/children/", api.Children.as_view()),
     path("provisions/<int:pk>/subtree/", api.Subtree.as_view()),
     path("imports/codes/<int:preview_pk>/", importing_api.OnePreview.as_view()),
+    path("imports/codes/<int:preview_pk>/tree/", correcting_api.FoundTree.as_view()),
+    path("imports/codes/<int:preview_pk>/corrections/", correcting_api.Correct.as_view()),
+    path("imports/codes/<int:preview_pk>/take-back/", correcting_api.TakeBackInPreview.as_view()),
+    path("imports/corrections/", correcting_api.KeptCorrections.as_view()),
+    path("imports/corrections/<int:correction_pk>/", correcting_api.OneKeptCorrection.as_view()),
+    path("imports/provisions/", sources_api.PasteProvision.as_view()),
+    path("sources/<int:source_pk>/", sources_api.OneSourceFile.as_view()),
     path("jurisdictions/<int:pk>/levels/", api.Shape.as_view()),
     path("jurisdictions/<int:pk>/editions/", amendments_api.Editions.as_view()),
     path("editions/<int:edition_pk>/amendments/", amendments_api.Amendments.as_view()),

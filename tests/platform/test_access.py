@@ -3,8 +3,11 @@
 import re
 
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 
 from lexweave.alignment.models import Contest, Run
 from lexweave.annotation.assignments import assign
@@ -12,12 +15,13 @@ from lexweave.annotation.links import add_link
 from lexweave.annotation.models import Project
 from lexweave.annotation.projects import save_project
 from lexweave.annotation.retagging import rename_tag
+from lexweave.formats.codes.corrections import Action, Correction
 from lexweave.jobs.launching import run_here
 from lexweave.jobs.models import Job
 from lexweave.ml.monitor import SILENT
 from lexweave.platform.demo.loading import load_sample
 from lexweave.prediction.models import Case, Comparison, Dataset, NamedModel, Trial
-from lexweave.statutes.models import Jurisdiction, Preview, Provision
+from lexweave.statutes.models import Jurisdiction, KeptCorrection, Preview, Provision
 from lexweave.surveys.models import Cell, Question, Survey
 from lexweave.surveys.server import set_server
 
@@ -54,7 +58,7 @@ RULES = [
     (r"GET .*/(export|agreement)/|GET projects/<pk>/adjudication/.*", READERS),
     (r"GET projects/<pk>/.*", IN_PROJECT),
     (r"GET (cases|models|alignments|comparisons)/.*|\w+ (predict|predictions|batches|datasets)/.*", READERS),
-    (r"GET (|me/|schema/|label/|projects/|(codes|jurisdictions|provisions)/.*)", EVERYONE),
+    (r"GET (|me/|schema/|label/|projects/|(codes|jurisdictions|provisions|sources)/.*)", EVERYONE),
     (r"\w+ (account/.*|me/token/|language/catalog.js)", EVERYONE),
 ]
 
@@ -88,6 +92,8 @@ def url_of(annotator, analyst):
     }
     set_server("http://127.0.0.1/v1", "never asked")
     assign(project, None, [annotator.user], 1)
+    source = by_section["codes"].source_files.create(name="a.pdf", sha256="0")
+    default_storage.save(source.stored, ContentFile(b"%PDF-"))
     others = {
         "provision_pk": by_section["provisions"].pk,
         "number": 1,
@@ -96,6 +102,10 @@ def url_of(annotator, analyst):
         "code_pk": by_section["codes"].codes.first().pk,
         "edition_pk": by_section["provisions"].edition_id,
         "preview_pk": Preview.objects.create(params={"uploads": []}, found={}).pk,
+        "correction_pk": KeptCorrection.objects.create(
+            content=Correction(Action.JOIN).as_json(), made_by=analyst.user, made_at=timezone.now()
+        ).pk,
+        "source_pk": source.pk,
         "contest_pk": Contest.objects.get().pk,
         "trial_pk": Trial.objects.first().pk,
         "tag_pk": project.tags.first().pk,

@@ -9,6 +9,7 @@ from lexweave.errors import InvalidInput
 from lexweave.formats.codes.assembly import assemble, edition_in_name, sources_named
 from lexweave.formats.codes.documents import Document, Findings
 from lexweave.formats.codes.files import Files, is_index, natural_order
+from lexweave.formats.codes.mending import Mender
 from lexweave.formats.codes.prose import Prose, read_prose
 from lexweave.formats.codes.reader import LawFile, Lines, NotLaw
 from lexweave.formats.codes.registry import reader_of
@@ -27,6 +28,10 @@ class Reading:
     rows: list[ProvisionRow] = field(default_factory=list)
     findings: Findings = field(default_factory=Findings)
     repeats: int = 0
+    # So many of the first rows came as rows, and not from a tree.
+    ready_made: int = 0
+    # The content of each file that has pages, by its name.
+    paged_files: dict[str, bytes] = field(default_factory=dict)
 
 
 def read_code(
@@ -36,9 +41,11 @@ def read_code(
     edition: str = "",
     columns: Columns | None = None,
     monitor: Monitor = SILENT,
+    mender: Mender | None = None,
 ) -> Reading:
     """The names fill what rows leave out. Those that a publisher's file only implies give way to them."""
-    reader = _Reader(sources, (jurisdiction, code, edition), columns or {})
+    mender = mender or Mender()
+    reader = _Reader(sources, (jurisdiction, code, edition), columns or {}, mender)
     reading, findings = reader.reading, reader.reading.findings
     for done, (source, was_named) in enumerate(reader.files):
         monitor.progress(done / len(reader.files), f"Reading {source}")
@@ -53,7 +60,9 @@ def read_code(
         if not (place := jurisdiction or document.jurisdiction):
             raise InvalidInput(f"{document.source}: the file names no jurisdiction; give one for the whole import.")
         editions[place, code or document.code, *_edition_of(document, edition)].append(document)
+    reading.ready_made = len(reading.rows)
     for about, documents in editions.items():
+        mender.mend(about[0], about[1], documents, findings)
         rows = Rows(sources_named([document.source for document in documents]), *about, words=findings.words)
         for document in documents:
             rows.add(document)
@@ -76,7 +85,10 @@ def _edition_of(document: Document, given: str) -> tuple[str, str, bool]:
 
 
 class _Reader:
-    def __init__(self, sources: Sequence[Source], defaults: tuple[str, str, str], columns: Columns) -> None:
+    def __init__(
+        self, sources: Sequence[Source], defaults: tuple[str, str, str], columns: Columns, mender: Mender
+    ) -> None:
+        self._mender = mender
         self.reading, self._defaults, self._columns = Reading(), defaults, columns
         self.findings = self.reading.findings
         self.files = Files(sources, self.findings)
@@ -92,9 +104,15 @@ class _Reader:
             self.documents.append(content)
         elif isinstance(content, Lines):
             self._add_prose(file.name, content, was_named)
+            if any(line.page for line in content.lines):
+                self._keep_paged(file)
         else:
             self.reading.rows += content
         return reader.name
+
+    def _keep_paged(self, file: LawFile) -> None:
+        if self.reading.paged_files.setdefault(file.name, file.content) != file.content:
+            raise InvalidInput(f"{file.name}: two different files have this name, so their pages cannot be told apart.")
 
     def _add_prose(self, name: str, content: Lines, was_named: bool) -> None:
         prose = read_prose(name, content.lines, self.findings, content.title, is_index(name))

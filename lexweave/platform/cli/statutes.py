@@ -12,8 +12,8 @@ from lexweave.platform.cli.terminal import AsOf, ColumnNames, TerminalMonitor, e
 from lexweave.statutes import exporting, importing, indexing, tree
 from lexweave.statutes.amendments import amendments_of, editions_of, with_redlines
 from lexweave.statutes.as_of import LawOnDay
+from lexweave.statutes.importing.describing import describe
 from lexweave.statutes.importing.preparing import prepare
-from lexweave.statutes.importing.previewing import describe
 from lexweave.statutes.importing.redating import correct_date, edition_numbered
 from lexweave.statutes.laws import citation_of
 from lexweave.statutes.lookup import find_jurisdiction, find_provisions
@@ -50,6 +50,9 @@ def import_code(
         bool, typer.Option("--replace-parts", help="The same, but only within the titles or books that they hold.")
     ] = False,
     column: ColumnNames = None,
+    ignore_corrections: Annotated[
+        bool, typer.Option("--ignore-corrections", help="Read the files without the corrections kept for their code.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print what it found, and store nothing.")] = False,
 ) -> None:
     """Add or update provisions, from files, folders or zips."""
@@ -60,9 +63,15 @@ def import_code(
     )
     names = (sources, jurisdiction, code, edition)
     if dry_run:
-        emit([describe(prepare(*names, replace, columns, monitor, replace_parts, effective))])
+        emit([describe(prepare(*names, replace, columns, monitor, replace_parts, effective, ignore_corrections))])
     else:
-        emit([importing.import_code(*names, replace, monitor, columns, replace_parts, effective).as_row()])
+        emit(
+            [
+                importing.import_code(
+                    *names, replace, monitor, columns, replace_parts, effective, ignore_corrections
+                ).as_row()
+            ]
+        )
 
 
 def search(

@@ -21,6 +21,7 @@ class CodeImportSerializer(serializers.Serializer):
     effective = fields.Day(required=False, help_text="The day from which the text is law.")
     replace = serializers.BooleanField(default=False)
     replace_parts = serializers.BooleanField(default=False, help_text="Replace only the titles or books in the files.")
+    ignore_corrections = serializers.BooleanField(default=False, help_text="Apply none of the kept corrections.")
     columns = fields.columns(FIELDS)
     preview = serializers.BooleanField(default=False, help_text="Only read the files; the job's result is a preview.")
 

@@ -22,6 +22,7 @@ from lexweave.statutes.reading import provision_on, provision_or_404, surroundin
 from lexweave.statutes.referring import cited_by, cites
 from lexweave.statutes.removal import delete_jurisdiction
 from lexweave.statutes.selection import Part, Selection
+from lexweave.statutes.source_files import source_page_of
 from lexweave.statutes.statistics import shape_of
 
 
@@ -85,7 +86,7 @@ class OneProvision(Endpoint):
         """A provision with its breadcrumbs and its neighbours in document order."""
         provision = provision_on(_day(request), pk)
         context = surroundings(provision, Selection([Part(provision.jurisdiction)]))
-        return Response(self.get_serializer(context).data)
+        return Response(self.get_serializer(context | {"source_page": source_page_of(provision)}).data)
 
 
 class Children(Endpoint):

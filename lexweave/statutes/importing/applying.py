@@ -10,6 +10,7 @@ from lexweave.formats.provisions import ProvisionRow
 from lexweave.formats.record import MAX_ID_LENGTH
 from lexweave.statutes.importing.layout import Numbering, lay_out
 from lexweave.statutes.importing.parts import Part, part_of, parts_held
+from lexweave.statutes.importing.pasted import taken_over
 from lexweave.statutes.importing.periods import Event, record_periods
 from lexweave.statutes.importing.renumbering import followed
 from lexweave.statutes.importing.state import Amended, CodeCounts, Planned, Superseded, Words
@@ -62,6 +63,8 @@ class Tree:
         moved: dict[str, Planned] = {}
         for name, rows in by_code.items():
             moved |= followed(stored[name], rows, _replaced(stored[name], rows, step.replacing))
+        pasted = taken_over(self.provisions, step.rows, {row.id: step.editions[row.id].code.name for row in step.rows})
+        moved = {key: provision for key, provision in moved.items() if provision not in pasted.values()} | pasted
         former_keys = {key: provision.key for key, provision in moved.items()}
         for key, holder in self.rename(moved, step.editions).items():
             self.events[holder] = Event(step.editions[key])
@@ -76,8 +79,8 @@ class Tree:
         for name, rows in by_code.items():
             if stored[name]:
                 new = [self.provisions[key] for key in rows if key in new_keys]
-                restated = [self.provisions[key] for key in rows if key not in new_keys]
-                self._record_additions(new, restated, is_whole=step.replacing == Replacing.CODES)
+                restated = [self.provisions[key] for key in rows if key not in new_keys and key not in pasted]
+                self._record_additions(new, restated, pasted.values(), is_whole=step.replacing == Replacing.CODES)
         if step.replacing != Replacing.NOTHING:
             self._repeal_the_rest(step)
 
@@ -154,6 +157,9 @@ class Tree:
             self.events[provision] = Event(edition)
             self.counts.added += 1
             return
+        if edition.pasted_by_id:
+            # It may have been pasted under another name of its law.
+            code = provision.code
         stays = not (former_key or provision.repealed) and provision.parent is parent and provision.code is code
         if stays and (provision.words == words or provision.words.as_seen == words.as_seen):
             self.counts.unchanged += 1
@@ -180,9 +186,11 @@ class Tree:
                 above.repealed = False
                 above = above.parent
 
-    def _record_additions(self, new: Sequence[Planned], restated: Sequence[Planned], is_whole: bool) -> None:
+    def _record_additions(
+        self, new: Sequence[Planned], restated: Sequence[Planned], pasted: Iterable[Planned], is_whole: bool
+    ) -> None:
         """The first import of a further title loads more of the law, and amends none of it."""
-        arrived = set(new)
+        arrived = {*new, *pasted}
         is_new_edition = is_whole or any(provision.words.text and part_of(provision) for provision in restated)
         for provision in new:
             part = part_of(provision)

@@ -1,7 +1,7 @@
 """What an import does to a jurisdiction: the next edition is applied, and an older one rebuilds the history."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from lexweave.statutes.importing.applying import Step, words_of
 from lexweave.statutes.importing.completing import completed_on_their_days
 from lexweave.statutes.importing.dating import counted_starts, date_stated, year_in
 from lexweave.statutes.importing.parts import part_of
+from lexweave.statutes.importing.pasted import taken_over
 from lexweave.statutes.importing.rebuilding import Rebuilt
 from lexweave.statutes.importing.state import CodeCounts, Planned
 from lexweave.statutes.importing.statements import Held, said
@@ -28,6 +29,12 @@ class Noted(NamedTuple):
     text: str
 
 
+class Paged(NamedTuple):
+    provision: Planned
+    edition: Edition
+    row: ProvisionRow
+
+
 class Plan(StoredLaw):
     def __init__(self, key: str, counts: CodeCounts) -> None:
         super().__init__(key, counts)
@@ -38,6 +45,7 @@ class Plan(StoredLaw):
         # Codes whose law in force an older edition has replaced.
         self.set_back: list[str] = []
         self.history_notes: list[Noted] = []
+        self.pages: list[Paged] = []
 
     def take(
         self,
@@ -54,11 +62,15 @@ class Plan(StoredLaw):
         for name, code_rows in by_code.items():
             for row in code_rows:
                 self.successions.note(name, row.id)
+        codes = {row.id: name for name, code_rows in by_code.items() for row in code_rows}
+        pasted = taken_over(self.provisions, rows, codes)
+        for key, provision in pasted.items():
+            self.successions.note(provision.code.name, key)
         editions: dict[str, Edition] = {}
         older = []
         for name, code_rows in by_code.items():
             editions |= self._editions(self.codes[name], code_rows, replacing, effective)
-            if not self._can_follow(code_rows, editions, replacing):
+            if not self._can_follow(code_rows, editions, replacing, pasted):
                 older.append(name)
         if latest := [row for row in rows if editions[row.id].code.name not in older]:
             self._take_latest(latest, editions, replacing)
@@ -108,7 +120,9 @@ class Plan(StoredLaw):
             edition.starts = starts
         return {row.id: new[row.edition, row.effective, row.source] for row in rows}
 
-    def _can_follow(self, rows: Sequence[ProvisionRow], editions: Editions, replacing: Replacing) -> bool:
+    def _can_follow(
+        self, rows: Sequence[ProvisionRow], editions: Editions, replacing: Replacing, pasted: Collection[str]
+    ) -> bool:
         """Whether applying them to the law as it is gives what applying everything in order of date would."""
         new = _distinct([editions[row.id] for row in rows])
         known = self.editions_of(new[0].code)
@@ -118,7 +132,7 @@ class Plan(StoredLaw):
         # A further title has no bearing on the others, unless one of the imports stands for the whole code.
         ids = {row.id for row in rows}
         is_apart = all(row.parent in ids or not (row.parent or row.text) for row in rows)
-        if replacing == Replacing.CODES or not is_apart or not ids.isdisjoint(self.provisions):
+        if replacing == Replacing.CODES or not is_apart or not ids.isdisjoint([*self.provisions, *pasted]):
             return False
         names = self.successions.of(new[0].code.name)
         statements = [statement for name in names for statement in self.statements_of(self.codes[name])]
@@ -154,6 +168,8 @@ class Plan(StoredLaw):
         for row, provision in zip(rows, provisions, strict=True):
             if row.history:
                 self.history_notes.append(Noted(provision, provision.edition, row.history))
+            if row.page:
+                self.pages.append(Paged(provision, provision.edition, row))
         if replacing == Replacing.NOTHING:
             self._note_left_in_force(provisions)
 
@@ -203,8 +219,11 @@ class Plan(StoredLaw):
             rebuilt.adopt()
             self.since_repealed += (rebuilt.provisions[replayed] for replayed in added if replayed.repealed)
         for row in rows:
-            if row.history and (provision := rebuilt.provisions.get(standing_for[row.id])):
+            provision = rebuilt.provisions.get(standing_for[row.id])
+            if provision and row.history:
                 self.history_notes.append(Noted(provision, editions[row.id], row.history))
+            if provision and row.page:
+                self.pages.append(Paged(provision, editions[row.id], row))
 
     def _count_older(self, rows: Sequence[ProvisionRow], provisions: Sequence[Planned | None]) -> None:
         """A row counts as changed if it adds a wording to its provision's history."""

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
@@ -11,9 +11,8 @@ from django.utils.translation import gettext
 
 from lexweave.accounts.models import name_key
 from lexweave.errors import InvalidInput
-from lexweave.formats.codes.documents import Findings
 from lexweave.formats.codes.files import natural_order
-from lexweave.formats.codes.reading import read_code
+from lexweave.formats.codes.reading import Reading, read_code
 from lexweave.formats.days import read_day
 from lexweave.formats.provisions import ProvisionRow
 from lexweave.formats.reading import Columns, require_rows, without_repeats
@@ -21,6 +20,8 @@ from lexweave.formats.record import optional_name
 from lexweave.formats.sources import Source
 from lexweave.ml.monitor import SILENT, Monitor, Stage
 from lexweave.statutes.importing.dating import date_stated
+from lexweave.statutes.importing.kept_corrections import Authored, Corrections, corrections_in_effect
+from lexweave.statutes.importing.pasted import is_pasted
 from lexweave.statutes.importing.planning import Plan
 from lexweave.statutes.importing.state import CodeCounts
 from lexweave.statutes.lookup import jurisdictions_by_name
@@ -41,10 +42,11 @@ class _Identity(NamedTuple):
 class Prepared:
     plans: list[Plan]
     counts: CodeCounts
-    findings: Findings
-    # The ids that the files hold, by jurisdiction.
-    ids: dict[str, set[str]]
+    reading: Reading
+    # The key of each jurisdiction, by the files' spelling of it.
+    keys: dict[str, str]
     notes: list[str]
+    corrections: Corrections = field(default_factory=lambda: Corrections([]))
 
 
 def prepare(
@@ -57,21 +59,32 @@ def prepare(
     monitor: Monitor = SILENT,
     replace_parts: bool = False,
     effective: str = "",
+    ignore_corrections: bool = False,
+    corrections: Sequence[Authored] | None = None,
 ) -> Prepared:
+    """Without `corrections`, those that are kept for the files' codes apply."""
     day = read_day(effective) if effective else None
     replacing = replacing_asked(replace, replace_parts)
     names = optional_name(jurisdiction, "jurisdiction"), optional_name(code, "code"), optional_name(edition, "edition")
-    reading = read_code(sources, *names, columns, Stage(monitor, 0, 0.7))
+    mender = Corrections(corrections_in_effect(ignore_kept=ignore_corrections) if corrections is None else corrections)
+    reading = read_code(sources, *names, columns, Stage(monitor, 0, 0.7), mender)
+    prepared = plan_import(reading, replacing, day, Stage(monitor, 0.7, 1))
+    prepared.corrections = mender
+    if jurisdiction and name_key(jurisdiction) not in map(name_key, prepared.keys):
+        prepared.notes.insert(0, f"Every row names its own jurisdiction, so none went to {jurisdiction}.")
+    return prepared
+
+
+def plan_import(reading: Reading, replacing: Replacing, day: date | None, monitor: Monitor = SILENT) -> Prepared:
     spellings = {name: loaded.key for name, loaded in jurisdictions_by_name().items()}
     places = dict.fromkeys((row.jurisdiction for row in require_rows(reading.rows)), "")
     places = {place: spellings.setdefault(name_key(place), place) for place in places}
     by_jurisdiction = defaultdict(list)
     for row in reading.rows:
         by_jurisdiction[places[row.jurisdiction]].append(row)
-    counts, plans, notes = CodeCounts(skipped=reading.repeats + len(reading.findings.skipped)), [], []
-    if jurisdiction and name_key(jurisdiction) not in map(name_key, by_jurisdiction):
-        notes.append(f"Every row names its own jurisdiction, so none went to {jurisdiction}.")
-    for key in Stage(monitor, 0.7, 1).each(sorted(by_jurisdiction), "Comparing with what is stored of"):
+    counts = CodeCounts(skipped=reading.repeats + len(reading.findings.skipped))
+    plans, notes = [], list[str]()
+    for key in monitor.each(sorted(by_jurisdiction), "Comparing with what is stored of"):
         plans.append(plan := Plan(key, counts))
         editions = list(_editions(by_jurisdiction[key]))
         if day and len(editions) > 1:
@@ -84,8 +97,7 @@ def prepare(
             plan.take(rows, replacing, day, {row.code for later in editions[index + 1 :] for row in later})
         plan.settle_places()
         notes += (f"{key}: {note}" for note in _notes_on(plan))
-    ids = {key: {row.id for row in rows} for key, rows in by_jurisdiction.items()}
-    return Prepared(plans, counts, reading.findings, ids, notes)
+    return Prepared(plans, counts, reading, places, notes)
 
 
 def replacing_asked(replace: bool, replace_parts: bool) -> Replacing:
@@ -125,7 +137,10 @@ def _notes_on(plan: Plan) -> Iterator[str]:
     new = sum(not (provision.pk or provision.repealed) for provision in plan.provisions.values())
     if plan.jurisdiction.pk and new >= MANY_NEW:
         yield f"projects and surveys that cover all of it also cover these {new:,} new provisions."
-    if moved := sum(bool(amendment.former_key) for amendment in plan.amendments):
+    former_keys = [amendment.former_key for amendment in plan.amendments if amendment.former_key]
+    if pasted := sum(map(is_pasted, former_keys)):
+        yield f"{pasted:,} pasted provisions are in these files. They take the files' ids, and keep their tags."
+    if moved := len(former_keys) - pasted:
         yield f"{moved:,} provisions were recognised by their text under another id, and keep their tags."
     if left := sum(not provision.repealed for provision in plan.displaced):
         yield f"{left:,} provisions lost their id to one of those; only replacing marks them as repealed."

@@ -1,7 +1,6 @@
 """Showing what an upload holds before any of it is stored."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
@@ -14,26 +13,25 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_noop
 
 from lexweave.accounts.models import User
-from lexweave.errors import NotFound
-from lexweave.jobs.files import UPLOADS, uploaded_sources
+from lexweave.errors import InvalidInput, NotFound
+from lexweave.formats.codes.corrections import Outcome as CorrectionOutcome
+from lexweave.jobs.files import UPLOADS, Folder, sources_of, stored_file
 from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.launching import Order, launch, upload_order
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor, committing
 from lexweave.statutes.importing import running
-from lexweave.statutes.importing.planning import Plan
-from lexweave.statutes.importing.preparing import Prepared, prepare
+from lexweave.statutes.importing.describing import describe
+from lexweave.statutes.importing.kept_corrections import APPLIED, PENDING, corrections_in_effect, keep, nothing_pending
+from lexweave.statutes.importing.preparing import prepare
+from lexweave.statutes.importing.preview_tree import TREE, packed_tree
 from lexweave.statutes.importing.previewed import PREVIEWED, OutdatedPreview, changed_since, revisions_in
-from lexweave.statutes.importing.state import Planned
-from lexweave.statutes.models import Preview, Provision
+from lexweave.statutes.models import Preview
 
 KIND = "preview-code"
 KEPT_FOR = timedelta(days=7)
-MOST_NODES, MOST_SKIPS, OPENING = 1500, 1000, 140
-# A large tree shows only the first children of each node: as many of these as fit.
-WIDTHS = (200, 60, 20, 8, 3, 1)
-
-Children = Mapping[Planned | None, list[Planned]]
+# Parameters of a job that corrects a preview: its primary key, and whether the last correction is a new one.
+CORRECTS, MUST_APPLY = "corrects", "must_apply"
 
 
 def preview_order(file: Sequence[File], **options: Any) -> Order:
@@ -44,18 +42,31 @@ def preview_order(file: Sequence[File], **options: Any) -> Order:
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
-    if "preview" not in job.params:
-        prepared = prepare(uploaded_sources(job), monitor=monitor, **job.params["options"])
-        found = describe(prepared)
-        params = {name: job.params[name] for name in (UPLOADS, "options")} | {PREVIEWED: revisions_in(prepared.plans)}
-        with committing(monitor):
-            preview = Preview.objects.create(title=job.title.partition(": ")[2], params=params, found=found)
-            # The uploads are now the preview's, and must outlive this job.
-            monitor.write(params={"preview": preview.pk, "from_preview": job.params.get("from_preview")})
-    else:
-        preview = waiting_preview(job.params["preview"])
+    preview = waiting_preview(job.params["preview"]) if "preview" in job.params else _read(job, monitor)
     summary = gettext_noop("The files are read. Nothing is stored until you have looked at the result.")
     return Outcome({"preview": preview.pk, **preview.found}, summary, preview.get_absolute_url())
+
+
+def _read(job: Job, monitor: JobMonitor) -> Preview:
+    """A preview that is being corrected keeps its files until the end, so a job that fails loses nothing."""
+    corrected = waiting_preview(job.params[CORRECTS]) if CORRECTS in job.params else None
+    params = {name: (corrected or job).params[name] for name in (UPLOADS, "options")}
+    pending = job.params.get(PENDING) or nothing_pending()
+    corrections = corrections_in_effect(pending, params["options"].get("ignore_corrections", False))
+    prepared = prepare(sources_of(params[UPLOADS]), monitor=monitor, corrections=corrections, **params["options"])
+    used = prepared.corrections.used()
+    if job.params.get(MUST_APPLY) and (pending["added"][-1], CorrectionOutcome.APPLIED) not in used:
+        raise InvalidInput(gettext("This correction cannot be made there. The preview is as it was."))
+    params |= {PREVIEWED: revisions_in(prepared.plans), PENDING: pending, APPLIED: [made for made, _ in used]}
+    found = describe(prepared)
+    with stored_file(Folder.UPLOADS, packed_tree(prepared)) as tree, committing(monitor):
+        if corrected:
+            _take(corrected)
+        preview = Preview.objects.create(title=job.title.partition(": ")[2], params=params | {TREE: tree}, found=found)
+        # The uploads are now the preview's, and must outlive this job.
+        replaced = corrected.pk if corrected else job.params.get("from_preview")
+        monitor.write(params={"preview": preview.pk, "from_preview": replaced})
+    return preview
 
 
 class UsedPreview(NotFound):
@@ -94,6 +105,7 @@ def commit(preview: Preview, user: User, *, as_previewed: bool = True) -> Job:
         _take(preview)
         if as_previewed and (outdated := outdated_jurisdictions(preview)):
             raise OutdatedPreview(outdated)
+        keep(preview.params.get(PENDING) or nothing_pending())
         return launch(Order(running.KIND, f"Import code: {preview}", params | {"from_preview": preview.pk}), user)
 
 
@@ -114,61 +126,5 @@ def _take(preview: Preview) -> None:
     """Of two requests at once, only one deletes the row."""
     if not Preview.objects.filter(pk=preview.pk).delete()[0]:
         raise UsedPreview(preview.pk)
-
-
-def describe(prepared: Prepared) -> dict[str, Any]:
-    findings, room = prepared.findings, max(MOST_NODES // len(prepared.plans), 20)
-    return {
-        **prepared.counts.as_row(),
-        "formats": dict(findings.formats),
-        "skips": findings.skipped[:MOST_SKIPS],
-        "left_out": dict(findings.left_out.most_common()),
-        "left_out_words": findings.quoted[:MOST_SKIPS],
-        "history_notes": findings.history_notes,
-        "notes": prepared.notes,
-        "jurisdictions": [_of_plan(plan, prepared.ids[plan.jurisdiction.key], room) for plan in prepared.plans],
-    }
-
-
-def _of_plan(plan: Plan, ids: set[str], room: int) -> dict[str, Any]:
-    changes = {amendment.provision: amendment.change.value for amendment in plan.amendments}
-    shown = {provision: None for key, provision in plan.provisions.items() if key in ids or provision in changes}
-    children = defaultdict(list)
-    for provision in shown:
-        children[provision.parent if provision.parent in shown else None].append(provision)
-    width = next((width for width in WIDTHS if _size(children, None, width) <= room), 1)
-    return {
-        "jurisdiction": plan.jurisdiction.key,
-        "is_new": plan.jurisdiction.pk is None,
-        "editions": [
-            {"code": code, "edition": label, "since": since}
-            for code, label, since in dict.fromkeys(
-                (edition.code.name, edition.label, edition.since if edition.is_dated else "")
-                for edition in plan.new_editions
-            )
-        ],
-        "levels": dict(Counter(provision.words.level for provision in shown if not provision.repealed)),
-        "tree": list(_nodes(children, None, width, changes)),
-    }
-
-
-def _first(children: Children, parent: Planned | None, width: int) -> list[Planned]:
-    return children.get(parent, [])[: width if parent else WIDTHS[0]]
-
-
-def _size(children: Children, parent: Planned | None, width: int) -> int:
-    return sum(1 + _size(children, child, width) for child in _first(children, parent, width))
-
-
-def _nodes(
-    children: Children, parent: Planned | None, width: int, changes: Mapping[Planned, str]
-) -> Iterator[dict[str, Any]]:
-    for child in (first := _first(children, parent, width)):
-        yield {
-            "title": Provision(**child.words._asdict()).title[:OPENING],
-            "opening": child.words.text[:OPENING],
-            "change": changes.get(child, ""),
-            "children": list(_nodes(children, child, width, changes)),
-        }
-    if more := len(children.get(parent, [])) - len(first):
-        yield {"more": more}
+    if TREE in preview.params:
+        transaction.on_commit(partial(default_storage.delete, preview.params[TREE]))

@@ -153,7 +153,10 @@ class Rebuilt:
     def _as_imported_now(self, edition: Edition) -> Edition:
         if edition.pk is None:
             return edition
-        about = {name: getattr(edition, name) for name in ("code", "label", "year", "source", "dating", "starts")}
+        about = {
+            name: getattr(edition, name)
+            for name in ("code", "label", "year", "source", "dating", "starts", "pasted_by_id")
+        }
         return self._law.copies.setdefault(id(edition), Edition(restates=edition, **about))
 
 

@@ -1,5 +1,6 @@
 """Applying statements from the start in order of their dates, so that the order of the imports does not matter."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from lexweave.formats.provisions import ProvisionRow
 from lexweave.statutes.importing.applying import Step, Tree, with_ancestors
 from lexweave.statutes.importing.parts import part_of
+from lexweave.statutes.importing.pasted import counterparts, is_pasted, of_provision, of_rows
 from lexweave.statutes.importing.state import CodeCounts, Planned, Words
 from lexweave.statutes.importing.statements import Said, Stated
 from lexweave.statutes.models import Edition, Replacing
@@ -51,6 +53,13 @@ class Replay(Tree):
         if replacing == Replacing.CODES and not is_last:
             replacing = Replacing.PARTS
         whole_rows = [self._provision_row(row, editions[row.id]) for row in rows]
+        published = self._published(whole_rows, editions)
+        if published:
+            whole_rows = [_as_amendment(row, published) for row in whole_rows if row.text or row.id not in published]
+            for pasted_key, key in published.items():
+                self.held.setdefault(id(editions[pasted_key]), {})[pasted_key] = self.provisions[key]
+            by_new_id = {published.get(key, key): edition for key, edition in editions.items()}
+            editions = {row.id: by_new_id[row.id] for row in whole_rows}
         self.apply(Step(whole_rows, editions, replacing, spared={row.id for row in statement.rows}))
         for row in statement.rows:
             provision = self.provisions.get(row.id)
@@ -62,10 +71,20 @@ class Replay(Tree):
             self._first_imported[self.provisions[key]] = min(first, import_order)
         step = _Applied(import_order, statement.editions[indexes[-1]], {self.provisions[key] for key in editions})
         for older in self._applied:
-            if older.import_order > import_order and older.edition.starts < step.edition.starts:
+            if not published and older.import_order > import_order and older.edition.starts < step.edition.starts:
                 self._repeal_dropped(older, step)
         self._applied.append(step)
         self.end_step()
+
+    def _published(self, rows: Sequence[ProvisionRow], editions: Mapping[str, Edition]) -> dict[str, str]:
+        """The ids that pasted rows have in a publisher's older edition, which was imported after them."""
+        if not any(is_pasted(row.id) and row.id not in self.provisions for row in rows):
+            return {}
+        arriving = of_rows(rows, {key: edition.code.name for key, edition in editions.items()}, self.provisions)
+        return counterparts(
+            (row for row in arriving if is_pasted(row.key) and row.key not in self.provisions),
+            (of_provision(provision) for key, provision in self.provisions.items() if not is_pasted(key)),
+        )
 
     def _rows(self, statement: Said, indexes: set[int]) -> Iterator[Stated]:
         """Those of these editions, and whatever they hang from that is not there yet."""
@@ -117,3 +136,11 @@ class Replay(Tree):
         for provision in lacking:
             if provision not in kept:
                 self.repeal(provision, later.edition)
+
+
+def _as_amendment(row: ProvisionRow, published: Mapping[str, str]) -> ProvisionRow:
+    """A pasted text rewords the publisher's provision, and leaves it where it stands."""
+    if row.id not in published:
+        return dataclasses.replace(row, parent=published.get(row.parent, row.parent))
+    absent = {"parent", "level", "number"} if row.heading else {"parent", "level", "number", "heading"}
+    return dataclasses.replace(row, id=published[row.id], absent=frozenset(absent))

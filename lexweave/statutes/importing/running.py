@@ -15,10 +15,13 @@ from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import AfterCommit, JobMonitor, committing
 from lexweave.ml.monitor import SILENT, Monitor, Stage
 from lexweave.pages.locks import Lock, lock
+from lexweave.statutes.importing import assessing
 from lexweave.statutes.importing.adding import add_the_rest, put_off_additions
 from lexweave.statutes.importing.history import write_history_notes
+from lexweave.statutes.importing.kept_corrections import APPLIED
 from lexweave.statutes.importing.preparing import Prepared, prepare
 from lexweave.statutes.importing.previewed import PREVIEWED, Revisions, note_progress, require_as_previewed
+from lexweave.statutes.importing.source_pages import write_source_pages
 from lexweave.statutes.importing.staging import staged
 from lexweave.statutes.importing.state import CodeCounts
 from lexweave.statutes.importing.writing import carry_over, write
@@ -38,6 +41,7 @@ def import_code(
     columns: Columns | None = None,
     replace_parts: bool = False,
     effective: str = "",
+    ignore_corrections: bool = False,
 ) -> CodeCounts:
     """With `replace`, provisions that the files leave out of their codes are marked as repealed.
 
@@ -45,7 +49,8 @@ def import_code(
     day from which the text is law.
     """
     names = {"jurisdiction": jurisdiction, "code": code, "edition": edition, "effective": effective}
-    return _import(sources, monitor, None, replace=replace, replace_parts=replace_parts, columns=columns, **names)[0]
+    choices = {"replace": replace, "replace_parts": replace_parts, "ignore_corrections": ignore_corrections}
+    return _import(sources, monitor, None, columns=columns, **choices, **names)[0]
 
 
 def code_import_order(file: Sequence[File], **options: Any) -> Order:
@@ -54,7 +59,8 @@ def code_import_order(file: Sequence[File], **options: Any) -> Order:
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
-    counts, url = _import(uploaded_sources(job), monitor, job.params.get(PREVIEWED), **job.params["options"])
+    options = job.params["options"] | {"corrections": job.params.get(APPLIED)}
+    counts, url = _import(uploaded_sources(job), monitor, job.params.get(PREVIEWED), **options)
     return Outcome(counts.as_row(), f"Provisions: {counts}.", url)
 
 
@@ -65,6 +71,14 @@ def _import(
     if previewed is not None:
         require_as_previewed(prepared.plans, previewed)
     _tell(prepared, monitor)
+    counts, url = store(prepared, monitor)
+    del prepared
+    index_pending(AfterCommit(monitor, 0.5, 1))
+    return counts, url
+
+
+def store(prepared: Prepared, monitor: Monitor) -> tuple[CodeCounts, str]:
+    """Returns the counts and the page that shows the result. The search index is still to be brought up to date."""
     for plan in prepared.plans:
         put_off_additions(plan)
     with staged(prepared.plans, Stage(monitor, 0.2, 0.35)), committing(monitor, at=0.35):
@@ -79,14 +93,12 @@ def _import(
         add_the_rest(plan, AfterCommit(monitor, 0.35, 0.5))
         carry_over(plan)
         write_history_notes(plan)
-    counts, url = prepared.counts, _where_to_look(prepared)
-    del prepared
-    index_pending(AfterCommit(monitor, 0.5, 1))
-    return counts, url
+        write_source_pages(plan, prepared.reading.paged_files)
+    return prepared.counts, _where_to_look(prepared)
 
 
 def _tell(prepared: Prepared, monitor: Monitor) -> None:
-    findings = prepared.findings
+    findings = prepared.reading.findings
     for cause in findings.skipped[:SKIPS_LOGGED]:
         monitor.log(f"Skipped: {cause}.")
     if findings.skipped[SKIPS_LOGGED:]:
@@ -97,8 +109,8 @@ def _tell(prepared: Prepared, monitor: Monitor) -> None:
         monitor.log(f"History notes kept apart from the text: {findings.history_notes:,}.")
     for words in findings.quoted[:SKIPS_LOGGED]:
         monitor.log(f"Left out as notes: {words}")
-    for note in prepared.notes:
-        monitor.log(note)
+    for line in [*prepared.corrections.log_lines(), *assessing.log_lines(prepared.reading), *prepared.notes]:
+        monitor.log(line)
 
 
 def _where_to_look(prepared: Prepared) -> str:

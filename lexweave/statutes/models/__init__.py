@@ -4,6 +4,7 @@ from lexweave.statutes.models.imports import Amendment, Change, Preview
 from lexweave.statutes.models.jurisdictions import STAGED, Code, Jurisdiction
 from lexweave.statutes.models.law import EarlierWording, Provision, ProvisionQuerySet, Wording
 from lexweave.statutes.models.periods import HistoryNote, Period
+from lexweave.statutes.models.sources import KeptCorrection, SourceFile, SourcePage
 
 __all__ = [
     "STAGED",
@@ -18,11 +19,14 @@ __all__ = [
     "HistoryNote",
     "IndexEntry",
     "Jurisdiction",
+    "KeptCorrection",
     "Period",
     "Preview",
     "Provision",
     "ProvisionQuerySet",
     "Replacing",
+    "SourceFile",
+    "SourcePage",
     "Statement",
     "Wording",
 ]

@@ -6,6 +6,7 @@ from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils.translation import gettext
 
+from lexweave.accounts.models import User
 from lexweave.formats.record import MAX_NAME_LENGTH
 from lexweave.statutes.models.jurisdictions import Code
 
@@ -68,6 +69,8 @@ class Edition(models.Model):
     statement = models.ForeignKey(Statement, models.CASCADE, null=True, related_name="editions")
     # When other dates make an earlier import the latest law again, a copy of it records that as a new import would.
     restates = models.ForeignKey("self", models.CASCADE, null=True, related_name="copies")
+    # Set if it is one provision that an admin pasted. `source` then says where from.
+    pasted_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
 
     objects = EditionQuerySet.as_manager()
 

@@ -1,7 +1,11 @@
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 
 from lexweave.accounts.access import Access, page, user_of
 from lexweave.jobs.launching import launch
@@ -35,11 +39,21 @@ def preview_detail(request: HttpRequest, preview_pk: int) -> HttpResponse:
             with suppress(OutdatedPreview):
                 return redirect(previewing.commit(preview, user_of(request)))
     except previewing.UsedPreview as used:
-        return _explain(request, used)
+        return explain_used(request, used)
     names = names_after_import([found["jurisdiction"] for found in preview.found.get("jurisdictions", [])])
     outdated = [names.get(key, key) for key in previewing.outdated_jurisdictions(preview)]
     context = {"preview": preview, "found": preview.found, "outdated": outdated, "names_by_key": names}
+    context["shares"] = list(_shares(preview.found["words"])) if preview.found.get("words") else []
     return render(request, "statutes/preview.html", context)
+
+
+def _shares(words: dict[str, Any]) -> Iterator[tuple[str, int, float, bool]]:
+    """The rows of their table: a label, a count, a share, and whether it is one reason for leaving words out."""
+    for name, label in [("law", gettext("Law")), ("notes", gettext("Kept notes")), ("left_out", gettext("Left out"))]:
+        yield label, words[name], words[name] / words["total"], False
+    # PostgreSQL does not keep the order of keys.
+    for reason, count in Counter(words["left_out_by_reason"]).most_common():
+        yield reason, count, count / words["total"], True
 
 
 @page(Access.ADMIN, "POST")
@@ -47,10 +61,10 @@ def discard(request: HttpRequest, preview_pk: int) -> HttpResponse:
     try:
         previewing.discard(previewing.waiting_preview(preview_pk))
     except previewing.UsedPreview as used:
-        return _explain(request, used)
+        return explain_used(request, used)
     return redirect("import-code")
 
 
-def _explain(request: HttpRequest, used: previewing.UsedPreview) -> HttpResponse:
+def explain_used(request: HttpRequest, used: previewing.UsedPreview) -> HttpResponse:
     context = {"explanation": str(used), "job": used.job}
     return render(request, "statutes/preview_used.html", context, status=409 if request.method == "POST" else 200)

@@ -24,6 +24,7 @@ from lexweave.statutes.reading import PANELS, day_asked, pane_context, provision
 from lexweave.statutes.referring import cited_by
 from lexweave.statutes.removal import delete_jurisdiction
 from lexweave.statutes.selection import Part, Selection
+from lexweave.statutes.source_files import source_page_of
 from lexweave.statutes.statistics import shape_of
 from lexweave.statutes.timeline import Version, version_on, versions_of
 
@@ -81,6 +82,7 @@ def _provision_page(request: HttpRequest, provision: Provision, heading_form: He
         "corrections": [] if provision.heading else provision.heading_corrections.select_related("made_by")[:10],
     }
     if earlier:
+        context["source_page"] = source_page_of(provision, earlier)
         period = provision.periods.filter(wording=earlier).select_related("begun_by", "ended_by").first()
         context["version"] = period and Version(period.change, period.begun_by, earlier, period.key, period.ended_by)
     if wants_pane_only(request):
