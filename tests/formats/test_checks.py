@@ -19,7 +19,14 @@ def sections(numbers, parent=None):
 
 @pytest.mark.parametrize(
     "numbers",
-    ["1 2 2A 2B 3", "10 20 30 40", "1.010 1.020 1.025 1.030 1.040", "4-101 4-102 4-201 4-202", "3.1 3.15 3.2 3.3", "I II"],
+    [
+        "1 2 2A 2B 3",
+        "10 20 30 40",
+        "1.010 1.020 1.025 1.030 1.040",
+        "4-101 4-102 4-201 4-202",
+        "3.1 3.15 3.2 3.3",
+        "I II",
+    ],
 )
 def test_ordinary_numbering_raises_no_doubt(numbers):
     assert doubts(sections(numbers)) == []

@@ -17,7 +17,9 @@ SECOND_CHAPTER = Target("chapter", "2", "Courts")
 
 
 def act():
-    fees = Node("section", "2", "Fees", ["A fee is due.", "Page 4", "Sec. 2A. Refunds", "It is repaid. 2B. None waits."])
+    fees = Node(
+        "section", "2", "Fees", ["A fee is due.", "Page 4", "Sec. 2A. Refunds", "It is repaid. 2B. None waits."]
+    )
     first = [Node("section", "1", "Title", ["This is the Act."]), fees, Node("section", "3", "Forms", ["Use a form."])]
     second = [Node("section", "4", "Appeals", ["An appeal lies."])]
     return Document("act.txt", [Node("chapter", "1", "General", [], first), Node("chapter", "2", "Courts", [], second)])
@@ -30,7 +32,9 @@ def mended(*corrections, document=None, findings=None):
 
 
 def drawn(nodes):
-    return " ".join(node.level[0] + node.number + (f"({drawn(node.children)})" if node.children else "") for node in nodes)
+    return " ".join(
+        node.level[0] + node.number + (f"({drawn(node.children)})" if node.children else "") for node in nodes
+    )
 
 
 @pytest.mark.parametrize(
@@ -66,7 +70,9 @@ def test_the_second_half_of_a_split_takes_its_number_and_heading_from_its_words(
 def test_what_is_left_out_counts_as_that():
     findings = Findings()
     findings.words.enter("Page 4 Courts Appeals An appeal lies.")
-    mended(Correction(Action.LEAVE_OUT, FEES, "Page 4"), Correction(Action.LEAVE_OUT, SECOND_CHAPTER), findings=findings)
+    mended(
+        Correction(Action.LEAVE_OUT, FEES, "Page 4"), Correction(Action.LEAVE_OUT, SECOND_CHAPTER), findings=findings
+    )
     assert findings.words.shares([]).left_out == {LEFT_OUT: 7}
 
 
@@ -100,7 +106,10 @@ def test_no_change_of_level_or_join_loses_a_word_or_moves_a_text(data):
         within = tuple(designation_of(above.level, above.number) for above in tree.ancestors(node))
         action = data.draw(st.sampled_from([Action.LEVEL, Action.JOIN]))
         level = data.draw(st.sampled_from(["title", "chapter", "section", "article", "group"]))
-        mended(Correction(action, Target(node.level, node.number, node.heading, None, within), level=level), document=document)
+        mended(
+            Correction(action, Target(node.level, node.number, node.heading, None, within), level=level),
+            document=document,
+        )
         after = iter(words(document))
         assert all(word in after for word in before)
         assert (Counter(words(document)) - Counter(before)).total() <= 2

@@ -28,7 +28,9 @@ Buy our annotated edition.
 
 
 def previewed(admin, text=ACT, **options):
-    admin.post("/codes/import/", {"file": SimpleUploadedFile("act.txt", text.encode()), "jurisdiction": "north", **options})
+    admin.post(
+        "/codes/import/", {"file": SimpleUploadedFile("act.txt", text.encode()), "jurisdiction": "north", **options}
+    )
     return Preview.objects.latest("pk")
 
 
@@ -46,7 +48,7 @@ def numbers():
 
 
 @pytest.fixture
-def imported(admin):
+def imported(admin, worker):
     previewed(admin)
     corrected(admin, "2", action="split", words="3. No fee")
     corrected(admin, "4", action="leave_out")

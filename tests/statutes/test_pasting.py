@@ -39,16 +39,27 @@ def test_a_pasted_provision_is_cited_found_and_shown_as_pasted(admin, cli):
 @pytest.mark.parametrize("code", ["United States Code", "Federal law"])
 @pytest.mark.parametrize(
     ("pasted_from", "edition", "text"),
-    [("2020-01-01", "2024", PUBLISHED), ("2024-01-01", "2020", PASTED), ("", "2020", PUBLISHED), ("2020-01-01", "", PUBLISHED)],
+    [
+        ("2020-01-01", "2024", PUBLISHED),
+        ("2024-01-01", "2020", PASTED),
+        ("", "2020", PUBLISHED),
+        ("2020-01-01", "", PUBLISHED),
+    ],
 )
 def test_its_title_takes_it_in_with_its_tags(admin, pasted_from, edition, text, code):
     paste(admin, effective=pasted_from)
     pasted = Provision.objects.get(number="1983")
     save_project(Project(), Selection.of(Jurisdiction.objects.all(), []), [admin.user], name="rights")
-    import_tags([source([tagged(pasted.key, "liability", jurisdiction="us", user="ada")])], "rights")
+    import_tags(source([tagged(pasted.key, "liability", jurisdiction="us", user="ada")]), "rights")
     for _ in range(2):
         import_code([title("42", code)], edition=edition)
-        assert {provision.key for provision in Provision.objects.in_force()} == {"t42", "t42/c1", "t42/s1981", "t42/s1982", "t42/s1983"}
+        assert {provision.key for provision in Provision.objects.in_force()} == {
+            "t42",
+            "t42/c1",
+            "t42/s1981",
+            "t42/s1982",
+            "t42/s1983",
+        }
         provision = Judgment.objects.get().provision
         assert (provision.pk, provision.key, provision.parent.key) == (pasted.pk, "t42/s1983", "t42/c1")
         assert (provision.text, provision.code.name, Provision.objects.count()) == (text, code, 5)

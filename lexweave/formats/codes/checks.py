@@ -7,7 +7,7 @@ from itertools import groupby
 from statistics import median
 
 from lexweave.formats.codes.documents import UNITS
-from lexweave.formats.codes.doubts import Doubt, Kind, name_of
+from lexweave.formats.codes.doubts import Doubt, Kind, is_said_to_be_gone, name_of
 from lexweave.formats.codes.numbering_checks import doubts_on_numbers
 from lexweave.formats.provisions import ProvisionRow
 
@@ -16,11 +16,6 @@ SHORTEST_HUGE = 10_000
 # A huge section has this share of its edition's text, and is so many times as long as the middle one.
 HUGE_SHARE, HUGE_RATIO = 0.25, 10
 SHORTEST_CONTENTS = 3
-_WITHOUT_LAW = re.compile(
-    r"repeal|reserve|omit|renumber|transfer|expire|vacant|delet|spent|revoke|supersede|abrog|aufgehoben|weggefallen"
-    r"|derog|删去|废止|\* ?\* ?\*",
-    re.IGNORECASE,
-)
 _PAGE_NUMBER = re.compile(r"[\s.…·]*\d{0,4}\s*")
 _DOT_LEADER = re.compile(r"(?:\. ?\. ?\. ?\.|……)\s*\d{1,4}$", re.MULTILINE)
 
@@ -64,7 +59,7 @@ def _is_blank(row: ProvisionRow) -> bool:
     """A table of contents leaves its entries a page number at most."""
     if "text" in row.absent or not _PAGE_NUMBER.fullmatch(row.text[:200]):
         return False
-    return not _WITHOUT_LAW.search(f"{row.heading} {row.history}")
+    return not is_said_to_be_gone(row)
 
 
 def _contents(edition: Edition, leaves: Edition) -> Iterator[Doubt]:
@@ -81,7 +76,8 @@ def _contents(edition: Edition, leaves: Edition) -> Iterator[Doubt]:
             yield Doubt(Kind.CONTENTS, message, index)
     headings = {_bare(row.heading) for row in edition.values() if row.heading}
     for index, row in edition.items():
-        if _lists_headings(row.text, headings):
+        # A section may well list fees, or the subjects of those that follow it.
+        if row.level not in UNITS and _lists_headings(row.text, headings):
             yield Doubt(Kind.CONTENTS, f"The text of {name_of(row)} looks like a table of contents.", index)
 
 

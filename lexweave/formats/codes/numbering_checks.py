@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from lexweave.formats.codes.doubts import Doubt, Kind, name_of
+from lexweave.formats.codes.doubts import Doubt, Kind, is_said_to_be_gone, name_of
 from lexweave.formats.codes.numerals import chinese_designation
 from lexweave.formats.provisions import ProvisionRow
 
@@ -56,7 +56,9 @@ def doubts_on_numbers(sections: Mapping[int, ProvisionRow]) -> Iterator[Doubt]:
         if step < 0 and _goes_back(before, after):
             message = f"The numbering goes back from {name_of(before.row)} to {name_of(after.row)}."
             yield Doubt(Kind.BACKWARDS, message, after.position)
-        elif step > 1 and (swallowed := _swallowed(before, after)):
+        elif step < 2 or is_said_to_be_gone(before.row):
+            continue
+        elif swallowed := _swallowed(before, after):
             message = f"{swallowed} is missing, and a line of {name_of(before.row)} begins with that number."
             yield Doubt(Kind.SWALLOWED, message, before.position)
         elif step > usual_step and not _begins_a_group(before, after):
@@ -85,8 +87,9 @@ def _goes_back(before: _Section, after: _Section) -> bool:
 
 
 def _begins_a_group(before: _Section, after: _Section) -> bool:
-    # In 14-10-106.5 and 5.10, the last part may be a fraction, of which any can be left unused.
-    if after.number.prefix.endswith(".") and re.search(r"[-:]", after.number.prefix):
+    # In 14-10-106.5, or in 3.15 after 3.1, the last part is a fraction, and most of those are never used.
+    is_inserted = str(after.number.value).startswith(str(before.number.value))
+    if after.number.prefix.endswith(".") and (is_inserted or re.search(r"[-:]", after.number.prefix)):
         return True
     is_round = after.number.value % ROUND in (0, 1)
     if before.row.parent != after.row.parent:
