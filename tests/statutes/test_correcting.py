@@ -160,6 +160,18 @@ def test_the_api_corrects_a_preview(admin):
     assert admin.api("get", "imports/corrections/").json()["results"][0]["made_by"] == "ada"
 
 
+def test_a_marked_line_makes_all_like_it_headings_also_once_it_is_gone(admin):
+    parts = {"A": "Licences", "B": "Fees", "C": "Appeals"}
+    texts = [f"({letter}) {heading}\nThe clerk sees to {heading.lower()}.\n" for letter, heading in parts.items()]
+    previewed(admin, "\n".join(["Dog Act\n", *texts]))
+    assert "sets this line apart" in corrected(admin, "", action="mark", line=1).text
+    assert "Read lines like “(A) Licences”" in corrected(admin, "", action="mark", line=0).text
+    admin.post(Preview.objects.get().get_absolute_url())
+    assert numbers() == ["A", "B", "C"]
+    import_code([source("\n".join(["Dog Act\n", *texts[1:]]), "act.txt")], "north", replace=True)
+    assert numbers() == ["B", "C"]
+
+
 def test_rows_are_not_corrected(admin):
     admin.post("/codes/import/", {"file": upload(LAW)})
     assert "Rows state their own tree" in corrected(admin, "s2", action="join").text

@@ -79,3 +79,4 @@ def _read_on(file: Prose, whole: Node, outline: Outline) -> None:
             node.lines.append(piece)
         else:
             node = outline.open(piece)
+            node.file = file.source

@@ -1,6 +1,6 @@
 """An admin's corrections to how a code is read. They name their targets by words, so they fit later editions."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any, Self
 
@@ -64,8 +64,8 @@ class Correction:
     level: str = ""
     number: str = ""
     heading: str = ""
-    # What the lines that a mark makes into headings have in common.
-    shape: str = ""
+    # What the lines that a mark makes into headings have in common. It is known once the line has been found.
+    shape: str = field(default="", compare=False)
 
     def __str__(self) -> str:
         line = self.line[:LONGEST_QUOTED]

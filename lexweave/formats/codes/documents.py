@@ -32,6 +32,8 @@ class Node:
     history: list[str] = field(default_factory=list)
     # Where it begins in a file that has pages. The first is 1.
     page: int = 0
+    # That file, where its document is made of several.
+    file: str = ""
 
 
 @dataclass

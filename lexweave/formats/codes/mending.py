@@ -1,24 +1,31 @@
 """Applying corrections to the readers' trees, before those become rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from lexweave.formats.codes.accounting import words_in
 from lexweave.formats.codes.corrections import Action, Correction, Outcome, Target, designation_of, opening_of
 from lexweave.formats.codes.documents import UNITS, Document, Findings, Node
+from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.nesting import Nesting
-from lexweave.formats.codes.splitting import split_off
+from lexweave.formats.codes.splitting import page_of, split_off
 
 LEFT_OUT = "left out by an admin"
 
 # Gives those of a jurisdiction's code, the oldest first.
 CorrectionsOf = Callable[[str, str], Sequence[Correction]]
+PagedLines = Mapping[str, Sequence[Line]]
 
 
 class Mender:
     """It notes what became of each correction that it was given."""
 
-    def __init__(self, corrections_of: CorrectionsOf = lambda jurisdiction, code: ()) -> None:
+    def __init__(self, corrections_of: CorrectionsOf = lambda jurisdiction, code: (), has_marks: bool = False) -> None:
         self.corrections_of = corrections_of
+        self.has_marks = has_marks
+        # The shape of each mark's line.
+        self.shapes: dict[Correction, str] = {}
+        # By the name of each file that has pages.
+        self.paged_lines: dict[str, Sequence[Line]] = {}
         self.outcomes: dict[tuple[str, str, Correction], Outcome] = {}
 
     def note(self, jurisdiction: str, code: str, correction: Correction, outcome: Outcome) -> None:
@@ -32,10 +39,10 @@ class Mender:
             if correction.action == Action.MARK:
                 self.note(jurisdiction, code, correction, Outcome.NOT_FOUND)
             else:
-                self.note(jurisdiction, code, correction, _apply(correction, documents, findings))
+                self.note(jurisdiction, code, correction, _apply(correction, documents, findings, self.paged_lines))
 
 
-def _apply(correction: Correction, documents: Sequence[Document], findings: Findings) -> Outcome:
+def _apply(correction: Correction, documents: Sequence[Document], findings: Findings, lines: PagedLines) -> Outcome:
     target, trees = correction.target, [Nesting(document) for document in documents]
     found = [(tree, node) for tree in trees for node in tree.nodes if _is_meant(target, node, tree)]
     if not found:
@@ -44,7 +51,7 @@ def _apply(correction: Correction, documents: Sequence[Document], findings: Find
     # Several files may name one chapter, and they make one row. Two sections with other words would be two.
     if len({tuple(node.lines) for _, node in found if any(node.lines)}) > 1:
         return Outcome.NOT_FOUND
-    applied = [_ACTIONS[correction.action](correction, tree, node, findings) for tree, node in found]
+    applied = [_change(correction, tree, node, findings, lines) for tree, node in found]
     for tree in {tree for tree, _ in found}:
         tree.store()
     return Outcome.APPLIED if any(applied) else Outcome.NOT_FOUND
@@ -59,20 +66,29 @@ def _is_meant(target: Target, node: Node, tree: Nesting) -> bool:
     return target.opening is None or target.opening == opening_of("\n".join(filter(None, node.lines)))
 
 
-def _change_level(correction: Correction, tree: Nesting, node: Node, findings: Findings) -> bool:
+def _change(correction: Correction, tree: Nesting, node: Node, findings: Findings, lines: PagedLines) -> bool:
+    """Returns whether it could be done."""
+    match correction.action:
+        case Action.SPLIT:
+            return _split(correction, tree, node, findings, lines.get(node.file, ()))
+        case Action.JOIN:
+            return _join(tree, node)
+        case Action.LEAVE_OUT:
+            return _leave_out(correction, tree, node, findings)
     tree.give_level(node, correction.level)
     return True
 
 
-def _split(correction: Correction, tree: Nesting, node: Node, findings: Findings) -> bool:
+def _split(correction: Correction, tree: Nesting, node: Node, findings: Findings, lines: Sequence[Line]) -> bool:
     if (second := split_off(node, correction, findings)) is None:
         return False
+    second.file, second.page = node.file, page_of(correction.line, lines, node.page)
     tree.insert_after(node, second)
     tree.give_level(second, correction.level or (node.level if node.level in UNITS else "section"))
     return True
 
 
-def _join(correction: Correction, tree: Nesting, node: Node, findings: Findings) -> bool:
+def _join(tree: Nesting, node: Node) -> bool:
     if (before := tree.before(node)) is None:
         return False
     designation = f"{node.number}." if node.level == "section" else designation_of(node.level, node.number)
@@ -99,6 +115,3 @@ def _leave_out(correction: Correction, tree: Nesting, node: Node, findings: Find
     for line in gone_lines:
         findings.leave_out(LEFT_OUT, line)
     return bool(gone_lines)
-
-
-_ACTIONS = {Action.LEVEL: _change_level, Action.SPLIT: _split, Action.JOIN: _join, Action.LEAVE_OUT: _leave_out}

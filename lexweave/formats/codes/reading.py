@@ -9,6 +9,7 @@ from lexweave.errors import InvalidInput
 from lexweave.formats.codes.assembly import assemble, edition_in_name, sources_named
 from lexweave.formats.codes.documents import Document, Findings
 from lexweave.formats.codes.files import Files, is_index, natural_order
+from lexweave.formats.codes.marking import marked_shapes
 from lexweave.formats.codes.mending import Mender
 from lexweave.formats.codes.prose import Prose, read_prose
 from lexweave.formats.codes.reader import LawFile, Lines, NotLaw
@@ -106,6 +107,7 @@ class _Reader:
             self._add_prose(file.name, content, was_named)
             if any(line.page for line in content.lines):
                 self._keep_paged(file)
+                self._mender.paged_lines[file.name] = content.lines
         else:
             self.reading.rows += content
         return reader.name
@@ -115,7 +117,8 @@ class _Reader:
             raise InvalidInput(f"{file.name}: two different files have this name, so their pages cannot be told apart.")
 
     def _add_prose(self, name: str, content: Lines, was_named: bool) -> None:
-        prose = read_prose(name, content.lines, self.findings, content.title, is_index(name))
+        shapes = marked_shapes(self._mender, name, content, *self._defaults[:2])
+        prose = read_prose(name, content.lines, self.findings, content.title, is_index(name), shapes)
         # A README has headings too, but none with a number.
         if not any(was_named or heading.number for heading in prose.headings):
             raise NotLaw(

@@ -55,7 +55,7 @@ class Rows:
         row = provision_from(Record(where, values), self._source, *self._about)
         row = replace(row, effective=self._effective, is_edition_a_timestamp=self._is_timestamp)
         if node.page:
-            row = replace(row, file=source, page=node.page)
+            row = replace(row, file=node.file or source, page=node.page)
         # A code prints a section twice while an amendment waits for its date, and may number two chapters alike.
         identity = (row.id, plain(row.heading))
         first = self.by_id.get(row.id)

@@ -1,19 +1,16 @@
 """Cutting a provision in two at the words where a heading was missed."""
 
 import re
+from collections.abc import Sequence
 
-from lexweave.formats.citations import CHINESE_NUMBER, article_number
 from lexweave.formats.codes.corrections import Correction
+from lexweave.formats.codes.designations import designation_of
 from lexweave.formats.codes.documents import Findings, Node
+from lexweave.formats.codes.markdown import Line
 
 LONGEST_HEADING = 150
-_CHINESE = re.compile(rf"第\s*({CHINESE_NUMBER})\s*(?:分编|编|章|节|条)(?:之({CHINESE_NUMBER}))?\s*")
-_DESIGNATION = re.compile(
-    r"""[\[(]?(?:(?:§|[^\W\d]{1,12}\.?)\s*)??
-    (?P<number>\d+[A-Za-z]{0,3}(?:[-–.:]\d+[A-Za-z]{0,3})*|\b[IVXLC]+(?=[.:]|\s+[-–—A-Z]|$))
-    [\])]?(?:\s*[-–—.:]+\s*|\s+|$)""",
-    re.VERBOSE,
-)
+# Few enough characters to lie in one line of a page.
+SOUGHT_ON_PAGE = 20
 
 
 def starts_of(words: str, text: str) -> list[int]:
@@ -29,7 +26,8 @@ def split_off(node: Node, correction: Correction, findings: Findings) -> Node | 
     if len(starts := starts_of(correction.line, text)) != 1:
         return None
     first_line, *lines = text[starts[0] :].strip().split("\n")
-    number, rest = _numbered(first_line)
+    designation = designation_of(first_line)
+    number, rest = (designation.number, designation.words) if designation else ("", first_line)
     if correction.number and correction.number != number:
         number, rest = correction.number, first_line
     findings.words.designate(first_line.removesuffix(rest))
@@ -45,9 +43,7 @@ def split_off(node: Node, correction: Correction, findings: Findings) -> Node | 
     return second
 
 
-def _numbered(line: str) -> tuple[str, str]:
-    """The number with which it begins, and the rest."""
-    if chinese := _CHINESE.match(line):
-        return article_number(*chinese.groups()) or "", line[chinese.end() :]
-    match = _DESIGNATION.match(line)
-    return (match["number"], line[match.end() :]) if match else ("", line)
+def page_of(words: str, lines: Sequence[Line], first_page: int) -> int:
+    """The first from `first_page` on which a line has them, or 0."""
+    sought = words[:SOUGHT_ON_PAGE]
+    return next((line.page for line in lines if line.page >= first_page and sought in line.text), 0)

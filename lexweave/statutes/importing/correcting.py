@@ -9,7 +9,7 @@ from lexweave.formats.codes.corrections import Action, Correction, Target, desig
 from lexweave.formats.codes.splitting import starts_of
 from lexweave.jobs.launching import Order, launch
 from lexweave.jobs.models import Job
-from lexweave.statutes.importing.kept_corrections import APPLIED, PENDING, Pending, authored, nothing_pending
+from lexweave.statutes.importing.kept_corrections import APPLIED, PENDING, Pending, authored
 from lexweave.statutes.importing.preview_tree import FoundNode, PreviewTree
 from lexweave.statutes.importing.previewing import CORRECTS, KIND, MUST_APPLY
 from lexweave.statutes.models import Preview
@@ -42,6 +42,8 @@ def correct(
         raise InvalidInput(gettext("This provision has no line {line}.").format(line=line))
     target, level = _target(tree, found), level.casefold()
     chosen = " ".join((words or ("" if line is None else found.lines[line])).split())
+    if action == Action.MARK and not chosen and not found.number:
+        chosen = found.heading
     if action in (Action.SPLIT, Action.MARK) and not chosen:
         raise InvalidInput(gettext("Choose a line first."))
     match Action(action):
@@ -57,7 +59,12 @@ def correct(
             correction = Correction(Action.LEAVE_OUT, target, chosen)
         case Action.MARK:
             correction = Correction(Action.MARK, line=chosen)
-    pending = preview.params.get(PENDING) or nothing_pending()
+    if any(
+        made["code"] == found.code and Correction.from_json(made["content"]) == correction
+        for made in preview.params[APPLIED]
+    ):
+        raise InvalidInput(gettext("The preview has this correction already."))
+    pending = preview.params[PENDING]
     added = authored(correction, found.jurisdiction, found.code, user)
     return _read_with(preview, pending | {"added": [*pending["added"], added]}, user, must_apply=True)
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 
 from lexweave.accounts.models import User, name_key
 from lexweave.errors import Conflict
-from lexweave.formats.codes.corrections import Correction, Outcome
+from lexweave.formats.codes.corrections import Action, Correction, Outcome
 from lexweave.formats.codes.mending import Mender
 from lexweave.statutes.models import KeptCorrection
 
@@ -80,7 +80,8 @@ class Corrections(Mender):
             of_code = by_code[name_key(made["jurisdiction"]), made["code"]]
             if (correction := Correction.from_json(made["content"])) not in of_code:
                 of_code.append(correction)
-        super().__init__(lambda jurisdiction, code: by_code.get((name_key(jurisdiction), code), ()))
+        has_marks = any(made["content"]["action"] == Action.MARK for made in corrections)
+        super().__init__(lambda jurisdiction, code: by_code.get((name_key(jurisdiction), code), ()), has_marks)
 
     def used(self) -> list[tuple[Authored, Outcome]]:
         """Those of the codes that the files held."""
@@ -94,6 +95,11 @@ class Corrections(Mender):
                 )
             )
         ]
+
+    def note_shapes(self, added: Sequence[Authored]) -> None:
+        """A new mark keeps the shape of its line, so that it outlasts that line."""
+        for made in added:
+            made["content"]["shape"] = self.shapes.get(Correction.from_json(made["content"]), "")
 
     def log_lines(self) -> Iterator[str]:
         for made, outcome in self.used():

@@ -14,6 +14,7 @@ from django.utils.translation import gettext, gettext_noop
 
 from lexweave.accounts.models import User
 from lexweave.errors import InvalidInput, NotFound
+from lexweave.formats.codes.corrections import Action
 from lexweave.formats.codes.corrections import Outcome as CorrectionOutcome
 from lexweave.jobs.files import UPLOADS, Folder, sources_of, stored_file
 from lexweave.jobs.kinds import Outcome
@@ -22,7 +23,14 @@ from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor, committing
 from lexweave.statutes.importing import running
 from lexweave.statutes.importing.describing import describe
-from lexweave.statutes.importing.kept_corrections import APPLIED, PENDING, corrections_in_effect, keep, nothing_pending
+from lexweave.statutes.importing.kept_corrections import (
+    APPLIED,
+    PENDING,
+    Authored,
+    corrections_in_effect,
+    keep,
+    nothing_pending,
+)
 from lexweave.statutes.importing.preparing import prepare
 from lexweave.statutes.importing.preview_tree import TREE, packed_tree
 from lexweave.statutes.importing.previewed import PREVIEWED, OutdatedPreview, changed_since, revisions_in
@@ -54,9 +62,10 @@ def _read(job: Job, monitor: JobMonitor) -> Preview:
     pending = job.params.get(PENDING) or nothing_pending()
     corrections = corrections_in_effect(pending, params["options"].get("ignore_corrections", False))
     prepared = prepare(sources_of(params[UPLOADS]), monitor=monitor, corrections=corrections, **params["options"])
+    prepared.corrections.note_shapes(pending["added"])
     used = prepared.corrections.used()
     if job.params.get(MUST_APPLY) and (pending["added"][-1], CorrectionOutcome.APPLIED) not in used:
-        raise InvalidInput(gettext("This correction cannot be made there. The preview is as it was."))
+        raise InvalidInput(_refusal_of(pending["added"][-1]))
     params |= {PREVIEWED: revisions_in(prepared.plans), PENDING: pending, APPLIED: [made for made, _ in used]}
     found = describe(prepared)
     with stored_file(Folder.UPLOADS, packed_tree(prepared)) as tree, committing(monitor):
@@ -67,6 +76,12 @@ def _read(job: Job, monitor: JobMonitor) -> Preview:
         replaced = corrected.pk if corrected else job.params.get("from_preview")
         monitor.write(params={"preview": preview.pk, "from_preview": replaced})
     return preview
+
+
+def _refusal_of(made: Authored) -> str:
+    if made["content"]["action"] == Action.MARK:
+        return gettext("Nothing in the file sets this line apart from ordinary text. Split there instead.")
+    return gettext("This correction cannot be made there. The preview is as it was.")
 
 
 class UsedPreview(NotFound):
