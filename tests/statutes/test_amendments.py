@@ -140,8 +140,8 @@ def test_an_upload_is_shown_and_stored_only_on_the_admins_word(
     kept, dropped = Preview.objects.all()
     assert "Adultery and desertion" in admin.get(kept.get_absolute_url()).text
     assert (kept.found["added"], Provision.objects.count()) == (len(LAW), 0)
-    assert admin.api("post", f"imports/codes/{kept.pk}/").status_code == 202
     with django_capture_on_commit_callbacks(execute=True):
+        assert admin.api("post", f"imports/codes/{kept.pk}/").status_code == 202
         admin.api("delete", f"imports/codes/{dropped.pk}/", "")
     assert (Provision.objects.count(), Preview.objects.count()) == (len(LAW), 0)
     assert list((settings.MEDIA_ROOT / "uploads").iterdir()) == []

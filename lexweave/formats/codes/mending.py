@@ -22,6 +22,8 @@ class Mender:
     def __init__(self, corrections_of: CorrectionsOf = lambda jurisdiction, code: (), has_marks: bool = False) -> None:
         self.corrections_of = corrections_of
         self.has_marks = has_marks
+        # An admin sees the result before it is stored, and can still correct it.
+        self.is_previewed = False
         # The shape of each mark's line.
         self.shapes: dict[Correction, str] = {}
         # By the name of each file that has pages.

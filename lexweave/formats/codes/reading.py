@@ -116,11 +116,18 @@ class _Reader:
         if self.reading.paged_files.setdefault(file.name, file.content) != file.content:
             raise InvalidInput(f"{file.name}: two different files have this name, so their pages cannot be told apart.")
 
+    def _may_be_mended(self, prose: Prose) -> bool:
+        """Corrections can give sections to a text in which none was found."""
+        jurisdiction, code, _ = self._defaults
+        has_corrections = self._mender.corrections_of(jurisdiction, code or next(assemble([prose])).code)
+        return bool(prose.pieces and (self._mender.is_previewed or has_corrections))
+
     def _add_prose(self, name: str, content: Lines, was_named: bool) -> None:
         shapes = marked_shapes(self._mender, name, content, *self._defaults[:2])
         prose = read_prose(name, content.lines, self.findings, content.title, is_index(name), shapes)
         # A README has headings too, but none with a number.
-        if not any(was_named or heading.number for heading in prose.headings):
+        has_headings = any(was_named or heading.number for heading in prose.headings)
+        if not (has_headings or (was_named and self._may_be_mended(prose))):
             raise NotLaw(
                 f'{name}: no heading such as "Chapter 2", "§ 12-3" or "第一条", nor a table with "id" and "text".'
             )

@@ -47,7 +47,9 @@ def _most(kind: str) -> int:
 
 
 def log_lines(reading: Reading) -> Iterator[str]:
-    if shares := shares_of(reading):
+    shares = shares_of(reading)
+    # Rows are taken as they come, so it is no news if all their words are law.
+    if shares and (shares["law"] < shares["total"] or reading.rows[reading.ready_made :]):
         law, notes, left_out = (f"{shares[name] / shares['total']:.1%}" for name in ("law", "notes", "left_out"))
         reasons = ", ".join(f"{reason}: {count:,}" for reason, count in shares["left_out_by_reason"].items())
         yield (

@@ -62,11 +62,12 @@ def prepare(
     ignore_corrections: bool = False,
     corrections: Sequence[Authored] | None = None,
 ) -> Prepared:
-    """Without `corrections`, those that are kept for the files' codes apply."""
+    """A preview and its import name their `corrections`. Otherwise those that are kept for the files' codes apply."""
     day = read_day(effective) if effective else None
     replacing = replacing_asked(replace, replace_parts)
     names = optional_name(jurisdiction, "jurisdiction"), optional_name(code, "code"), optional_name(edition, "edition")
     mender = Corrections(corrections_in_effect(ignore_kept=ignore_corrections) if corrections is None else corrections)
+    mender.is_previewed = corrections is not None
     reading = read_code(sources, *names, columns, Stage(monitor, 0, 0.7), mender)
     prepared = plan_import(reading, replacing, day, Stage(monitor, 0.7, 1))
     prepared.corrections = mender
