@@ -300,3 +300,21 @@ def test_an_index_at_the_back_is_left_out():
     for number in range(25):
         sheets.line(f"Animals, {number}")
     assert texts(sheets) == DUTIES
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "is_note"),
+    [
+        ("[4-1, added 1972, ch. 336, sec. 1, p. 911.]", True),
+        ("(Ord. No. 12, § 3, 4-5-1999)", True),
+        ("History: 1963 c. 12 s. 3.", True),
+        ("[Explanation.—In this section, “dog” has the meaning given in Act No. 21 of 2000.]", False),
+        ("[Repealed, 1990, c. 3, s. 1]", False),
+        ("(a) ss. 10, 12 and 14 (2)", False),
+    ],
+)
+def test_a_source_credit_is_a_note(paragraph, is_note):
+    sheets = Sheets()
+    sheets.paragraph(DUTIES[0])
+    sheets.paragraph(paragraph)
+    assert [line.is_note for line in read(sheets)[0]] == [False, is_note]

@@ -8,6 +8,7 @@ from lexweave.formats.codes.documents import Findings
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.pdf.columns import Block, blocks_of, measure_columns
 from lexweave.formats.codes.pdf.contents import without_contents, without_index
+from lexweave.formats.codes.pdf.credits import is_source_credit
 from lexweave.formats.codes.pdf.extraction import extract_pages
 from lexweave.formats.codes.pdf.footnotes import attach_footnotes
 from lexweave.formats.codes.pdf.hyphens import Vocabulary
@@ -90,6 +91,7 @@ class _Writer:
             style=self._style(rows),
             is_centred=all(map(is_centred, rows)) and not _READS_AS_TEXT.search(text),
             caption=self._text(caption),
+            is_note=not caption and is_source_credit(text),
         )
         yield Line("")
         for note in {note[0]: note for note in [*captions, *(note for row in rows for note in row.notes)]}.values():
