@@ -318,3 +318,35 @@ def test_a_source_credit_is_a_note(paragraph, is_note):
     sheets.paragraph(DUTIES[0])
     sheets.paragraph(paragraph)
     assert [line.is_note for line in read(sheets)[0]] == [False, is_note]
+
+
+def test_a_quoted_section_has_its_heading_inside_the_margins():
+    sheets = Sheets()
+    sheets.put(450, sheets.y, "New section 6A.", size=7)
+    sheets.paragraph(f"5. {DUTIES[0]}", width=330)
+    sheets.put(100, sheets.y - 2, "Keeping of", size=7)
+    sheets.put(100, sheets.y + 6, "goats.", size=7)
+    sheets.paragraph(f"6A. {DUTIES[1]}", x=170, width=260)
+    assert [(line.caption, line.text) for line in read(sheets)[0]] == [
+        ("New section 6A.", f"5. {DUTIES[0]}"),
+        ("Keeping of goats.", f"6A. {DUTIES[1]}"),
+    ]
+
+
+def test_a_large_initial_begins_its_word():
+    sheets = Sheets()
+    sheets.put(100, 113, "B", size=30)
+    sheets.line("E IT ENACTED by the King, by and with the advice and consent of the Lords and", x=121)
+    sheets.line("Commons, as follows:", x=121)
+    (text,) = texts(sheets)
+    assert text.startswith("BE IT ENACTED")
+    assert text.endswith("Lords and Commons, as follows:")
+
+
+def test_a_head_that_drifts_as_on_a_scan_is_left_out():
+    sheets = Sheets()
+    for page, duty in enumerate(DUTIES):
+        sheets.put(250, 40 + 4 * page, "Animals (Amendment) Act")
+        sheets.paragraph(duty, indent=20)
+        sheets.turn()
+    assert texts(sheets) == DUTIES

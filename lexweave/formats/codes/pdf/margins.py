@@ -2,26 +2,65 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from lexweave.formats.codes.pdf.columns import clear_positions
-from lexweave.formats.codes.pdf.pages import Page, Row, Word, rows_of, usual_font, words_of
+from lexweave.formats.codes.pdf.pages import Font, Page, Row, Word, rows_of, usual_font, words_of
 
 # What hangs in the margin but opens its line: "(a)", "12.", "Art. 5", "第五条".
 _DESIGNATION = re.compile(
-    r"(?:(?:§+|art[a-zí]*|sec[a-z]*|rule|part|chapter)\.?\s*)?(?:\(?\w{1,5}[.)]|\d[\w.-]*|\W+|第.{1,9}[条章节])(?:\s|$)",
-    re.IGNORECASE,
+    r"""((§+|art[a-zí]*|sec[a-z]*|rule|part|chapter)\.?\s*)?
+    (\(\w{1,5}\) | (\w{1,2}|[ivxl]+)[.)] | \d[\w.-]* | \W+ | 第.{1,9}[条章节])""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
 def take_marginal_notes(page: Page, size: float) -> list[list[Row]]:
     """Takes them out of the page's rows."""
-    notes = []
+    notes = _in_small_type(page, size)
+    _take(page, [word for note in notes for word in words_of(note)])
     for is_left in (True, False):
         if len(page.rows) > 1 and (words := _in_margin(page.rows, is_left, size)):
-            taken = set(words)
-            page.rows = rows_of([word for word in words_of(page.rows) if word not in taken], page.number)
+            _take(page, words)
             notes += _grouped(rows_of(words, page.number))
     return notes
+
+
+def _take(page: Page, words: Sequence[Word]) -> None:
+    if taken := set(words):
+        page.rows = rows_of([word for word in words_of(page.rows) if word not in taken], page.number)
+
+
+def _in_small_type(page: Page, size: float) -> list[list[Row]]:
+    """Narrow blocks beside the text. Those of a section that an act quotes lie inside the page's margins."""
+    words = words_of(page.rows)
+    # Superscripts and small capitals are a part of their line.
+    phrases = (phrase for row in page.rows for phrase in _phrases(row, size))
+    small = [word for phrase in phrases if all(word.font.size < 0.85 * size for word in phrase) for word in phrase]
+    if not small or 2 * len(small) > len(words):
+        return []
+    apart = set(small)
+    text = rows_of([word for word in words if word not in apart], page.number)
+    left, right = min(row.left for row in page.rows), max(row.right for row in page.rows)
+    notes = []
+    for is_left in (True, False):
+        side = [word for word in small if (word.left < (left + right) / 2) == is_left]
+        for note in _grouped(rows_of(side, page.number)):
+            start, end = min(row.left for row in note), max(row.right for row in note)
+            level = [row for row in text if note[0].baseline - size < row.baseline < note[-1].baseline + 0.7 * size]
+            gaps = [row.left - end if is_left else start - row.right for row in level]
+            if level and min(gaps) > 0.5 * size and end - start < 0.27 * (right - left) and _is_worded(note):
+                notes.append(note)
+    return notes
+
+
+def _phrases(row: Row, size: float) -> list[list[Word]]:
+    phrases = [row.words[:1]]
+    for before, word in pairwise(row.words):
+        if word.left - before.right > 0.5 * size:
+            phrases.append([])
+        phrases[-1].append(word)
+    return phrases
 
 
 def attach_marginal_notes(notes: Sequence[list[Row]], rows: Sequence[Row]) -> None:
@@ -62,11 +101,8 @@ def _in_margin(rows: Sequence[Row], is_left: bool, size: float) -> list[Word]:
 
 
 def _are_notes(words: Sequence[Word], text: Sequence[Word]) -> bool:
-    font, text_font = usual_font(words), usual_font(text)
-    is_set_apart = font.size < 0.95 * text_font.size or (font.is_bold, font.is_italic) > (
-        text_font.is_bold,
-        text_font.is_italic,
-    )
+    text_font = usual_font(text)
+    is_set_apart = sum(_differs(word.font, text_font) for word in words) > 0.85 * len(words)
     rows = rows_of(words, 0)
     # In the text's own font, only notes that wrap at their own pace can be told from the cells of a table.
     baselines = {round(word.baseline) for word in text}
@@ -77,6 +113,10 @@ def _are_notes(words: Sequence[Word], text: Sequence[Word]) -> bool:
     lowest = max(word.baseline for word in text) + text_font.size
     is_beside = any(min(baselines) - text_font.size < note[0].baseline < lowest for note in worded)
     return (is_set_apart or is_out_of_step) and is_beside and 2 * len(worded) >= len(notes)
+
+
+def _differs(font: Font, text: Font) -> bool:
+    return font.size < 0.95 * text.size or font.is_bold > text.is_bold or font.is_italic > text.is_italic
 
 
 def _is_worded(note: Sequence[Row]) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from lexweave.ml.text.tokens import HAN
 
+MOST_INITIALS = 20  # on a page
 CHINESE = re.compile(rf"[{HAN}\u3000-\u303f\uff00-\uffef]")
 
 
@@ -137,6 +138,21 @@ def words_of(rows: Iterable[Row]) -> list[Word]:
 def spaced(words: Iterable[Word]) -> str:
     """As the ledger of words has them."""
     return " ".join(word.text for word in words)
+
+
+def lift_initials(words: Sequence[Word], size: float) -> None:
+    """A large initial stands on the second or third line, but begins the first."""
+    initials = [word for word in words if len(word.text) == 1 and word.text.isupper() and word.font.size > 2 * size]
+    for initial in initials[:MOST_INITIALS]:
+        beside = [
+            word
+            for word in words
+            if -0.3 * size < word.left - initial.right < size
+            and size / 2 < initial.baseline - word.baseline < 0.75 * initial.font.size
+        ]
+        if first := min(beside, key=lambda word: word.baseline, default=None):
+            initial.baseline, initial.font, initial.right = first.baseline, first.font, first.left
+            first.follows_space = False
 
 
 def rows_of(words: Sequence[Word], page: int) -> list[Row]:

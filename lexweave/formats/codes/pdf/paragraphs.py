@@ -17,9 +17,10 @@ _LIST_MARKER = re.compile(
     )""",
     re.VERBOSE,
 )
+_LABEL = re.compile(r"(\(?)([0-9]{1,4}|[a-z])([.)]?) ")
 _DESIGNATION = re.compile(
     r"""[\[“"]*(
-        (§+|(?:Sec|SEC|Art|ART|Rule|RULE|CHAPTER|Chapter|PART|Part|TITLE|Title)[a-zA-Zí]*\.?)\s*[\dIVXL]
+        (§+|(?:Sec|SEC|Art|ART|Rule|RULE|CHAPTER|Chapter|PART|Part|TITLE|Title|Schedule)[a-zA-Zí]*\.?)\s*[\dIVXL]
         | \d[\w.:-]*[.—]\s*[A-Z(\[“"]
         | \d+[-.]\d[\w.-]*\s+[A-Z]
         | 第.{1,12}[条章节编](\s|$)
@@ -63,6 +64,8 @@ def _begins_paragraph(row: Row, paragraph: Sequence[Row], leading: float, body: 
         return True
     if is_lower_case and not has_ended:
         return step > 1.22 * leading * row.size and _is_short(above, row, paragraph)
+    if _is_next_item(row, paragraph[0]):
+        return True
     if re.search(r"\w[-\xad]$", above.text[-2:]) and not is_item:
         return False
     if abs(row.size - above.size) > 0.08 * body.size or (has_paragraph_number(row) and has_ended):
@@ -83,6 +86,15 @@ def _begins_paragraph(row: Row, paragraph: Sequence[Row], leading: float, body: 
     if len(paragraph) > 1 and abs(shift) > 0.7:
         return not is_lower_case
     return is_designated and not _is_abbreviation(above) and (len(paragraph) > 1 or abs(shift) < 0.7)
+
+
+def _is_next_item(row: Row, first: Row) -> bool:
+    """In a list whose items end without punctuation, "(b)" stands right below "(a)" and "4" below "3"."""
+    label, before = _LABEL.match(row.text), _LABEL.match(first.text)
+    if not (label and before and abs(row.indent - first.indent) < 0.7 * row.size):
+        return False
+    successor = str(int(before[2]) + 1) if before[2].isdigit() else chr(ord(before[2]) + 1)
+    return label.groups() == (before[1], successor, before[3])
 
 
 def _is_short(above: Row, row: Row, paragraph: Sequence[Row]) -> bool:

@@ -16,7 +16,17 @@ from lexweave.formats.codes.pdf.languages import is_bilingual
 from lexweave.formats.codes.pdf.line_numbers import remove_line_numbers
 from lexweave.formats.codes.pdf.margins import attach_marginal_notes, take_marginal_notes
 from lexweave.formats.codes.pdf.overprint import remove_overprint
-from lexweave.formats.codes.pdf.pages import Font, Page, Row, rows_of, space_between, spaced, usual_font, words_of
+from lexweave.formats.codes.pdf.pages import (
+    Font,
+    Page,
+    Row,
+    lift_initials,
+    rows_of,
+    space_between,
+    spaced,
+    usual_font,
+    words_of,
+)
 from lexweave.formats.codes.pdf.paragraphs import has_paragraph_number, is_centred, paragraphs_of
 from lexweave.formats.codes.pdf.running_heads import remove_running_heads
 from lexweave.formats.codes.pdf.scans import readable_pages
@@ -41,6 +51,7 @@ def pdf_lines(name: str, content: bytes, findings: Findings) -> list[Line]:
         raise NotLaw(f"{name}: the PDF has no text but watermarks.")
     body = usual_font(word for page in pages for word in page.words)
     for page in pages:
+        lift_initials(page.words, body.size)
         page.rows = rows_of(page.words, page.number)
     remove_running_heads(pages, body, findings)
     remove_line_numbers(pages, findings)

@@ -1,7 +1,7 @@
 """Running heads, running feet and page numbers: the outermost rows that recur from page to page."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from lexweave.formats.codes.documents import Findings
@@ -40,7 +40,7 @@ def remove_running_heads(pages: Sequence[Page], body: Font, findings: Findings) 
 
 
 def _stands_apart(row: Row, inner: Sequence[Row], body: Font, leading: float) -> bool:
-    if _PAGE_NUMBER.fullmatch(row.text):
+    if _PAGE_NUMBER.fullmatch(row.text) or row.widest_gap > 5 * row.size:
         return True
     if not inner:
         return row.size <= body.size
@@ -65,7 +65,11 @@ def _recurring(rows: Sequence[Row], pages: int) -> list[Row]:
             found += [row for row in level if row in repeated or (is_reserved and row.size in sizes and row.page > 1)]
     # Some files put the page number just below the text, wherever that ends.
     numbered = _repeated([row for row in rows if _PAGE_NUMBER.fullmatch(row.text)])
-    return list(dict.fromkeys([*found, *(row for row in rows if row in numbered)]))
+    # And a scanned page lies a little higher or lower than the one before.
+    wordings = Counter(tuple(_without_numbers(row)) for row in rows if not _PROVISION.match(row.text))
+    usual = {wording for wording, count in wordings.items() if len(wording) > 1 and count >= max(4, 0.4 * pages)}
+    found += [row for row in rows if row in numbered or tuple(_without_numbers(row)) in usual]
+    return list(dict.fromkeys(found))
 
 
 def _repeated(rows: Sequence[Row]) -> set[Row]:

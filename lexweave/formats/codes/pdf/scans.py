@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from lexweave.formats.codes.documents import Findings
-from lexweave.formats.codes.pdf.pages import Page, spaced
+from lexweave.formats.codes.pdf.pages import Page, spaced, usual_font
 from lexweave.formats.codes.reader import NotLaw
 
 # A scan may be stamped with a page number, or with the name of the library that made it.
@@ -37,7 +37,19 @@ def readable_pages(name: str, pages: Sequence[Page], findings: Findings) -> list
             f"{name}: a scan whose text was recognised by a program, which may have misread it: "
             f"{page_ranges(recognised)}."
         )
+        _even_out_sizes([page for page in readable if page.number in recognised])
     return readable
+
+
+def _even_out_sizes(pages: Sequence[Page]) -> None:
+    """OCR guesses the size of the type anew for each line and page."""
+    size = usual_font(word for page in pages for word in page.words).size
+    for page in pages:
+        on_page = usual_font(page.words).size
+        fonts = {word.font for word in page.words}
+        even = {font: font._replace(size=size) for font in fonts if 0.8 * on_page < font.size < 1.25 * on_page}
+        for word in page.words:
+            word.font = even.get(word.font, word.font)
 
 
 def page_ranges(numbers: set[int]) -> str:
