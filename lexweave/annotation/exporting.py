@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import Case, F, Q, When
 
+from lexweave.annotation.codebook import export_codebook
 from lexweave.annotation.models import Judgment, Project, Vocabulary
 from lexweave.annotation.passages import with_pinpoints
 from lexweave.annotation.rereading import amended_since, on_amended_words
@@ -88,9 +89,11 @@ def export_file(project: Project, format: Format, gold: bool = False) -> tuple[I
         case Format.XLSX:
             return [xlsx_bytes({"Tags": judgment_table(list(rows))})], "xlsx"
         case Format.LABEL_STUDIO:
-            return label_studio.task_lines(_by_provision(project, rows)), "json"
+            return label_studio.task_lines(_by_provision(project, rows), list(export_codebook(project))), "json"
         case Format.LABEL_STUDIO_CONFIG:
-            return [label_studio.labeling_config(dict.fromkeys(tag.name for tag in project.tags.live()))], "xml"
+            tags = project.tags.live()
+            definitions = {tag.name: tag.definition for tag in tags if tag.definition}
+            return [label_studio.labeling_config(dict.fromkeys(tag.name for tag in tags), definitions)], "xml"
         case Format.DOCCANO:
             examples = (doccano.example_row(data, row) for data, own in _by_provision(project, rows) for row in own)
             return map(json_line, examples), "jsonl"

@@ -4,6 +4,9 @@ from django import forms
 from django.utils.translation import gettext_lazy
 
 from lexweave.annotation.exporting import Format
+from lexweave.errors import InvalidInput
+from lexweave.formats.label_studio.accounts import read_annotators
+from lexweave.formats.tags import MAX_NOTE_LENGTH
 from lexweave.pages.forms import name_field
 
 
@@ -32,6 +35,20 @@ class TagImportForm(LinkImportForm):
             "That never happens in a blind project in which annotators have tags of their own."
         ),
     )
+    annotators = forms.CharField(
+        label=gettext_lazy("Names of Label Studio's annotators"),
+        required=False,
+        max_length=MAX_NOTE_LENGTH,
+        widget=forms.Textarea(attrs={"rows": 2}),
+        help_text=gettext_lazy("Its export gives only their numbers. Write one to a line, such as 7=amy."),
+    )
+
+    def clean_annotators(self) -> str:
+        try:
+            read_annotators(self.cleaned_data["annotators"])
+        except InvalidInput as error:
+            raise forms.ValidationError(str(error)) from error
+        return self.cleaned_data["annotators"]
 
 
 class ExportForm(forms.Form):

@@ -19,6 +19,9 @@ from lexweave.formats.sources import Source
 FIELDS = ("id", "fact", "statutes", "charges", "year", "date")
 SPLITS = {"": "", "train": "train", "valid": "valid", "validation": "valid", "dev": "valid", "test": "test"}
 MAX_STATUTES_LENGTH = MAX_LIST_LENGTH * MAX_NAME_LENGTH
+# A date's cell that has lost its format shows the days since this one. Five digits reach from 1927 to 2091.
+_SERIAL_ORIGIN = datetime.date(1899, 12, 30)
+_SERIAL_DAY = re.compile(r"([1-6]\d{4})(?:[.,]\d+)?")
 _YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
 
 
@@ -120,8 +123,11 @@ def _date(record: Record) -> _Dated:
     if isinstance(value, datetime.date):
         return _Dated(value.year, value.date() if isinstance(value, datetime.datetime) else value)
     written = "" if value is None else str(value).strip()[:MAX_NAME_LENGTH]
+    if serial := _SERIAL_DAY.fullmatch(written):
+        day = _SERIAL_ORIGIN + datetime.timedelta(days=int(serial[1]))
+        return _Dated(day.year, day)
     with suppress(InvalidInput):
-        day = read_day(written)
+        day = read_day(written.removesuffix(".0"))
         return _Dated(day.year, day)
     years = {int(year) for year in _YEAR.findall(written)}
     is_read = re.fullmatch(r"(?:\d{4}(?:[.,]0+)?)?", written)

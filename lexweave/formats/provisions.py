@@ -1,7 +1,8 @@
 """Rows of a code."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 
 from lexweave.errors import InvalidInput
 from lexweave.formats.reading import Columns, mapped_records, read_records
@@ -94,23 +95,34 @@ def read_provisions(
 
 
 def _records(source: Source, jurisdiction: str, code: str, columns: Columns) -> Iterator[Record]:
-    """In a table without ids, the numbers stand for them."""
+    """In a file without ids, the numbers stand for them."""
+    records = mapped_records(source, FIELDS, ["id", "text"], columns)
     try:
-        yield from mapped_records(source, FIELDS, ["id", "text"], columns)
+        first = list(islice(records, 1))
     except MissingColumns as without_ids:
+        records = mapped_records(source, FIELDS, ["number", "text"], columns)
         try:
-            records = list(mapped_records(source, FIELDS, ["number", "text"], columns))
+            first = list(islice(records, 1))
         except MissingColumns:
             raise without_ids from None
-        first: dict[str, Record] = {}
-        for record in records:
-            prefix = record.name("code") or code or record.name("jurisdiction") or jurisdiction
-            values = {"level": "section", **record.values, "id": f"{prefix}/{record.name('number', required=True)}"}
-            if first.setdefault(str(values["id"]), record).values != record.values:
-                raise record.error('this number stands twice, so the table needs a column "id".') from None
-            if parent := record.identifier("parent"):
-                values["parent"] = f"{prefix}/{parent}"
-            yield replace(record, values=values)
+    if first and "id" not in first[0].values and "number" in first[0].values:
+        return _numbers_as_ids(chain(first, records), jurisdiction, code)
+    return chain(first, records)
+
+
+def _numbers_as_ids(records: Iterable[Record], jurisdiction: str, code: str) -> Iterator[Record]:
+    seen: dict[tuple[str, str], Record] = {}
+    for record in records:
+        if record.identifier("id"):
+            raise record.error('this row has an "id" and the first has none; give one to all rows or to none.')
+        prefix = record.name("code") or code or record.name("jurisdiction") or jurisdiction
+        identifier = f"{prefix}/{record.name('number', required=True)}"
+        if seen.setdefault((record.name("jurisdiction").casefold(), identifier), record).values != record.values:
+            raise record.error('this number stands twice, so the table needs a column "id".')
+        values = {"level": "section", **record.values, "id": identifier}
+        if parent := record.identifier("parent"):
+            values["parent"] = f"{prefix}/{parent}"
+        yield replace(record, values=values)
 
 
 def read_references(source: Source) -> Iterator[Reference]:

@@ -1,5 +1,6 @@
 """The one way in for rows: JSON Lines, JSON, CSV or xlsx, gzipped or not."""
 
+import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -18,6 +19,9 @@ from lexweave.formats.zips import ZIP_MAGIC
 Columns = Mapping[str, str]
 # What Windows and spreadsheets write in the languages that Lexweave reads.
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030"]
+# Rows that were copied from a chat or a README come between these.
+_OPENING_FENCE = re.compile(r"\A(\s*)(?:`{3,}|~{3,})[ \t]*\w*[ \t]*(?=[\r\n])")
+_CLOSING_FENCE = re.compile(r"(?<=[\r\n])(?:`{3,}|~{3,})\s*\Z")
 
 
 def read_records(source: Source, columns: Collection[str]) -> Iterator[Record]:
@@ -25,10 +29,16 @@ def read_records(source: Source, columns: Collection[str]) -> Iterator[Record]:
     content = source.read()
     if content.startswith(ZIP_MAGIC):
         return xlsx_records(source, content, columns)
-    text = decoded(source.name, content)
+    text = _without_fences(decoded(source.name, content))
     if text.lstrip()[:1] in "{[" or ".json" in source.name.lower():
         return json_records(source.name, text)
     return csv_records(source.name, text, columns)
+
+
+def _without_fences(text: str) -> str:
+    """The lines keep their numbers."""
+    closing = _CLOSING_FENCE.search(text, max(0, len(text) - 100))
+    return _OPENING_FENCE.sub(r"\1", text[: closing.start()] if closing else text)
 
 
 def decoded(name: str, content: bytes) -> str:

@@ -16,6 +16,7 @@ LIST_SEPARATOR = "|"
 _YES_OR_NO = dict.fromkeys(["true", "yes", "1", "1.0", "x"], True) | dict.fromkeys(
     ["false", "no", "0", "0.0", ""], False
 )
+_FORMULA_ERRORS = frozenset(["#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"])
 # Neither database can store these.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -111,6 +112,8 @@ class Record:
                 raise self.error(f'the spreadsheet turned "{field}" into {value}; format that column as text.')
             raise self.error(f'"{field}" must be text.')
         text = str(value)
+        if self.from_table and text in _FORMULA_ERRORS:
+            raise self.error(f'"{field}" holds the spreadsheet\'s error {text}; mend or empty that cell.')
         if len(text) > limit:
             raise self.error(f'"{field}" is longer than {limit:,} characters.')
         if "\0" in text or (not text.isascii() and _UNSTORABLE.search(text)):

@@ -6,13 +6,11 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from lexweave.errors import InvalidInput
 from lexweave.formats.record import MAX_TEXT_LENGTH, Record, column_name
 from lexweave.formats.sources import Source
 from lexweave.formats.spreadsheets import unguarded
-from lexweave.formats.zips import open_zip
+from lexweave.formats.workbooks import read_sheets
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_ROWS = 30
@@ -35,21 +33,13 @@ def csv_records(name: str, text: str, required: Collection[str]) -> Iterator[Rec
 
 
 def xlsx_records(source: Source, content: bytes, required: Collection[str]) -> Iterator[Record]:
-    try:
-        open_zip(source.name, content)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {
-            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in workbook.sheet_names
-        }
-    except CalamineError as error:
-        raise InvalidInput(f"{source.name}: not a workbook that can be read ({error}).") from error
     tables = {
-        sheet: [(f"{source.name}, row {number}", cells) for number, cells in enumerate(rows, start=1)]
-        for sheet, rows in sheets.items()
+        sheet: [(f"{source.name}, row {number}", cells) for number, cells in rows]
+        for sheet, rows in read_sheets(source.name, content).items()
     }
     fitting = [sheet for sheet, rows in tables.items() if _has_header(rows, required)]
     if not fitting:
-        first = next((cells for rows in sheets.values() for cells in rows if any(cells)), [])
+        first = next((cells for rows in tables.values() for _, cells in rows if any(cells)), [])
         raise _no_header(source.name, required, ",".join(map(str, first)))
     if len(fitting) > 1:
         raise InvalidInput(f"{source.name}: the sheets {' and '.join(fitting)} all hold rows; save one to a file.")
@@ -64,6 +54,8 @@ def _csv_rows(name: str, text: str, separator: str, *, strict: bool) -> Iterator
             yield f"{name}, line {line}", list(map(unguarded, cells))
             line = reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise InvalidInput(f"{name}, line {line}: a cell is longer than {MAX_TEXT_LENGTH:,} characters.") from error
         raise InvalidInput(f"{name}, line {line}: not valid CSV ({error}); check its quotation marks.") from error
 
 

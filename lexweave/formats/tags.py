@@ -117,10 +117,14 @@ def _cell(value: object) -> object:
 
 def read_definitions(source: Source) -> Iterator[DefinitionRow]:
     for record in read_records(source, ["tag", "definition"]):
-        given = ["definition", *(name for name in ("examples", "parent") if name in record.values)]
-        fields = {name: record.text(name, limit=MAX_NOTE_LENGTH).strip() for name in given}
-        in_codebook = _stated(record, "in_codebook") is not False
-        yield DefinitionRow(record.where, record.name("tag", required=True), fields, in_codebook)
+        yield definition_from(record)
+
+
+def definition_from(record: Record) -> DefinitionRow:
+    given = ["definition", *(name for name in ("examples", "parent") if name in record.values)]
+    fields = {name: record.text(name, limit=MAX_NOTE_LENGTH).strip() for name in given}
+    in_codebook = _stated(record, "in_codebook") is not False
+    return DefinitionRow(record.where, record.name("tag", required=True), fields, in_codebook)
 
 
 def read_links(source: Source, user: str = "") -> Iterable[LinkRow]:

@@ -12,6 +12,7 @@ from lexweave.annotation.exporting import Format, export_file
 from lexweave.annotation.importing import Kind, import_order
 from lexweave.annotation.links import link_rows, live_links
 from lexweave.annotation.models import Project
+from lexweave.formats.tags import MAX_NOTE_LENGTH
 from lexweave.jobs.api import JOB_ACCEPTED, accept
 from lexweave.pages import serializers as fields
 from lexweave.pages.downloads import download, json_lines_download
@@ -29,6 +30,12 @@ class LinkImportSerializer(CodebookImportSerializer):
 class TagImportSerializer(LinkImportSerializer):
     gold = serializers.BooleanField(default=False, help_text="Store the rows as adjudicated.")
     keep_private = serializers.BooleanField(default=False, help_text="Put no tag into the codebook.")
+    annotators = serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=MAX_NOTE_LENGTH,
+        help_text="Names for Label Studio's accounts, one to a line, such as 7=amy.",
+    )
 
 
 class ExportFilter(serializers.Serializer):

@@ -1,6 +1,7 @@
 """Loading a codebook."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -35,6 +36,29 @@ def import_codebook(
     log_rows(monitor, "Tags that only some annotators knew, and that all are now offered", writer.revealed)
     writer.counts.skipped = repeats + len(writer.left_alone)
     return writer.counts
+
+
+def restore_codebook(
+    rows: Sequence[DefinitionRow], destination: Destination, launched: datetime, keep_private: bool, monitor: Monitor
+) -> None:
+    """Gives a new project the codebook that has come back with a file of judgments."""
+    unique = {name_key(row.tag): replace(row, in_codebook=row.in_codebook and not keep_private) for row in rows}
+    depths = _depths(list(unique.values()), None, launched)
+    parents_first = sorted(unique.values(), key=lambda row: depths[name_key(row.tag)])
+    write_in_batches(parents_first, _Writer(destination, launched).write, monitor)
+
+
+def fill_definitions(rows: Sequence[DefinitionRow], destination: Destination, monitor: Monitor) -> None:
+    """An existing project's codebook may have moved on since the export, so only undescribed tags are filled."""
+
+    def fill(batch: Sequence[DefinitionRow]) -> None:
+        with destination.batch() as project:
+            undescribed = project.tags.live().filter(owner=None, described_at=None, definition="", examples="")
+            for row in batch:
+                words = {name: row.fields.get(name, "") for name in ("definition", "examples")}
+                undescribed.filter(key=name_key(row.tag)).update(**words)
+
+    write_in_batches(rows, fill, monitor)
 
 
 class _Writer:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 
 from lexweave.accounts.models import User, name_key
 from lexweave.annotation.carrying import Wanted
+from lexweave.annotation.importing.codebooks import fill_definitions, restore_codebook
 from lexweave.annotation.importing.destination import Destination, log_rows
 from lexweave.annotation.judgments import record
 from lexweave.annotation.models import Cause, ChangeKind, Judgment, Project, Revision, Vocabulary
@@ -21,7 +22,8 @@ from lexweave.annotation.tag_references import changed_since
 from lexweave.annotation.vocabulary import tags_ever_offered
 from lexweave.errors import InvalidInput
 from lexweave.formats.counts import Counts
-from lexweave.formats.judgments import read_judgments
+from lexweave.formats.judgments import read_judgment_file
+from lexweave.formats.label_studio.accounts import read_annotators
 from lexweave.formats.reading import require_rows
 from lexweave.formats.record import clean_name, optional_name
 from lexweave.formats.sources import Source
@@ -66,16 +68,21 @@ def import_tags(
     gold: bool = False,
     keep_private: bool = False,
     launched: datetime | None = None,
+    annotators: str = "",
 ) -> Counts:
     """Creates the project, its tags and the users as needed. A row supersedes its user's earlier judgment.
 
     With `gold`, the rows are adjudicated judgments, whichever user they name, unless they say that they are not.
-    With `keep_private`, no tag is put into the codebook.
+    With `keep_private`, no tag is put into the codebook. `annotators` has lines such as "7=amy", which name the
+    accounts of Label Studio.
     """
     launched = launched or timezone.now()
     destination = Destination(project)
-    rows = require_rows(list(read_judgments(source)))
+    file = read_judgment_file(source, read_annotators(annotators))
+    rows = require_rows(file.rows)
     entries = _entries(rows, _provisions_of(rows, destination.project), optional_name(user, "user name"), gold)
+    for remark, count in file.remarks.items():
+        monitor.log(f"{remark}: {count:,}.")
     if repeats := len(rows) - len(entries):
         monitor.log(f"Rows skipped, each superseded by a later one for its user and provision: {repeats:,}.")
     if gold and (unsettled := sum(entry.row.adjudicated is False for entry in entries)):
@@ -90,7 +97,11 @@ def import_tags(
     destination.will_cover(entry.provision for entry in entries)
     writer = _Writer(destination, entries, launched, keep_private)
     writer.counts.skipped = len(rows) - len(entries)
+    if file.definitions and destination.project is None:
+        restore_codebook(file.definitions, destination, launched, keep_private, monitor)
     write_in_batches(entries, writer.write, monitor)
+    if file.definitions:
+        fill_definitions(file.definitions, destination, monitor)
     return writer.report(monitor)
 
 

@@ -29,9 +29,12 @@ def import_tags(
     user: FallbackUser = "",
     gold: Annotated[bool, typer.Option("--gold", help="Store the rows as adjudicated.")] = False,
     keep_private: Annotated[bool, typer.Option("--keep-private", help="Put no tag into the codebook.")] = False,
+    annotator: Annotated[list[str] | None, typer.Option(help="Name an account of Label Studio, as 7=amy.")] = None,
 ) -> None:
     """Load judgments, ours or Label Studio's or doccano's, creating the project, its tags and users as needed."""
-    emit([importing.import_tags(Source.at(path), project, user, TerminalMonitor(), gold, keep_private).as_row()])
+    names = "\n".join(annotator or [])
+    source, monitor = Source.at(path), TerminalMonitor()
+    emit([importing.import_tags(source, project, user, monitor, gold, keep_private, annotators=names).as_row()])
 
 
 def import_links(path: Path, project: ProjectName, user: FallbackUser = "") -> None:
