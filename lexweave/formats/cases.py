@@ -82,6 +82,8 @@ def read_facts(source: Source, columns: Columns | None = None) -> Iterator[FactR
             raise record.error('"fact" is missing.')
         year, day, _ = _date(record)
         # A numeric id goes back out as a number, so that the answers join to the user's own rows.
+        if isinstance(given, float) and given.is_integer() and not record.from_table:
+            given = int(given)
         yield FactRow(given if isinstance(given, int) else identifier, record.text("fact"), str(day or year or ""))
 
 

@@ -1,11 +1,10 @@
 """doccano's rows. It keeps any other key as metadata, and exports that again beside the text."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lexweave.formats.labelling import JudgmentFile, Labelling, relation_note
+from lexweave.formats.labelling import JudgmentFile, Labelling, are_free_text, relation_note
 from lexweave.formats.record import Record, cell_entries
 from lexweave.formats.tags import EXTRAS, MARKS, JudgmentRow
 
@@ -13,9 +12,7 @@ COLUMNS = ("text", "label")
 CSV_SEPARATOR = "#"
 # The tags that a judgment had when it went out, by which its author's work is told from a change made there.
 EXPORTED_TAGS = "lexweave_tags"
-LONGEST_LABEL = 100
 _LABEL_FIELDS = ("label", "labels", "cats", "entities")
-_SENTENCE = re.compile(r"\S\s+\S+\s+\S+[.!?]$|[。！？]$")
 
 
 def is_example(record: Record) -> bool:
@@ -36,14 +33,9 @@ def read_examples(by_annotator: Mapping[str, Sequence[Record]], file: JudgmentFi
     # Imported labels belong to the member who uploaded them, while their metadata is in every member's file.
     uploader = max(labelled, key=lambda name: sum(_is_as_exported(*pair) for pair in labelled[name]))
     for name, pairs in labelled.items():
-        if (
-            name
-            and len(pairs) > 1
-            and not any(entered != Labelling() or record.name("user") for record, entered in pairs)
-        ):
-            file.remarks[f"Rows of {name} left out, since doccano lists every member and none has a label"] += len(
-                pairs
-            )
+        is_untouched = not any(entered != Labelling() or record.name("user") for record, entered in pairs)
+        if name and len(pairs) > 1 and is_untouched:
+            file.remarks[f"Rows of {name} left out, since that member has labelled nothing"] += len(pairs)
             continue
         for record, entered in pairs:
             author = record.name("user")
@@ -72,12 +64,10 @@ def _is_as_exported(record: Record, entered: Labelling) -> bool:
 
 
 def _refuse_free_text(pairs: Sequence[tuple[Record, Labelling]]) -> None:
-    """A sequence-to-sequence project exports its texts in the very shape of labels."""
     labels = [(record, tag) for record, entered in pairs if not record.name("provision") for tag in entered.tags]
-    sentences = [(record, tag) for record, tag in labels if len(tag) > LONGEST_LABEL or _SENTENCE.search(tag)]
-    if 2 * len({tag for _, tag in sentences}) > len(labels):
-        record, sentence = sentences[0]
-        raise record.error(f"{sentence[:60]!r} is no label; doccano's sequence-to-sequence texts cannot become tags.")
+    if are_free_text([tag for _, tag in labels]):
+        record, text = labels[0]
+        raise record.error(f"{text[:60]!r} is no label; doccano's sequence-to-sequence texts cannot become tags.")
 
 
 def _labelling(record: Record) -> Labelling:

@@ -1,12 +1,16 @@
 """What an annotator entered in another tool, gathered into a judgment's tags, passages and note."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from lexweave.formats.record import Record
 from lexweave.formats.tags import MAX_PASSAGES, MAX_QUOTE_LENGTH, DefinitionRow, JudgmentRow, extras_from, marks_from
+
+LONGEST_LABEL = 100
+_SENTENCE_END = re.compile(r"\s\S+\s+\S+[.!?]$|[。！？]$")
 
 
 @dataclass
@@ -70,6 +74,12 @@ class Labelling:
         if long := sum(len(quote) > MAX_QUOTE_LENGTH for _, quote in kept):
             remarks[f"Spans cut to their first {MAX_QUOTE_LENGTH:,} characters"] += long
         return [{"tag": tag, "quote": quote[:MAX_QUOTE_LENGTH]} for tag, quote in ranks if (tag, quote) in kept]
+
+
+def are_free_text(values: Sequence[str]) -> bool:
+    """Both tools may export typed text in the very shape of a label. Labels are short, and they recur."""
+    sentences = {value for value in values if len(value) > LONGEST_LABEL or _SENTENCE_END.search(value)}
+    return 2 * len(sentences) > len(values)
 
 
 def relation_note(kind: str, source: str, target: str, arrow: str = "→") -> str:

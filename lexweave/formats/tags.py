@@ -40,7 +40,7 @@ class JudgmentRow:
 class DefinitionRow:
     where: str = field(compare=False)
     tag: str
-    # The definition and, where the row has them, the examples and the parent.
+    # Those of the definition, the examples and the parent that the row has.
     fields: Mapping[str, str]
     in_codebook: bool = True
 
@@ -121,7 +121,7 @@ def read_definitions(source: Source) -> Iterator[DefinitionRow]:
 
 
 def definition_from(record: Record) -> DefinitionRow:
-    given = ["definition", *(name for name in ("examples", "parent") if name in record.values)]
+    given = [name for name in ("definition", "examples", "parent") if name in record.values]
     fields = {name: record.text(name, limit=MAX_NOTE_LENGTH).strip() for name in given}
     in_codebook = _stated(record, "in_codebook") is not False
     return DefinitionRow(record.where, record.name("tag", required=True), fields, in_codebook)

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 
 from python_calamine import CalamineError, CalamineWorkbook
-from xlsxwriter.utility import xl_col_to_name
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 
 from lexweave.errors import InvalidInput
 from lexweave.formats.zips import open_zip, read_part
@@ -16,10 +16,13 @@ MAX_CELLS = 20_000_000
 Sheet = list[tuple[int, Sequence[object]]]
 
 _ADDRESS = re.compile(
-    rb"""(?P<opening> <(?:\w+:)?c \s (?:[^<>]*\s)? r=["'] )
+    rb"""(?P<opening> <(?:\w+:)?c \s (?:[^<>]*\s)? r \s*=\s* ["'] )
         (?P<column> [A-Za-z]{1,7} ) (?P<row> \d{1,10} )""",
     re.VERBOSE,
 )
+_ROW_OR_CELL = re.compile(rb"<(?:\w+:)?(?P<name>row|c)(?=[\s/>])(?P<attributes>[^<>]*)")
+_ROW_NUMBER = re.compile(rb"""\sr\s*=\s*["'](\d{1,10})""")
+_CELL_WITHOUT_ADDRESS = re.compile(rb"<(?:\w+:)?c(?=[\s/>])(?![^<>]*\sr\s*=)")
 _CELL_WITHOUT_VALUE = re.compile(rb"<(?:\w+:)?c\s[^<>]*/>")
 _ERROR_TYPE = re.compile(rb"""(<(?:\w+:)?c\s(?:[^<>]*\s)?t=["'])e(?=["'])""")
 
@@ -29,9 +32,9 @@ def read_sheets(name: str, content: bytes) -> dict[str, Sheet]:
     archive = open_zip(name, content)
     parts = {part.filename: read_part(name, archive, part) for part in archive.infolist()}
     worksheets = {
-        path: _CELL_WITHOUT_VALUE.sub(b"", xml)
+        path: _CELL_WITHOUT_VALUE.sub(b"", _with_addresses(xml))
         for path, xml in parts.items()
-        if path.endswith(".xml") and _ADDRESS.search(xml)
+        if path.endswith(".xml") and b"sheetData" in xml
     }
     grid = _Grid(name, worksheets.values())
     # calamine would read an error such as #N/A as an empty cell.
@@ -44,6 +47,27 @@ def read_sheets(name: str, content: bytes) -> dict[str, Sheet]:
         }
     except (CalamineError, OverflowError, ValueError) as error:
         raise InvalidInput(f"{name}: not a workbook that can be read ({error}).") from error
+
+
+def _with_addresses(xml: bytes) -> bytes:
+    """A cell need not state its address if it follows the one before it."""
+    row = column = 0
+
+    def addressed(tag: re.Match[bytes]) -> bytes:
+        nonlocal row, column
+        if tag["name"] == b"row":
+            number = _ROW_NUMBER.search(tag["attributes"])
+            row = int(number[1]) if number else row + 1
+            column = 0
+        elif stated := _ADDRESS.match(tag[0]):
+            column = xl_cell_to_rowcol(f"{stated['column'].decode().upper()[:3]}1")[1] + 1
+        else:
+            address = f' r="{xl_col_to_name(column)}{row}"'.encode()
+            column += 1
+            return tag[0].removesuffix(tag["attributes"]) + address + tag["attributes"]
+        return tag[0]
+
+    return _ROW_OR_CELL.sub(addressed, xml) if _CELL_WITHOUT_ADDRESS.search(xml) else xml
 
 
 class _Grid:
@@ -67,7 +91,7 @@ class _Grid:
         return _ADDRESS.sub(moved, xml)
 
     def numbered(self, rows: Iterable[Sequence[object]]) -> Sheet:
-        """Cells need not state their addresses, and are then numbered as they come."""
+        """A workbook in another format than xlsx has had no gaps closed."""
         return [
             (self._row_numbers[index] if index < len(self._row_numbers) else index + 1, cells)
             for index, cells in enumerate(rows)

@@ -5,8 +5,10 @@ import zipfile
 import openpyxl
 import pytest
 
+from lexweave.annotation.codebook import export_codebook
 from lexweave.annotation.exporting import export_gold, export_tags
-from lexweave.annotation.importing import import_tags
+from lexweave.annotation.file_forms import TagImportForm
+from lexweave.annotation.importing import import_codebook, import_tags
 from lexweave.annotation.models import Project
 from lexweave.annotation.settling import settle
 from lexweave.errors import InvalidInput
@@ -113,3 +115,34 @@ def test_a_file_without_notes_keeps_the_stored_ones(law):
     assert imported("jurisdiction,id,tags,user\nNorth,s1,\"['b']\",amy") == [
         tagged("s1", "b", user="amy", note="Mine.")
     ]
+
+
+CODEBOOK = [
+    {"tag": "007", "definition": "Licences.", "examples": "A permit.", "parent": "unused"},
+    {"tag": "unused", "definition": "Given to nothing yet.", "examples": "", "parent": ""},
+]
+
+
+def described(project):
+    return [row for row in export_codebook(Project.objects.get(name=project)) if row["definition"]]
+
+
+def test_definitions_go_to_label_studio_and_come_back(exported):
+    import_codebook(source(CODEBOOK), "p")
+    assert b'<Choice value="007" hint="Licences." />' in exported("label-studio-config")
+    imported(exported("label-studio"))
+    assert described("copy") == CODEBOOK[::-1]
+
+
+def test_returning_definitions_fill_only_what_a_project_lacks(exported):
+    import_codebook(source([*CODEBOOK, {"tag": "c#d", "definition": "Old."}]), "p")
+    import_codebook(source([{"tag": "c#d", "definition": "New."}]), "copy")
+    imported(exported("label-studio"))
+    assert {row["tag"]: row["definition"] for row in described("copy")} == {"007": "Licences.", "c#d": "New."}
+
+
+def test_label_studios_numbers_are_given_names(law):
+    task = {"data": {"text": LAW[1]["text"]}, "annotations": [{"completed_by": 7, "result": []}]}
+    assert imported([task], annotators="7=amy") == [tagged("s1", user="amy")]
+    form = TagImportForm({"project": "p", "annotators": "amy"})
+    assert "names no annotator" in form.errors["annotators"][0]

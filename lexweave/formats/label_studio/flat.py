@@ -9,7 +9,7 @@ from typing import Any
 from lexweave.formats.label_studio.results import kind_of
 from lexweave.formats.label_studio.tasks import read_tasks
 from lexweave.formats.label_studio.writing import JUDGMENT_COUNT
-from lexweave.formats.labelling import JudgmentFile
+from lexweave.formats.labelling import JudgmentFile, are_free_text
 from lexweave.formats.record import Record
 
 COLUMNS = ("annotator", "annotation_id")
@@ -35,7 +35,8 @@ def read_flat(records: Sequence[Record], file: JudgmentFile, annotators: Mapping
     file.remarks[f"Columns read as the annotators' answers ({', '.join(columns)})"] += len(columns)
     # These exports list a task's newest annotation first.
     oldest_first = sorted(annotated, key=lambda record: str(record.values.get("updated_at") or ""))
-    read_tasks([_as_task(record, columns) for record in oldest_first], file, annotators)
+    kinds = {column: _kind_of_bare_text(column, annotated) for column in columns}
+    read_tasks([_as_task(record, kinds) for record in oldest_first], file, annotators)
 
 
 def _result_columns(records: Sequence[Record], annotated: Sequence[Record]) -> list[str]:
@@ -89,10 +90,16 @@ def _entries(record: Record, column: str) -> list[Any]:
     return value if isinstance(value, list) else [value] if _is_filled(value) else []
 
 
-def _as_task(record: Record, columns: Sequence[str]) -> Record:
+def _kind_of_bare_text(column: str, records: Sequence[Record]) -> str:
+    """The field of a result's value that a text without any structure came from."""
+    texts = [entry for record in records for entry in _entries(record, column) if isinstance(entry, str)]
+    return "text" if are_free_text(texts) else "choices"
+
+
+def _as_task(record: Record, kinds: Mapping[str, str]) -> Record:
     results = [
-        {"from_name": column, "value": entry if isinstance(entry, dict) else {"choices": [entry]}}
-        for column in columns
+        {"from_name": column, "value": entry if isinstance(entry, dict) else {kind: [entry]}}
+        for column, kind in kinds.items()
         for entry in _entries(record, column)
     ]
     data = {name: value for name, value in record.values.items() if name in _DATA}

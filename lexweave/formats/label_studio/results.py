@@ -28,6 +28,14 @@ def kind_of(result: Result) -> str:
     return result.get("type") or next((_KINDS_BY_FIELD[name] for name in value if name in _KINDS_BY_FIELD), "unknown")
 
 
+def check_shape(result: Result) -> None:
+    kind = kind_of(result)
+    if not isinstance(kind, str) or not isinstance(result.get("from_name") or "", str):
+        raise TypeError("A result has a kind and a name.")
+    if gives_tags(result) and kind not in result["value"]:
+        raise KeyError(kind)
+
+
 def gives_tags(result: Result) -> bool:
     kind = kind_of(result)
     return kind in CHOICES or kind in MEASURES or kind.endswith("labels")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lexweave.formats.label_studio.accounts import Accounts, account_of
-from lexweave.formats.label_studio.results import gives_tags, kind_of, labelling_of, questions_to_name
+from lexweave.formats.label_studio.results import check_shape, gives_tags, kind_of, labelling_of, questions_to_name
 from lexweave.formats.label_studio.writing import CARRIED, OURS
 from lexweave.formats.labelling import JudgmentFile, Labelling
 from lexweave.formats.record import Record
@@ -82,8 +82,7 @@ def _task_from(record: Record, file: JudgmentFile, accounts: Accounts) -> _Task:
     submitted = [work for work in annotations if not (work.get("was_cancelled") or work.get("skipped"))]
     for annotation in submitted:
         for result in annotation["result"]:
-            if not isinstance(kind_of(result), str) or not isinstance(result.get("from_name") or "", str):
-                raise TypeError("A result has a kind and a name.")
+            check_shape(result)
     left_out = {
         "Skipped annotations": len(annotations) - len(submitted),
         "Drafts": len(drafts),

@@ -62,7 +62,7 @@ def labeling_config(tags: Iterable[str], definitions: Mapping[str, str] | None =
     choices = ElementTree.SubElement(view, "Choices", name=CONTROL, toName=TEXT, choice="multiple")
     for tag in tags:
         # In a value, Label Studio takes "$500" for a field of the task. The alias is what it stores.
-        attributes = {"value": tag.replace("$", "＄"), "alias": tag} if "$" in tag else {"value": tag}
+        attributes = {"value": tag.replace("$", "$\N{WORD JOINER}"), "alias": tag} if "$" in tag else {"value": tag}
         if definition := (definitions or {}).get(tag):
             attributes["hint"] = definition
         ElementTree.SubElement(choices, "Choice", attributes)
