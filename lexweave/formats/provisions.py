@@ -60,7 +60,8 @@ def provision_from(record: Record, source: str, jurisdiction: str, code: str, ed
         edition=record.name("edition") or edition,
         id=record.identifier("id", required=True),
         parent=record.identifier("parent"),
-        level=record.name("level"),
+        # Spreadsheets capitalise what is typed, and citations look for "section".
+        level=record.name("level").lower() if record.from_table else record.name("level"),
         number=record.name("number"),
         heading=record.text("heading"),
         text=record.text("text"),

@@ -91,6 +91,11 @@ def test_numbers_stand_for_the_ids_that_json_rows_lack():
         list(read_provisions(source([*rows, {"id": "s2", "number": "2", "text": ""}]), "north"))
 
 
+def test_a_tables_levels_may_have_any_letter_case():
+    (row,) = read_provisions(source("id,level,text\ns1,Section,Words.", "code.csv"), "north")
+    assert row.level == "section"
+
+
 def test_a_definition_has_a_limit_and_a_missing_one_erases_nothing():
     assert [row.fields for row in read_definitions(source([{"tag": "a", "parent": "b"}]))] == [{"parent": "b"}]
     with pytest.raises(InvalidInput, match='"definition" is longer than 10,000'):
