@@ -5,7 +5,8 @@ import re
 from lexweave.formats.codes import html
 from lexweave.formats.codes.files import WORD_PART, WORKBOOK_PART
 from lexweave.formats.codes.markdown import markdown_lines, plain_lines
-from lexweave.formats.codes.reader import MARKDOWN_SUFFIXES, LawFile, Lines, Reader
+from lexweave.formats.codes.markup import Element
+from lexweave.formats.codes.reader import MARKDOWN_SUFFIXES, LawFile, Lines, NotLaw, Reader
 from lexweave.formats.codes.web.archives import archived_page, is_web_archive
 from lexweave.formats.codes.web.page import page_lines
 from lexweave.formats.codes.word import word_lines
@@ -19,15 +20,18 @@ def _read_word(file: LawFile) -> Lines:
     return Lines(word_lines(file.name, file.archive, file.findings))
 
 
-def _read_html(file: LawFile) -> Lines:
-    title, lines = page_lines(file.name, file.html, file.findings)
+def _read_page(file: LawFile, root: Element) -> Lines:
+    title, lines = page_lines(file.name, root, file.findings)
+    if not lines:
+        raise NotLaw(
+            f"{file.name}: the page has no text but its menus. If a script or a frame fetches the law, "
+            "save the page from the browser as a single file (.mhtml), or print it to PDF."
+        )
     return Lines(lines, title)
 
 
 def _read_web_archive(file: LawFile) -> Lines:
-    root = html.parse_html(file.name, archived_page(file.name, file.content))
-    title, lines = page_lines(file.name, root, file.findings)
-    return Lines(lines, title)
+    return _read_page(file, html.parse_html(file.name, archived_page(file.name, file.content)))
 
 
 def _is_text(file: LawFile) -> bool:
@@ -74,7 +78,7 @@ CIC = Reader(
     lambda file: file.is_html and html.is_cic(file.html),
     lambda file: html.read_cic(file.name, file.html, file.findings),
 )
-HTML = Reader("HTML", lambda file: file.is_html, _read_html)
+HTML = Reader("HTML", lambda file: file.is_html, lambda file: _read_page(file, file.html))
 WEB_ARCHIVE = Reader("web archive", lambda file: is_web_archive(file.opening), _read_web_archive)
 ROWS = Reader("rows", _is_rows, _read_rows)
 MARKDOWN = Reader("Markdown", _is_markdown, _read_markdown)

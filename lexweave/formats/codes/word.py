@@ -55,6 +55,8 @@ def _doubts(documents: list[Element], body: Body, numbering: Numbering) -> list[
         doubts.append("the numbers of its AUTONUM and LISTNUM fields are missing. Save it as PDF and import that.")
     if body.runs.is_in_contents:
         doubts.append("a table of contents is never closed, so all that follows it is left out.")
+    if count("blip", "imagedata", "oMath"):
+        doubts.append("its pictures are not read, and its equations lose their layout.")
     if count("altChunk", "subDoc"):
         doubts.append("it includes other documents, which were not read. Open it in Word and save it again.")
     return doubts

@@ -34,8 +34,8 @@ class Body:
                 lines += self._row(block)
                 continue
             styles = self._styles.of_paragraph(block)
-            is_contents = _CONTENTS_STYLE.match(value(styles[:1], "name").lower()) or self.runs.is_in_contents
             reason = CONTENTS if _CONTENTS_STYLE.match(value(styles[:1], "name").lower()) else ""
+            is_contents = bool(reason) or self.runs.is_in_contents
             more = self.runs.content(block, styles, reason)
             content = Content(
                 content.pieces + more.pieces,

@@ -47,14 +47,22 @@ _BY_ROLE = {
 _BY_NAME = {
     **dict.fromkeys(["nav", "navbar", "navigation", "menu", "breadcrumb", "breadcrumbs", "toolbar"], NAVIGATION),
     **dict.fromkeys(["pagination", "pager", "skip", "skiplink", "skiplinks", "sidebar"], NAVIGATION),
-    **dict.fromkeys(["footer", "masthead", "siteheader", "banner", "disclaimer", "copyright", "social"], FURNITURE),
+    **dict.fromkeys(["footer", "masthead", "siteheader", "banner", "disclaimer", "copyright"], FURNITURE),
+    **dict.fromkeys(["socialmedia", "sociallinks", "socialshare"], FURNITURE),
     **dict.fromkeys(["cookie", "cookies", "modal", "popup", "btn", "feedback"], CONTROLS),
-    **dict.fromkeys(["sronly", "visuallyhidden"], HIDDEN),
+    **dict.fromkeys(["sronly", "visuallyhidden", "invisible", "screenreader"], HIDDEN),
     **dict.fromkeys(["footnote", "footnotes", "endnote", "endnotes", "annotations", "sourcenote"], NOTE),
-    **dict.fromkeys(["sourcecredit", "history", "historynote", "historicalnote"], NOTE),
+    **dict.fromkeys(["sourcecredit", "history", "historynote", "historicalnote", "notapie"], NOTE),
 }
 # Consolidations mark where an amendment begins and ends: ▼M1, ►C2, ◄.
 AMENDMENT_MARK = re.compile(r"[▼►][A-Z]\d{0,3}|◄")
+# British headings end in the countries to which they extend.
+_EXTENT = re.compile(r"U\.K\.|N\.I\.|[EWS](\+(W|S|N\.I\.))+")
+_PERMALINKS = ("§", "¶", "#", "🔗")
+# In characters. A longer form wraps the page.
+LONGEST_FORM = 500
+# In pixels.
+LARGEST_ICON = 32
 
 
 def text_of(element: Element, apart: Container[Element] = ()) -> str:
@@ -83,6 +91,11 @@ def anchors_of(element: Element) -> list[str]:
     return [name for name in (element.get("id"), element.get("name") if element.tag == "a" else "") if name]
 
 
+def is_picture(element: Element) -> bool:
+    sizes = re.findall(r"\b[0-9]{1,5}\b", f"{element.get('width', '')} {element.get('height', '')}")
+    return element.tag in ("img", "object", "embed") and not (sizes and max(map(int, sizes)) <= LARGEST_ICON)
+
+
 def apparent_kind(element: Element, styles: Styles) -> str:
     """NOTE, a reason to leave it out, or nothing. Markup can mislead, so a large part is checked for law later."""
     tag = str(element.tag)
@@ -97,18 +110,34 @@ def apparent_kind(element: Element, styles: Styles) -> str:
             return FURNITURE
         if tag == "footer":
             return NOTE
-    if tag not in BLOCKS:
-        font = styles.of(element).get("font-family", "") + element.get("face", "").lower()
-        if "wingdings" in font or "webdings" in font:
-            return SYMBOLS
-        if tag in ("a", "span") and len(element) < 2 and AMENDMENT_MARK.fullmatch(text_of(element)):
-            return SYMBOLS
-    # A heading's id is often made from its words, as in "copyright-in-maps".
-    names = (
-        element.get("class", "") if tag in (*HEADINGS, "a") else f"{element.get('class', '')} {element.get('id', '')}"
-    )
-    words = name_words(names)
-    pairs = map("".join, pairwise(words))
-    kind = next((_BY_NAME[word] for word in (*words, *pairs) if word in _BY_NAME), "")
+    if tag in ("form", "fieldset") and _is_small_form(element):
+        return CONTROLS
+    if tag not in BLOCKS and _is_symbol(element, styles):
+        return SYMBOLS
+    return _kind_by_name(element)
+
+
+def _is_small_form(element: Element) -> bool:
+    return next(element.iter("input", "select", "legend"), None) is not None and len(text_of(element)) <= LONGEST_FORM
+
+
+def _is_symbol(element: Element, styles: Styles) -> bool:
+    font = styles.of(element).get("font-family", "") + element.get("face", "").lower()
+    if "wingdings" in font or "webdings" in font:
+        return True
+    if element.tag not in ("a", "span") or len(element) > 1:
+        return False
+    words = text_of(element)
+    if words in _PERMALINKS:
+        return bool(fragment_of(element))
+    return bool(AMENDMENT_MARK.fullmatch(words) or (_EXTENT.fullmatch(words) and block_around(element).tag in HEADINGS))
+
+
+def _kind_by_name(element: Element) -> str:
+    words, id_words = name_words(element.get("class", "")), name_words(element.get("id", ""))
+    # An id is often made from the words of a heading, as in "copyright-in-maps".
+    if len(id_words) <= 2 and element.tag not in (*HEADINGS, "a", "section", "article"):
+        words += id_words
+    kind = next((_BY_NAME[word] for word in (*words, *map("".join, pairwise(words))) if word in _BY_NAME), "")
     # Within a sentence, a class such as "popup" dresses a term or a citation of the law.
-    return kind if tag in BLOCKS or kind == HIDDEN or "btn" in words else ""
+    return kind if element.tag in BLOCKS or kind == HIDDEN or "btn" in words else ""

@@ -1,7 +1,7 @@
 """A page's elements as paragraphs, in the order and with the breaks that a browser would give them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from lexweave.formats.codes.accounting import words_in
 from lexweave.formats.codes.documents import Findings
@@ -20,27 +20,11 @@ from lexweave.formats.codes.web.elements import (
 )
 from lexweave.formats.codes.web.lists import list_markers
 from lexweave.formats.codes.web.paragraphs import Paragraph
+from lexweave.formats.codes.web.setting import Setting
 from lexweave.formats.codes.web.styles import Styles
 
 # In characters. A longer button or hidden span is checked for law, as a block is.
 LONGEST_INLINE = 150
-LONGEST_NUMBER = 30
-
-
-@dataclass(frozen=True)
-class _Setting:
-    """What an element's words inherit."""
-
-    block: Element
-    regions: tuple[tuple[Element, str], ...] = ()
-    link: Element | None = None
-    style: str = ""
-    rank: int = 0
-    is_bold: bool = False
-    is_centred: bool = False
-    is_preformatted: bool = False
-    # A row of data is one line, whatever its cells hold.
-    is_in_row: bool = False
 
 
 class PageFlow:
@@ -51,14 +35,14 @@ class PageFlow:
         self.paragraphs: list[Paragraph] = []
         # Inline elements whose words do not run into their neighbours'.
         self.apart: set[Element] = set()
-        self._pieces: list[tuple[str, _Setting]] = []
+        self._pieces: list[tuple[str, Setting]] = []
         # It gathers notes, anchors and a list's number until the next words come.
         self._next = Paragraph(Line(""), root)
         self._needs_gap = False
-        self._add(root, _Setting(root))
+        self._add(root, Setting(root))
         self._end_paragraph()
 
-    def _add(self, element: Element, outer: _Setting) -> None:
+    def _add(self, element: Element, outer: Setting) -> None:
         if element in self._notes:
             return
         if element in self._footnotes:
@@ -74,15 +58,16 @@ class PageFlow:
                 self._leave_out(kind, element)
                 return
             kind = "" if is_heading else kind
-        setting = self._setting(element, outer, kind)
+        setting = outer.within(element, self._styles.of(element), kind)
         if is_block or kind:
             self.apart.add(element)
             self._break(outer)
         elif element.tag == "br":
             self._break(outer, is_within_block=True)
-        elif self._follows_number(element):
+        elif self._begins_word(element):
             self.apart.add(element)
             self._needs_gap = True
+        self._next.pictures += elements.is_picture(element) and setting.link is None and not setting.regions
         self._next.anchors += anchors_of(element)
         self._next.list_marker += self._markers.get(element, "")
         if element.tag == "ol":
@@ -97,13 +82,13 @@ class PageFlow:
             self._next.list_marker = ""
         self._needs_gap |= element in self.apart
 
-    def _add_content(self, element: Element, setting: _Setting) -> None:
+    def _add_content(self, element: Element, setting: Setting) -> None:
         self._add_text(element.text, setting)
         for child in element:
             self._add(child, setting)
             self._add_text(child.tail, setting)
 
-    def _add_row(self, row: Element, setting: _Setting) -> None:
+    def _add_row(self, row: Element, setting: Setting) -> None:
         texts = ["" if AMENDMENT_MARK.fullmatch(text) else text for text in map(text_of, row)]
         kind = row_kind(texts)
         is_page_frame = next(row.iter("table", "ul", "ol", "pre", "form", *HEADINGS), None) is not None
@@ -124,47 +109,18 @@ class PageFlow:
                     self._next.line.caption = self.paragraphs.pop().text
             self._add_text(cell.tail, setting)
 
-    def _setting(self, element: Element, outer: _Setting, kind: str) -> _Setting:
-        style, tag = self._styles.of(element), str(element.tag)
-        label = ".".join([tag, *element.get("class", "").split()])
-        setting = outer
-        if kind and not outer.is_in_row:
-            setting = replace(setting, regions=(*outer.regions, (element, kind)))
-        if weight := style.get("font-weight"):
-            setting = replace(setting, is_bold=weight in ("bold", "bolder", "600", "700", "800", "900"))
-        if tag == "a" and "href" in element.attrib:
-            setting = replace(setting, link=element)
-        if tag not in BLOCKS:
-            # The outermost class within a paragraph, since that is the one which a section's number has.
-            return (
-                replace(setting, style=f"{outer.style} {label}") if label != tag and " " not in outer.style else setting
-            )
-        if alignment := style.get("text-align"):
-            setting = replace(setting, is_centred="center" in alignment)
-        elif tag == "table":
-            setting = replace(setting, is_centred=False)
-        level = (
-            element.get("aria-level", "2") if element.get("role") == "heading" else style.get("mso-outline-level", "")
-        )
-        level = tag[1] if tag in HEADINGS else level
-        rank = int(level) if re.fullmatch("[1-9]", level) else outer.rank
-        return replace(
-            setting, block=element, style=label, rank=rank, is_preformatted=outer.is_preformatted or tag == "pre"
-        )
-
-    def _follows_number(self, element: Element) -> bool:
+    def _begins_word(self, element: Element) -> bool:
         """In <span class="number">14</span><span class="title">Fees</span>, only a style sheet makes the gap."""
         previous = element.getprevious()
-        if previous is None or previous.tail or not element.get("class") or len(self._pieces) > LONGEST_NUMBER:
+        if previous is None or previous.tail or not self._pieces:
             return False
-        before = "".join(text for text, _ in self._pieces).strip()
-        if len(before) > LONGEST_NUMBER or previous.get("class") == element.get("class"):
+        if element.get("class", "") in ("", previous.get("class")):
             return False
-        if MARKER.fullmatch(before) and not text_of(element)[:1].isdigit():
-            return True
-        return before[-1:].isalnum() and bool(
-            re.search(r"\d", before) and re.match(r"[A-ZÀ-Þ][a-zà-ÿ. ]", text_of(element))
-        )
+        before, after = self._pieces[-1][0], text_of(element)
+        if len(self._pieces) == 1 and MARKER.fullmatch(before.lstrip()):
+            return not after[:1].isdigit()
+        # A single capital may be a drop cap.
+        return bool(re.search(r"(\d|..\w|\w\.)$", before[-3:]) and re.match(r"[A-ZÀ-Þ][a-zà-ÿ ]|[A-Z]{3}", after))
 
     def _leave_out(self, reason: str, element: Element) -> None:
         self.apart.add(element)
@@ -172,7 +128,7 @@ class PageFlow:
             self._findings.leave_out(reason, words)
             self._needs_gap = True
 
-    def _add_text(self, text: str | None, setting: _Setting) -> None:
+    def _add_text(self, text: str | None, setting: Setting) -> None:
         if not text:
             return
         for index, part in enumerate(text.split("\n") if setting.is_preformatted else [text]):
@@ -184,7 +140,7 @@ class PageFlow:
                 self._pieces.append((part, setting))
                 self._needs_gap = False
 
-    def _break(self, setting: _Setting, is_within_block: bool = False) -> None:
+    def _break(self, setting: Setting, is_within_block: bool = False) -> None:
         if setting.is_in_row:
             self._add_text(" ", replace(setting, is_preformatted=False))
         else:
@@ -203,7 +159,7 @@ class PageFlow:
             text=tidy("".join(text for text, _ in pieces)),
             bold=tidy("".join(text for text, _ in pieces[:bold_end])),
             rank=first.rank,
-            style=first.style,
+            style=tidy(f"{first.block_style} {first.inline_style}"),
             is_centred=first.is_centred,
         )
         paragraph.block, paragraph.regions = first.block, first.regions

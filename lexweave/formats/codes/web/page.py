@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 from lxml import etree
 
@@ -9,15 +10,13 @@ from lexweave.formats.codes.documents import Findings
 from lexweave.formats.codes.layout import RAISED_DIGITS, clear_body_style
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.markup import Element, tidy
-from lexweave.formats.codes.web.chrome import Reasons, find_chrome
-from lexweave.formats.codes.web.elements import BLOCKS, CODE, CONTENTS, DETAILS, HIDDEN, text_of
+from lexweave.formats.codes.web.chrome import LONGEST_NOTICES, find_chrome
+from lexweave.formats.codes.web.elements import BLOCKS, CODE, CONTENTS, DETAILS, HIDDEN, NAVIGATION, text_of
 from lexweave.formats.codes.web.flow import PageFlow
 from lexweave.formats.codes.web.footnotes import drop_brackets, find_footnotes
-from lexweave.formats.codes.web.paragraphs import Paragraph, joined
+from lexweave.formats.codes.web.paragraphs import Paragraph, Reasons, joined
 from lexweave.formats.codes.web.styles import Styles
 
-# So many words of sentences are more than a site's notices usually have.
-SUSPICIOUS_WORDS = 150
 _NAME_OF_A_LAW = re.compile(
     r"""
     [^\d§]{3,100} \b(?:Act|Code|Statutes|Ordinances?|Regulations|Rules|Constitution) (?:,?\ \d{4})?
@@ -84,12 +83,22 @@ def _lines(paragraphs: Sequence[Paragraph]) -> Iterator[Line]:
 def _warn(name: str, kept: Sequence[Paragraph], reasons: Reasons, findings: Findings) -> None:
     sentences = [paragraph for paragraph, reason in reasons.items() if paragraph.is_sentence and reason != CONTENTS]
     count = sum(paragraph.unlinked_words for paragraph in sentences)
-    doubtful = [paragraph for paragraph in sentences if paragraph.opens_provision and reasons[paragraph] != DETAILS]
-    if doubtful or count > SUSPICIOUS_WORDS:
+    doubtful = [
+        paragraph
+        for paragraph in sentences
+        if paragraph.reads_like_law and reasons[paragraph] not in (DETAILS, NAVIGATION)
+    ]
+    if doubtful or count > LONGEST_NOTICES:
         example = max(doubtful or sentences, key=lambda paragraph: paragraph.unlinked_words)
         findings.warnings.append(
             f"{name}: {count:,} words in sentences were left out as hidden or as the site's own. "
             f"Check that they are not law, such as “{example.text[:150]}”."
+        )
+    below_first = list(dropwhile(lambda paragraph: not paragraph.opens_provision, kept))[1:]
+    if pictured := [paragraph for paragraph in below_first if paragraph.pictures]:
+        findings.warnings.append(
+            f"{name}: pictures are not read, and may hold a formula or a form. "
+            f"The first is near “{pictured[0].text[:80]}”."
         )
     if any(kind == HIDDEN for paragraph in kept for _, kind in paragraph.regions):
         findings.warnings.append(

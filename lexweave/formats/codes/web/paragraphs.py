@@ -1,16 +1,19 @@
 """A paragraph of a page, with the evidence that tells law from the site around it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from lexweave.formats.codes.accounting import words_in
 from lexweave.formats.codes.headings import named_heading, numbered_heading
-from lexweave.formats.codes.layout import DESIGNATION, MARKER
+from lexweave.formats.codes.layout import DESIGNATION, LONGEST_MARGINAL_HEADING, MARKER
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.markup import Element
 
 SHORTEST_SENTENCE, LONGEST_LABEL = 6, 25
+# How many paragraphs may lie between a provision's number and its first sentence, or between entries of contents.
+REACH = 3
 
 
 @dataclass(eq=False)
@@ -21,6 +24,8 @@ class Paragraph:
     regions: tuple[tuple[Element, str], ...] = ()
     unlinked_words: int = 0
     links: int = 0
+    # Within it or just before it.
+    pictures: int = 0
     # The anchor to which its first words link.
     leads_to: str = ""
     anchors: list[str] = field(default_factory=list)
@@ -51,10 +56,32 @@ class Paragraph:
         is_marked = self.line.rank or self.line.bold
         return bool(DESIGNATION.match(self.text) or (is_marked and re.match(r"\d{1,5}[A-Z]{0,3}\b", self.text)))
 
+    @property
+    def reads_like_law(self) -> bool:
+        return self.is_sentence and (self.opens_provision or bool(re.match(r"(\(\w{1,4}\)|\d{1,4}\.) ", self.text)))
+
     @cached_property
     def is_numbered(self) -> bool:
         """It may head a provision, or a part or a chapter."""
         return self.opens_provision or bool(named_heading(self.text[:200]))
+
+
+# Why each is left out.
+Reasons = dict[Paragraph, str]
+
+
+def provisions_among(paragraphs: Sequence[Paragraph]) -> list[tuple[Paragraph, Paragraph]]:
+    """Each paragraph that opens a provision, with the first sentence of that provision."""
+    found = []
+    for index, paragraph in enumerate(paragraphs):
+        if paragraph.opens_provision and not (paragraph.is_link and not paragraph.line.rank):
+            below = [near for near in paragraphs[index : index + REACH + 1] if near.is_sentence and not near.line.rank]
+            found += [(paragraph, sentence) for sentence in below[:1]]
+    return found
+
+
+def prose_length(paragraphs: Sequence[Paragraph]) -> int:
+    return sum(paragraph.unlinked_words for paragraph in paragraphs if paragraph.is_sentence)
 
 
 def joined(paragraphs: list[Paragraph]) -> list[Paragraph]:
@@ -63,14 +90,24 @@ def joined(paragraphs: list[Paragraph]) -> list[Paragraph]:
     for paragraph in paragraphs:
         line = paragraph.line
         # Such a list only arranges items that have their own numbers.
-        if paragraph.list_marker and not (paragraph.is_numbered or MARKER.match(line.text) or paragraph.is_link):
+        if paragraph.list_marker and not (paragraph.is_numbered or _has_marker(line.text) or paragraph.is_link):
             line.text = f"{paragraph.list_marker} {line.text}"
             line.bold = line.bold and f"{paragraph.list_marker} {line.bold}"
         if whole and whole[-1].regions == paragraph.regions and _runs_on(whole[-1], paragraph):
             whole[-1] = _join(whole[-1], paragraph)
+        elif whole and paragraph.opens_provision and _is_marginal_heading(whole[-1]) and not line.caption:
+            above = whole.pop()
+            line.caption = above.text
+            paragraph.anchors += above.anchors
+            paragraph.notes += above.notes
+            whole.append(paragraph)
         else:
             whole.append(paragraph)
     return whole
+
+
+def _has_marker(text: str) -> bool:
+    return bool(MARKER.fullmatch(text.partition(" ")[0]))
 
 
 def _runs_on(first: Paragraph, second: Paragraph) -> bool:
@@ -80,6 +117,12 @@ def _runs_on(first: Paragraph, second: Paragraph) -> bool:
         is_one_heading = second.follows_break and len(words_in(first.text)) < LONGEST_LABEL
         return is_one_heading and not (second.is_numbered or numbered_heading(second.text[:200]))
     return bool(MARKER.fullmatch(first.text)) and not (second.line.rank or second.is_numbered or first.is_preformatted)
+
+
+def _is_marginal_heading(paragraph: Paragraph) -> bool:
+    is_named_so = re.search(r"margin(al)?[-_]?(note|heading)|side[-_]?(note|heading)", paragraph.line.style.lower())
+    is_label = len(paragraph.text) <= LONGEST_MARGINAL_HEADING and not paragraph.is_numbered
+    return bool(is_named_so) and is_label and not (paragraph.regions or paragraph.line.caption)
 
 
 def _join(first: Paragraph, second: Paragraph) -> Paragraph:
@@ -92,6 +135,7 @@ def _join(first: Paragraph, second: Paragraph) -> Paragraph:
         line=line,
         unlinked_words=first.unlinked_words + second.unlinked_words,
         links=first.links + second.links,
+        pictures=first.pictures + second.pictures,
         anchors=first.anchors + second.anchors,
         notes=first.notes + second.notes,
         is_number=second.is_number,

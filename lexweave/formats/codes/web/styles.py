@@ -15,6 +15,7 @@ PROPERTIES = frozenset(
         "text-align",
         "text-decoration",
         "vertical-align",
+        "white-space",
         "list-style",
         "list-style-type",
         "mso-outline-level",
