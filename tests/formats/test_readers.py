@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from lexweave.errors import InvalidInput
 from lexweave.formats.codes.reading import read_code
 from lexweave.formats.codes.registry import READERS
+from tests.formats.pdfs import Sheets
 from tests.formats.publishers_xml import SMALL
 from tests.formats.test_markup import FORMATS, seeded, word_file
 from tests.samples import source
@@ -14,12 +15,22 @@ from tests.samples import source
 FIRST, SECOND = "A court may grant a divorce for:", "desertion during two years."
 PARAGRAPHS = ["Chapter 2. Divorce", "§ 2-1. Grounds", f"(a) {FIRST}", f"(1) {SECOND}"]
 WEB_ARCHIVE = "MIME-Version: 1.0\nContent-Type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html\n\n"
+
+
+def pdf_file():
+    sheets = Sheets()
+    for text in PARAGRAPHS:
+        sheets.paragraph(text)
+    return source(sheets.content(), "law.pdf")
+
+
 # Each has a section 2-1 that is headed "Grounds" and says FIRST and SECOND.
 SAMPLES = {
     **{name: source(markup.format(FIRST, SECOND), "law") for name, markup in (FORMATS | SMALL).items()},
     "Word": word_file("".join(f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>" for text in PARAGRAPHS)),
     "HTML": source("<html><body>" + "".join(f"<p>{text}</p>" for text in PARAGRAPHS) + "</body></html>", "law"),
     "web archive": source(WEB_ARCHIVE + "".join(f"<p>{text}</p>" for text in PARAGRAPHS) + "\n--b--\n", "law"),
+    "PDF": pdf_file(),
     "rows": source(f"id,number,heading,text\na,2-1,Grounds,{FIRST} {SECOND}\n", "law"),
     "Markdown": source("## {}\n\n### {}\n\n{}\n\n{}\n".format(*PARAGRAPHS), "law.md"),
     "text": source("\n\n".join(PARAGRAPHS), "law"),
