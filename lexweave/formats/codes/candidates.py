@@ -10,11 +10,14 @@ from lexweave.formats.codes.documents import UNITS
 from lexweave.formats.codes.headings import LONGEST_HEADING
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.numbering import Number, parse_number
-from lexweave.formats.codes.paragraphs import WRAPPED, breaks_off
+from lexweave.formats.codes.paragraphs import ENDED, MARKER, VERB, WRAPPED, breaks_off
+from lexweave.ml.text.tokens import is_chinese
 
 # What a line adds to a run of numbers. A doubtful one is taken only as the next number, and an unlikely one only
 # where it fills a gap.
 MARKED, PLAIN, DOUBTFUL, UNLIKELY = 2.0, 1.0, 0.1, -0.1
+# As in the reference "25.24.010 — 25.24.180".
+_SECOND_NUMBER = re.compile(r"\d+[-.:]\d\S*(?:$|\s[a-z\d])")
 
 
 @dataclass(eq=False)
@@ -111,15 +114,20 @@ def _designation(line: Line) -> Designation | None:
 
 
 def _weight(candidate: Candidate, before: str, follows_heading: bool) -> float:
+    words = candidate.words
+    if words[:1].islower() and not MARKER.match(words):
+        return PLAIN if candidate.line.rank else UNLIKELY
     if candidate.is_marked:
         return MARKED
-    if breaks_off(before) and not candidate.line.is_centred:
+    if (breaks_off(before) and not candidate.line.is_centred) or _SECOND_NUMBER.match(words):
         return UNLIKELY
-    fills_its_line = len(before) in WRAPPED and (before[-1].islower() or before[-1] == ",")
-    if fills_its_line and not follows_heading:
+    fills_its_line = len(before) in WRAPPED and not (
+        ENDED.search(before[-8:]) or before.isupper() or is_chinese(before)
+    )
+    if fills_its_line and not before.endswith(")") and not (follows_heading and not VERB.search(before)):
         return DOUBTFUL
     # "Article 3 (commencing with Section 10)" and "Section 5 (2) applies"
-    if candidate.words.startswith("(") and not candidate.designation.has_stop and not candidate.is_bare:
-        is_heading = candidate.level == "条" or re.fullmatch(r"\(\D*\)|\(1\) [A-Z].*", candidate.words)
+    if words.startswith("(") and not candidate.designation.has_stop and not candidate.is_bare:
+        is_heading = candidate.level == "条" or re.fullmatch(r"\(\D*\)|\(1\) [A-Z].*", words)
         return PLAIN if is_heading else UNLIKELY
     return PLAIN

@@ -1,6 +1,7 @@
-"""The words of a heading: after its number, under it, above it or in the margin. And cross-headings."""
+"""The words of a heading: after its number, under it or in the margin, and where its text begins."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum
@@ -9,9 +10,7 @@ from itertools import pairwise
 from lexweave.formats.codes.documents import UNITS
 from lexweave.formats.codes.headings import LONGEST_HEADING, Heading, is_note_label
 from lexweave.formats.codes.markdown import Line
-from lexweave.formats.codes.outline import UNNAMED
-from lexweave.formats.codes.paragraphs import ENDED, LONGEST_TITLE, MARKER, VERB, WRAPPED, goes_on, is_caption
-from lexweave.ml.text.tokens import is_chinese
+from lexweave.formats.codes.paragraphs import ENDED, MARKER, VERB, WRAPPED, goes_on, is_caption
 
 _FIRST_SENTENCE = re.compile(r"(.{3,120}?[a-z)”\]]{2}\.)(?:\s+|\s*[—–]\s*)(?=[A-Z(“\"])(.+)")
 # "Heading.—Text" and "HEADING. Text"
@@ -23,7 +22,9 @@ _IN_CAPITALS = re.compile(
 _STATES = re.compile(
     r"(?:Th[eio]|A[n ]|All|Every|Each|No |I[fnt] |Where|Whoever|Subject|Except|L[aeo’']|D[iea]|El |Tou?[dt])"
 )
-_HOLDS_TEXT = (*UNITS, "paragraph")
+# The share of sections that makes something the habit of a file.
+USUAL = 0.6
+HOLDS_TEXT = (*UNITS, "paragraph")
 
 
 class Habit(Enum):
@@ -31,24 +32,30 @@ class Habit(Enum):
 
     TEXT = "text"
     HEADING = "a heading alone"
+    BELOW = "nothing, since the heading is on the next line"
     MIXED = "either, or both"
 
 
 def habit_of(headings: dict[int, Heading], lines: Sequence[Line]) -> Habit:
     """It settles the doubtful lines, such as the heading "When marriage is void." or the text "Fees double." """
-    sections, unheaded, headed = 0, 0, 0
+    habits: Counter[Habit] = Counter()
     for index, end in pairwise([*headings, len(lines)]):
-        heading = headings[index]
-        if heading.level in _HOLDS_TEXT and heading.words and not lines[index].caption:
-            below = [line.text for line in lines[index + 1 : end]]
-            trial = replace(heading)
-            text = part(trial, lines[index], below)
-            sections += 1
-            unheaded += _lacks_words(heading, lines, index) and (not trial.words or bool(_STATES.match(trial.words)))
-            headed += trial.words == heading.words and any(text) and not VERB.search(heading.words)
-    if sections > 1 and unheaded > 0.7 * sections:
+        if headings[index].level in HOLDS_TEXT and not lines[index].caption:
+            habits[_habit_shown(headings[index], lines[index], [line.text for line in lines[index + 1 : end]])] += 1
+    for habit, count in habits.most_common(1):
+        if count > USUAL * habits.total() and count > (1 if habit is Habit.TEXT else 3):
+            return habit
+    return Habit.MIXED
+
+
+def _habit_shown(heading: Heading, line: Line, below: list[str]) -> Habit:
+    trial = replace(heading)
+    text = part(trial, line, below)
+    if not heading.words:
+        return Habit.BELOW if trial.words else Habit.MIXED
+    if opens_text(heading.words) and not line.rank and (not trial.words or _STATES.match(trial.words)):
         return Habit.TEXT
-    return Habit.HEADING if sections > 3 and headed > 0.7 * sections else Habit.MIXED
+    return Habit.HEADING if trial.words == heading.words and any(text) else Habit.MIXED
 
 
 def part(heading: Heading, line: Line, below: list[str], habit: Habit = Habit.MIXED) -> list[str]:
@@ -61,13 +68,12 @@ def part(heading: Heading, line: Line, below: list[str], habit: Habit = Habit.MI
     if line.caption:
         heading.words = line.caption
         return [words, *below]
-    if not words and first is not None and is_caption(below[first]):
-        heading.words, below = below[first], below[first + 1 :]
-        return _with_wrapped_words(heading, below)
+    if not words and first is not None and (text := _after_words_below(heading, below[first:], habit)) is not None:
+        return text
     if heading.level.startswith("disposición") and VERB.search(words):
         heading.words = ""
         return [words, *below]
-    if heading.level not in _HOLDS_TEXT or line.rank:
+    if heading.level not in HOLDS_TEXT or line.rank:
         return below if line.rank else _with_wrapped_words(heading, below)
     if habit is Habit.TEXT:
         heading.words = ""
@@ -84,6 +90,20 @@ def part(heading: Heading, line: Line, below: list[str], habit: Habit = Habit.MI
             heading.words = words.removesuffix(rest).strip()
             return [rest, *below] if rest else _with_wrapped_words(heading, below)
     return _after_plain_heading(heading, below, first)
+
+
+def _after_words_below(heading: Heading, below: list[str], habit: Habit) -> list[str] | None:
+    trial = replace(heading, words=below[0])
+    text = _with_wrapped_words(trial, below[1:])
+    if heading.level in HOLDS_TEXT and habit is Habit.BELOW:
+        is_heading = any(text) and not (ENDED.search(trial.words[-8:]) and _STATES.match(trial.words))
+        is_heading = is_heading and _could_be_whole_heading(trial.words) and not is_note_label(trial.words)
+    else:
+        is_heading = is_caption(trial.words) or (is_caption(below[0]) and heading.level not in HOLDS_TEXT)
+    if not is_heading:
+        return None
+    heading.words = trial.words
+    return text
 
 
 def _could_be_whole_heading(words: str) -> bool:
@@ -146,74 +166,9 @@ def _ends_heading(words: str, below: Sequence[str]) -> bool:
     return len(rest) < WRAPPED.start and not VERB.search(rest) and not rest.endswith((":", "—", ";")) and any(below[1:])
 
 
-def lines_above(headings: dict[int, Heading], lines: Sequence[Line]) -> dict[int, int]:
-    """For each section that has one, the line above it that stands alone as a heading does."""
-    found = {}
-    for start, index in pairwise([-1, *headings]):
-        if headings[index].level not in _HOLDS_TEXT or headings[index].level == "条":
-            continue
-        filled = [above for above in range(index - 1, max(start, index - 7), -1) if lines[above].text][:2]
-        if not filled:
-            if start >= 0 and headings[start].level == UNNAMED and not headings[start].number:
-                found[index] = start
-            continue
-        if len(filled) == 2:
-            before = lines[filled[1]].text
-            is_under_name = start >= 0 and not headings[start].words and is_caption(before)
-            stands_alone = ENDED.search(before[-8:]) or is_under_name or not lines[filled[0] - 1].text
-            stands_alone = stands_alone and not before.endswith((":", ";")) or "enact" in before.lower()
-        else:
-            # Else it is the title, the name of the chapter above it, or all the text of the section above it.
-            is_apart = filled[0] > start + 1 or not goes_on(lines[start].text, lines[filled[0]].text)
-            stands_alone = start >= 0 and bool(headings[start].words) and is_apart
-        if stands_alone and _could_head(lines[filled[0]].text):
-            found[index] = filled[0]
-    return found
-
-
-def _could_head(text: str) -> bool:
-    if len(text) > LONGEST_TITLE or not text[0].isupper() or MARKER.match(text) or is_note_label(text):
-        return False
-    return not (" | " in text or is_chinese(text) or text.endswith((":", ";", ",")) or re.search(r"\bshall\b", text))
-
-
-def attach_lines_above(headings: dict[int, Heading], lines: Sequence[Line]) -> dict[int, int]:
-    """Makes them cross-headings, or else returns them as captions, by the line of their section."""
-    above = lines_above(headings, lines)
-    sections = [index for index, heading in headings.items() if heading.level in _HOLDS_TEXT and heading.number]
-    unheaded = {index for index in sections if _lacks_words(headings[index], lines, index)}
-    if 2 * len(unheaded & above.keys()) > len(sections):
-        unended = sum(not lines[line].text.endswith(".") for line in above.values())
-        # Where captions have no full stop, a line with one is the last sentence of the section before.
-        has_stops = 2 * unended < len(above)
-        return {
-            index: line
-            for index, line in above.items()
-            if not lines[index].caption
-            and (not lines[line].text.endswith(".") or (has_stops and not VERB.search(lines[line].text)))
-        }
-    crossing = {index: line for index, line in above.items() if line not in headings and _is_cross_heading(lines[line])}
-    if len(crossing) > 1:
-        for index, line in crossing.items():
-            inside = frozenset([headings[index].level])
-            headings[line] = Heading(
-                UNNAMED, "", lines[line].text, page=lines[line].page, inner_levels=inside, is_cross_heading=True
-            )
-    return {}
-
-
-def _lacks_words(heading: Heading, lines: Sequence[Line], index: int) -> bool:
-    words = heading.words
-    if not words:
-        return not any(is_caption(line.text) for line in lines[index + 1 : index + 3])
-    if lines[index].caption or lines[index].rank or _BEFORE_DASH.match(words) or _IN_CAPITALS.match(words):
+def opens_text(words: str) -> bool:
+    if _BEFORE_DASH.match(words) or _IN_CAPITALS.match(words):
         return False
     first = _FIRST_SENTENCE.match(words)
-    return bool(
-        MARKER.match(words) or VERB.search(first[1] if first else words) or (not first and len(words) > WRAPPED.start)
-    )
-
-
-def _is_cross_heading(line: Line) -> bool:
-    is_set_apart = line.is_centred or line.bold == line.text
-    return is_caption(line.text) and not line.text.endswith(".") and (is_set_apart or not re.search(r"\d", line.text))
+    is_long = not first and len(words) > WRAPPED.start and _STATES.match(words)
+    return bool(MARKER.match(words) or VERB.search(first[1] if first else words) or is_long)

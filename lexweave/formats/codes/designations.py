@@ -8,12 +8,12 @@ from lexweave.formats.codes.labels import ATTACHMENTS, LEVELS
 from lexweave.formats.codes.numbering import LATIN, is_roman, spelt_value
 
 _LABEL = "|".join(re.escape(word) for word in sorted(LEVELS, key=len, reverse=True))
-_INSERTED = rf"(?:[ -]?(?i:{'|'.join(LATIN)}|quáter)\b(?!\s\d)|[A-Za-z]{{1,3}}(?![^\W\d]))"
+_INSERTED = rf"(?:[ -]?(?i:{'|'.join(LATIN)}|quáter)\b(?!\s\d)|[A-Za-z]{{1,3}}(?![A-Za-zÀ-ÿ]))"
 _FIGURES = rf"\d{{1,9}}{_INSERTED}?(?:[-–—.:]\d{{1,9}}{_INSERTED}?){{0,7}}(?:-[A-Za-z]\b)?"
 _RANGE = rf"{_FIGURES}(?:(?:\.?\s(?:to|through|and|bis|und|à|et|a|y)|,)\s{_FIGURES})?"
 # An amended text is set in brackets, after the mark of the footnote that says who amended it.
-_BRACKET = r"(?:(?:\d{1,3}|\*{1,3})?\s?\[){0,3}"
-_REST = r"(?![-.:]\d)\]?(?P<stop>[.:]?)(?P<dash>\s*[-–—:]+\s*|\s+|$|(?<=\.)(?=[A-Z(\[“]))(?P<words>.*)"
+_BRACKET = r"(?:(?:[\d⁰¹²³⁴-⁹]{1,3}|\*{1,3})?\s?\[){0,3}"
+_REST = r"(?![-.:]\d)[⁰¹²³⁴-⁹*]{0,4}\]?(?P<stop>[.:]?)(?P<dash>\s*[-–—:]+\s*|\s+|$|(?<=\.)(?=[A-Z(\[“]))(?P<words>.*)"
 _WORD = r"[^\W\d_]{2,20}"
 
 _LABELLED = re.compile(
@@ -23,7 +23,8 @@ _LABELLED = re.compile(
     (?:
         (?P<ordinal>\d{{1,4}}|(?<=\s)I)(?:\.?[º°ª]|er|re|ère|o(?=\.))(?P<inserted>\s(?:{"|".join(LATIN)}))?
       | (?P<number>
-            (?:(?<=[\s.])(?:LO|[LRDA])\.?\s?\*?\s?(?=\d))?{_RANGE}
+            (?<=§\s)\d{{1,4}}\s[a-z](?=\s[A-ZÄÖÜ(]|$)
+          | (?:(?<=[\s.])(?:LO|[LRDA])\.?\s?\*?\s?(?=\d))?{_RANGE}
           | (?<![^\W\d])(?:[IVXLC]{{1,9}}(?:-?[A-Z]|\s(?:{"|".join(LATIN)})|[a-c])?|[A-Z])
         )
     )
@@ -141,8 +142,8 @@ def _designation(match: re.Match[str], number: str) -> Designation | None:
     words, has_stop = match["words"], bool(match["stop"] or match["dash"].strip())
     # "Section 5 of this Act" and "§ 5 Abs. 2" begin sentences.
     opens_well = has_stop or not words or words[0].isupper() or words[0] in "[(“\"'‘«„¿"
-    if words[:1].islower() or not opens_well or _PINPOINT.match(words):
+    if not opens_well or _PINPOINT.match(words):
         return None
     label = match.groupdict().get("label", "")
-    number = re.sub(rf"(?<=\d) (?=(?:{'|'.join(LATIN)})$)|\.(?=\s)", "", number)
+    number = re.sub(rf"(?<=\d) (?=(?:{'|'.join(LATIN)}|[a-z])$)|\.(?=\s)", "", number)
     return Designation(LEVELS.get(label.lower(), ""), label, number, _SECTIONS_HELD.sub("", words), has_stop)

@@ -40,7 +40,8 @@ def _closes(heading: Heading, node: Node, earlier: Heading) -> bool:
     if level in AT_THE_TOP or earlier.level in ("条", "preamble", "paragraph") or earlier.words == "序言":
         return True
     if earlier.is_cross_heading:
-        return level not in (*UNITS, "paragraph")
+        is_inside = heading.is_cross_heading and earlier.words.isupper() and not heading.words.isupper()
+        return not is_inside and level not in (*UNITS, "paragraph")
     if heading.is_cross_heading:
         return earlier.level in UNITS and earlier.level in heading.inner_levels
     if earlier.level in heading.inner_levels and earlier.number:

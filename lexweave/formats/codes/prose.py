@@ -8,15 +8,16 @@ from itertools import pairwise
 
 from lexweave.formats.codes import sifting
 from lexweave.formats.codes.candidates import MARKED, Candidate, candidates_in, measure, shape_of
-from lexweave.formats.codes.captions import attach_lines_above, habit_of, part
+from lexweave.formats.codes.captions import habit_of, part
 from lexweave.formats.codes.contents import contents_lines
 from lexweave.formats.codes.designations import CITATION
 from lexweave.formats.codes.documents import UNITS, Findings
 from lexweave.formats.codes.headings import LONGEST_HEADING, Heading, is_note_label, named_heading, numbered_heading
 from lexweave.formats.codes.labels import PREAMBLES
+from lexweave.formats.codes.lines_above import captions_above, cross_headings
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.outline import UNNAMED
-from lexweave.formats.codes.paragraphs import ENDED, LONGEST_TITLE, unwrapped
+from lexweave.formats.codes.paragraphs import ENDED, LONGEST_TITLE, VERB, unwrapped
 from lexweave.formats.codes.scheme import choose_headings, inner_levels
 from lexweave.formats.source_credits import is_credit
 
@@ -130,9 +131,10 @@ def _headings(
         heading.inner_levels = inside.get(level, frozenset())
         found[candidate.index] = heading
     for index, line in enumerate(lines):
-        if line.text and index not in found and index not in barred:
-            if unnumbered := _marked_heading(line) if index in marked else _unnumbered_heading(line):
-                found[index] = unnumbered
+        if index in found or index in barred or not line.text:
+            continue
+        if unnumbered := _marked_heading(line) if index in marked else _unnumbered_heading(line):
+            found[index] = unnumbered
     for index, heading in found.items():
         heading.rank, heading.page = lines[index].rank, lines[index].page
     return _sifted(dict(sorted(found.items())), lines, findings, marked)
@@ -185,10 +187,10 @@ def _sifted(found: dict[int, Heading], lines: list[Line], findings: Findings, ma
         findings.leave_out(CONTENTS, f"{lines[index].caption} {lines[index].text}")
         lines[index] = Line("")
     found = {index: heading for index, heading in found.items() if index not in contents and index not in listed}
-    for index, above in attach_lines_above(found, lines).items():
+    for index, above in captions_above(found, lines).items():
         lines[index], lines[above] = replace(lines[index], caption=lines[above].text), Line("")
         found.pop(above, None)
-    return dict(sorted(found.items()))
+    return dict(sorted((found | cross_headings(found, lines)).items()))
 
 
 def _pieces(source: str, lines: Sequence[Line], headings: dict[int, Heading], findings: Findings) -> Iterator[Piece]:
@@ -211,7 +213,17 @@ def _pieces(source: str, lines: Sequence[Line], headings: dict[int, Heading], fi
             findings.leave_out("paragraphs of notes", paragraph)
         if left_out:
             findings.quoted.append(f"{source}, after “{lines[start].text[:40]}”: {' / '.join(left_out)[:300]}")
+        # Files without pages have always kept such a credit in the text, and people's tags rest on that text.
+        if heading and heading.page and notes > 1 and _is_closing_credit(paragraphs[notes - 1], heading):
+            notes -= 1
+            heading.history.append(paragraphs[notes])
         yield from paragraphs[:notes]
+
+
+def _is_closing_credit(paragraph: str, heading: Heading) -> bool:
+    is_bracketed = paragraph.startswith("[") and paragraph.rstrip(".").endswith("]") and not VERB.search(paragraph)
+    cites = re.search(r"\b(?:1[6-9]|20)\d\d\b", paragraph) or (heading.number and heading.number in paragraph)
+    return is_credit(paragraph) or bool(is_bracketed and cites)
 
 
 def _texts(line: Line) -> list[str]:

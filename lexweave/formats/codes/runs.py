@@ -18,8 +18,6 @@ BARE_RESTART = 25.0
 class _Run(NamedTuple):
     score: float
     last: Candidate
-    # How often the numbers were free to start again, up to its last.
-    openings: int
     before: int | None
 
 
@@ -27,19 +25,17 @@ def best_run(candidates: Sequence[Candidate]) -> list[Candidate]:
     runs: list[_Run] = []
     leaders: list[int] = []
     by_number: dict[tuple[int, ...], int] = {}
-    openings = 0
     for index, candidate in enumerate(candidates):
-        openings += candidate.may_restart
         values = candidate.number.values
         near = [by_number.get((*values[:-1], values[-1] - gap)) for gap in (1, 2, 3)] if values else []
         score, before = (0.0 if candidate.number.is_first else -FRESH_START), None
         # In the order of the file, so that of two equal runs the one that got there first wins.
         for earlier in sorted({*leaders, *(found for found in near if found is not None), *range(index)[-1:]}):
             run = runs[earlier]
-            extended = run.score - _cost(run.last, candidate, run.openings < openings)
+            extended = run.score - _cost(run.last, candidate)
             if extended > score:
                 score, before = extended, earlier
-        runs.append(_Run(score + candidate.weight, candidate, openings, before))
+        runs.append(_Run(score + candidate.weight, candidate, before))
         if values not in by_number or runs[by_number[values]].score < runs[index].score:
             by_number[values] = index
         leaders = sorted([*leaders, index], key=lambda leader: -runs[leader].score)[:BEAM]
@@ -51,10 +47,10 @@ def best_run(candidates: Sequence[Candidate]) -> list[Candidate]:
     return chosen[::-1]
 
 
-def _cost(earlier: Candidate, later: Candidate, may_restart: bool) -> float:
+def _cost(earlier: Candidate, later: Candidate) -> float:
     taken = step(earlier.number, later.number)
     if taken not in (Step.SAME, Step.BACK):
         return _COSTS[taken]
-    if may_restart and later.number.is_first:
+    if later.may_restart and later.number.is_first:
         return FRESH_START
     return BARE_RESTART if later.is_bare and later.form == "1" else _COSTS[taken]

@@ -11,7 +11,7 @@ from lexweave.formats.codes.documents import UNITS
 from lexweave.formats.codes.labels import ATTACHMENTS
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.numbering import Step, step
-from lexweave.formats.codes.quotations import opens_quotation, quoted
+from lexweave.formats.codes.quotations import enacted_inside_sections, opens_quotation, quoted
 from lexweave.formats.codes.runs import best_run
 
 # In a schedule, numbered lines that are shorter on average are a list and not paragraphs.
@@ -88,16 +88,19 @@ def _headings_of(zone: Sequence[Candidate], lines: Sequence[Line], bare_level: s
         by_level[candidate.level or "section"].append(candidate)
     for level, family in by_level.items():
         levels |= dict.fromkeys(_labelled(family), level)
-    return {candidate: levels[candidate] for candidate in zone if candidate in levels}
+    enacted = set(enacted_inside_sections([candidate for candidate in zone if candidate in levels]))
+    return {candidate: levels[candidate] for candidate in zone if candidate in levels and candidate not in enacted}
 
 
 def _note_restarts(zone: Sequence[Candidate]) -> None:
+    """Articles do not count, since plain numbers that start again under one are its paragraphs."""
     opened, seen = 0, Counter[str]()
     for candidate in zone:
-        # Under an article, plain numbers that start again are its paragraphs.
-        candidate.may_restart = seen[candidate.level] < opened
-        opened += candidate.is_container and candidate.weight >= PLAIN
-        seen[candidate.level] = opened
+        kind = candidate.level or candidate.designation.label
+        candidate.may_restart = seen[kind] < opened
+        if candidate.weight >= PLAIN:
+            opened += candidate.is_container
+            seen[kind] = opened
 
 
 def _is_a_list(run: Sequence[Candidate]) -> bool:
@@ -129,14 +132,17 @@ def _prefixed(zone: Sequence[Candidate], units: Sequence[Candidate], bare: Seque
         run = best_run(family)
         if not run:
             continue
-        if is_code_name(label) and (run[0].form == "1-1" or label.endswith("§")):
-            encloses = len(run) > 1 or not bare or run[0].index < bare[0].index
-            if len(run) > max(sections, compounds) and encloses:
+        encloses = not bare or run[0].index < bare[0].index
+        if is_code_name(label) and (run[0].form == "1-1" or label.endswith("§") or len(run) > 2):
+            if len(run) > max(sections, compounds) and (encloses or len(run) > 1):
                 return family
-        elif not units and len(run) > max(2, 0.8 * len(family)) and (not bare or run[0].index < bare[0].index):
-            if run[0].number.is_first or run[0].form == "1-1":
-                return run
+        elif not units and encloses and len(run) > max(2, 0.8 * len(family)) and _begins_a_law(run[0]):
+            return run
     return []
+
+
+def _begins_a_law(candidate: Candidate) -> bool:
+    return candidate.number.is_first or candidate.form == "1-1"
 
 
 def inner_levels(chosen: dict[Candidate, str]) -> dict[str, frozenset[str]]:
