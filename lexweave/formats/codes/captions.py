@@ -12,7 +12,7 @@ from lexweave.formats.codes.headings import LONGEST_HEADING, Heading, is_note_la
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.paragraphs import ENDED, MARKER, VERB, WRAPPED, goes_on, is_caption
 
-_FIRST_SENTENCE = re.compile(r"(.{3,120}?[a-z)”\]]{2}\.)(?:\s+|\s*[—–]\s*)(?=[A-Z(“\"])(.+)")
+_FIRST_SENTENCE = re.compile(r"((?!Sec\.|Art\.|Mrs\.).{1,120}?[a-z)”\]]{2}\.)(?:\s+|\s*[—–]\s*)(?=[A-Z(“\"])(.+)")
 # "Heading.—Text" and "HEADING. Text"
 _BEFORE_DASH = re.compile(r"((?!\(\w{1,3}\)).{3,300}?\.[”\]]?)\s?(?:[—–―]|--|-(?=\s?[A-Z(]))[-—–]*\s*(.*)")
 _IN_CAPITALS = re.compile(

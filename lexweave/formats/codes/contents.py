@@ -27,6 +27,7 @@ _LABEL = re.compile(
     )[.:]?""",
     re.VERBOSE | re.IGNORECASE,
 )
+_PAGE_NUMBER = "0123456789 .…|"
 _LEADER = re.compile(r"(?:\.\s?){4}\s*\d{0,4}$")
 
 
@@ -40,7 +41,7 @@ def contents_lines(candidates: Sequence[Candidate], lines: Sequence[Line]) -> se
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W\d_]", "", text[:200].casefold())
+    return re.sub(r"[\W_]", "", text[:200].casefold())
 
 
 def _names(entry: Candidate, heading: Candidate) -> bool:
@@ -50,7 +51,7 @@ def _names(entry: Candidate, heading: Candidate) -> bool:
         return heading.is_bare and (not entry.below or bool(_LEADER.search(entry.below[0][-20:])))
     if entry.is_container and entry.level == heading.level and (entry.level in ATTACHMENTS or not heading.size):
         return True
-    words = _letters(entry.words or "".join(entry.below[:1]))[:COMPARED]
+    words = _letters((entry.words or "".join(entry.below[:1])).rstrip(_PAGE_NUMBER))[:COMPARED]
     if not words:
         return bool(entry.level == heading.level and (entry.level or _LEADER.search(entry.line.text[-20:])))
     printed = (heading.words + "".join(heading.below[:2]), heading.line.caption, heading.above)
@@ -106,7 +107,9 @@ def _tables(candidates: Sequence[Candidate], twins: dict[int, int]) -> Iterator[
         entries = _without_true_headings(candidates, twins, entries)
         if entries and _is_table(candidates, twins, entries):
             yield entries[0], entries[-1]
-        first = max(end - 1, first + 1)
+            first = entries[-1] + 1
+        else:
+            first = max(end - 1, first + 1)
 
 
 def _twin_with_text(candidates: Sequence[Candidate], twins: dict[int, int], position: int, otherwise: int) -> int:

@@ -3,6 +3,7 @@
 from lexweave.formats.codes.documents import UNITS, Node
 from lexweave.formats.codes.headings import Heading
 from lexweave.formats.codes.labels import ATTACHMENTS, CLOSING_PROVISIONS
+from lexweave.formats.codes.numbering import parse_number
 from lexweave.formats.codes.numerals import CHINESE_LEVELS
 
 # Of the levels in one of these, an earlier one never lies inside a later one.
@@ -35,6 +36,16 @@ class Outline:
         return node
 
 
+def _is_its_equal(heading: Heading, node: Node) -> bool:
+    """A city's charter, "Part I", holds articles. So does the "Chapter 6" after it, which is no part of the charter."""
+    if not node.children or not heading.number or parse_number(heading.number).is_first:
+        return False
+    first = node.children[0]
+    is_ordered = any(node.level in order and heading.level in order for order in ORDERS)
+    holds_the_same = first.level == node.children[-1].level == "article" and first.level in heading.inner_levels
+    return holds_the_same and bool(first.children) and not is_ordered and not heading.rank
+
+
 def _closes(heading: Heading, node: Node, earlier: Heading) -> bool:
     level = heading.level
     if level in AT_THE_TOP or earlier.level in ("条", "preamble", "paragraph") or earlier.words == "序言":
@@ -47,6 +58,8 @@ def _closes(heading: Heading, node: Node, earlier: Heading) -> bool:
     if earlier.level in heading.inner_levels and earlier.number:
         return True
     if level == earlier.level and (level != UNNAMED or (heading.number and earlier.number)):
+        return True
+    if _is_its_equal(heading, node):
         return True
     if any(earlier.level in order[order.index(level) :] for order in ORDERS[::-1] if level in order and heading.number):
         return True

@@ -1,0 +1,108 @@
+"""The steps from a file's lines to its headings: candidates, contents, runs of numbers, and the lines above them."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import pairwise
+
+from lexweave.formats.codes import sifting
+from lexweave.formats.codes.candidates import MARKED, Candidate, candidates_in, measure, shape_of
+from lexweave.formats.codes.contents import contents_lines
+from lexweave.formats.codes.designations import CITATION
+from lexweave.formats.codes.documents import UNITS, Findings
+from lexweave.formats.codes.headings import LONGEST_HEADING, Heading, is_note_label
+from lexweave.formats.codes.labels import PREAMBLES
+from lexweave.formats.codes.lines_above import captions_above, cross_headings
+from lexweave.formats.codes.markdown import Line
+from lexweave.formats.codes.outline import UNNAMED
+from lexweave.formats.codes.scheme import choose_headings, inner_levels
+
+CONTENTS = "lines of tables of contents"
+
+
+def find_headings(
+    lines: list[Line],
+    findings: Findings,
+    stated: Heading | None,
+    section_shapes: Collection[str],
+    text_shapes: Collection[str],
+) -> dict[int, Heading]:
+    """By line. It empties the lines that are neither headings nor text."""
+    shapes = [shape_of(line) for line in lines] if section_shapes or text_shapes else []
+    marked = {index for index, shape in enumerate(shapes) if shape and shape in section_shapes}
+    barred = {index for index, shape in enumerate(shapes) if shape and shape in text_shapes} - marked
+    candidates = _outside_contents(lines, findings)
+    for candidate in candidates:
+        is_stated = stated and candidate.is_bare and candidate.designation.number == stated.number
+        if is_stated or (candidate.index in marked and candidate.level not in UNITS):
+            candidate.designation, candidate.weight = candidate.designation._replace(level="section"), MARKED
+    candidates = _without_citations([found for found in candidates if found.index not in barred], lines, findings)
+    chosen = choose_headings(candidates, lines)
+    chosen |= {candidate: candidate.level for candidate in candidates if candidate.index in marked}
+    inside = inner_levels(chosen)
+    found = {}
+    for candidate, level in chosen.items():
+        heading = Heading(level, candidate.designation.number, candidate.words)
+        heading.inner_levels = inside.get(level, frozenset())
+        found[candidate.index] = heading
+    for index, line in enumerate(lines):
+        if index in found or index in barred or not line.text:
+            continue
+        if unnumbered := _marked_heading(line) if index in marked else _unnumbered_heading(line):
+            found[index] = unnumbered
+    for index, heading in found.items():
+        heading.rank, heading.page = lines[index].rank, lines[index].page
+    return _sifted(dict(sorted(found.items())), lines, findings, marked)
+
+
+def _outside_contents(lines: list[Line], findings: Findings) -> list[Candidate]:
+    candidates = candidates_in(lines)
+    if not (contents := contents_lines(candidates, lines)):
+        return candidates
+    for index in contents:
+        if lines[index].text:
+            findings.leave_out(CONTENTS, f"{lines[index].caption} {lines[index].text}")
+            lines[index] = Line("")
+    return candidates_in(lines)
+
+
+def _without_citations(candidates: list[Candidate], lines: list[Line], findings: Findings) -> list[Candidate]:
+    """Illinois prints "(35 ILCS 155/2)" and then "Sec. 2.", which are one heading."""
+    doubled = set()
+    for citation, section in pairwise(candidates):
+        if citation.designation.label == CITATION and citation.number == section.number and not citation.words:
+            # A remark such as "(Text of Section before amendment)" between them belongs to this section.
+            doubled.add(section if citation.below else citation)
+            if not citation.below:
+                findings.words.designate(citation.line.text)
+                lines[citation.index] = Line("")
+    kept = [candidate for candidate in candidates if candidate not in doubled]
+    measure(kept, lines)
+    return kept
+
+
+def _unnumbered_heading(line: Line) -> Heading | None:
+    if line.text.casefold() in PREAMBLES:
+        return Heading("preamble", "", line.text)
+    if line.rank and len(line.text) <= LONGEST_HEADING and not is_note_label(line.text):
+        return Heading(UNNAMED, "", line.text)
+    return None
+
+
+def _marked_heading(line: Line) -> Heading:
+    marker = re.match(r"\(?(\w{1,6})[.)](?:\s+|$)", line.text)
+    return Heading("section", marker[1], line.text[marker.end() :]) if marker else Heading("section", "", line.text)
+
+
+def _sifted(found: dict[int, Heading], lines: list[Line], findings: Findings, marked: set[int]) -> dict[int, Heading]:
+    wrong = (sifting.quoted_articles(found, lines) | sifting.captions(found, lines)) - marked
+    found = {index: heading for index, heading in found.items() if index not in wrong}
+    contents, listed = sifting.named_ahead(found, lines)
+    for index in contents:
+        findings.leave_out(CONTENTS, f"{lines[index].caption} {lines[index].text}")
+        lines[index] = Line("")
+    found = {index: heading for index, heading in found.items() if index not in contents and index not in listed}
+    for index, above in captions_above(found, lines).items():
+        lines[index], lines[above] = replace(lines[index], caption=lines[above].text), Line("")
+        found.pop(above, None)
+    return dict(sorted((found | cross_headings(found, lines)).items()))
