@@ -13,7 +13,12 @@ _FIGURES = rf"\d{{1,9}}{_INSERTED}?(?:[-–—.:]\d{{1,9}}{_INSERTED}?){{0,7}}(?
 _RANGE = rf"{_FIGURES}(?:(?:\.?\s(?:to|through|and|bis|und|à|et|a|y)|,)\s{_FIGURES})?"
 # An amended text is set in brackets, after the mark of the footnote that says who amended it.
 _BRACKET = r"(?:(?:[\d⁰¹²³⁴-⁹]{1,3}|\*{1,3})?\s?\[){0,3}"
-_REST = r"(?![-.:]\d)[⁰¹²³⁴-⁹*]{0,4}\]?(?P<stop>[.:]?|\s\.(?=[A-Z]))(?P<dash>\s*[-–—:]+\s*|\s+|$|(?<=\.)(?=[A-Z(\[“]))(?P<words>.*)"
+_REST = r"""(?x:
+    (?![-.:]\d) [⁰¹²³⁴-⁹*]{0,4} \]?
+    (?P<stop> \s\.(?=[A-Z]) | [.:]? )
+    (?P<dash> \s*[-–—:]+\s* | \s+ | $ | (?<=\.)(?=[A-Z(\[“]) )
+    (?P<words> .* )
+)"""
 _WORD = r"[^\W\d_]{2,20}"
 
 _LABELLED = re.compile(
