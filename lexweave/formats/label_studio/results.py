@@ -73,9 +73,9 @@ def labelling_of(results: Sequence[Result], data: Record, named_questions: Colle
             texts = value["text"] if isinstance(value["text"], list) else [value["text"]]
             labelling.notes += [f"{question or kind}: {text.strip()}" for text in texts if text.strip()]
         elif kind == "relation":
-            ends = (quotes.get(result[end], result[end]) for end in ("from_id", "to_id"))
+            source, target = (str(quotes.get(result[end], result[end])) for end in ("from_id", "to_id"))
             arrow = _ARROWS.get(result.get("direction", ""), "→")
-            labelling.notes.append(relation_note(", ".join(result.get("labels") or []), next(ends), next(ends), arrow))
+            labelling.notes.append(relation_note(", ".join(result.get("labels") or []), source, target, arrow))
         else:
             raise data.error(
                 f"Label Studio's {kind!r} result {question!r} cannot become a tag, a passage or a note; "
