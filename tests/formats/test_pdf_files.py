@@ -106,6 +106,7 @@ def test_what_cannot_be_opened_is_refused(tmp_path, content, cause):
     [
         ("MAX_PAGES", 2, "has 3 pages, and the limit is 2"),
         ("MAX_WORDS", 30, "more than 30 words"),
+        ("MAX_WORDS_ON_A_PAGE", 20, "page 1 has more than 20 words"),
         ("MAX_SECONDS", 0.001, "not read within 0.001 seconds"),
     ],
 )
@@ -159,7 +160,7 @@ TOKENS = [
     "*",
     "[",
     ".....",
-    "Index",
+    "Index", "①",
     "条",
     "\xad",
 ]

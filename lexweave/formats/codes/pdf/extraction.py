@@ -18,7 +18,9 @@ from lexweave.formats.codes.pdf.pages import Font, Page, Word, usual_font
 from lexweave.formats.codes.reader import NotLaw
 
 MAX_PAGES = 5_000
-MAX_WORDS = 3_000_000
+MAX_WORDS = 2_000_000
+# Some steps compare the rows of a page with each other.
+MAX_WORDS_ON_A_PAGE = 20_000
 MAX_SECONDS = 300
 MAX_MEMORY = 2 * 2**30
 _PROGRAM = Path(__file__).with_name("text_layer.py")
@@ -61,6 +63,8 @@ def _pages(name: str, output: IO[bytes]) -> list[Page]:
         found = json.loads(line)
         if "has_too_many_words" in found:
             raise NotLaw(f"{name}: the PDF has more than {MAX_WORDS:,} words; import it in parts.")
+        if len(found["words"]) > MAX_WORDS_ON_A_PAGE:
+            raise NotLaw(f"{name}: page {number} has more than {MAX_WORDS_ON_A_PAGE:,} words, too many for a page of law.")
         pages.append(_page(number, found))
         full_stops |= found["full_stops"]
     _find_bold_fonts(pages, full_stops)

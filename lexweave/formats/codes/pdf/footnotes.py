@@ -102,10 +102,10 @@ def _attach(rows: Sequence[Row], marks: Marks, note: list[Row], last_row: Row, f
     for row in rows:
         mark = _mark(row)
         # A note's second line may begin with a number too, as in "Act / 3 of 1951".
-        is_next = not mark.isdigit() or not previous or previous < int(mark) <= previous + 2
+        is_next = not mark.isdecimal() or not previous or previous < int(mark) <= previous + 2
         runs_on = len(row.words) > 1 and row.words[1].text[0].islower() and row.words[0].text.isalnum()
         if mark in marks and is_next and not (note and runs_on and not row.is_raised(row.words[0])):
-            previous = int(mark) if mark.isdigit() else previous
+            previous = int(mark) if mark.isdecimal() else previous
             note = [row]
             for bearer, word in _take_bearers(marks, mark):
                 if note not in bearer.notes:
