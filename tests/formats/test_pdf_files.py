@@ -185,3 +185,12 @@ def test_no_word_is_lost_from_any_layout(monkeypatch, seed):
     pages = [random_page(number, draw) for number in range(1, draw.choice([2, 3, 7]))]
     monkeypatch.setattr(reading, "extract_pages", lambda name, content: pages)
     assert_read_or_refused(b"")
+
+
+def test_the_law_is_named_by_the_largest_type_on_its_first_page(tmp_path):
+    sheets = Sheets()
+    sheets.centred("LAWS OF ARCADIA")
+    sheets.centred("THE ANIMALS ACT", size=16)
+    sheets.paragraph(f"Section 1. {DUTY}")
+    (tmp_path / "act.pdf").write_bytes(sheets.content())
+    assert {row.code for row in read_code([Source.at(tmp_path / "act.pdf")], "xx").rows} == {"THE ANIMALS ACT"}

@@ -350,3 +350,12 @@ def test_a_head_that_drifts_as_on_a_scan_is_left_out():
         sheets.paragraph(duty, indent=20)
         sheets.turn()
     assert texts(sheets) == DUTIES
+
+
+def test_a_heading_that_wraps_early_hangs_below_its_words():
+    sheets = Sheets()
+    sheets.put(100, sheets.y, bold("Art. 196"))
+    sheets.line("Übergang gemäss Beschluss vom", x=160)
+    sheets.line("18. Dezember 1998", x=160, leading=21)
+    sheets.paragraph(DUTIES[0])
+    assert texts(sheets) == ["Art. 196 Übergang gemäss Beschluss vom 18. Dezember 1998", DUTIES[0]]

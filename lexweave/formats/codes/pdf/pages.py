@@ -100,7 +100,8 @@ class Row:
 
     def remove(self, word: Word) -> None:
         self.words.remove(word)
-        self.__dict__.pop("text", None)
+        for cached in ("text", "stretches"):
+            self.__dict__.pop(cached, None)
 
 
 @dataclass(eq=False)

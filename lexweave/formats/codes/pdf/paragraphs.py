@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from lexweave.formats.codes.pdf.columns import NARROWEST_COLUMN
 from lexweave.formats.codes.pdf.footnotes import opens_paragraph
@@ -66,6 +67,8 @@ def _begins_paragraph(row: Row, paragraph: Sequence[Row], leading: float, body: 
         return step > 1.22 * leading * row.size and _is_short(above, row, paragraph)
     if _is_next_item(row, paragraph[0]):
         return True
+    if _hangs_below(row, above) and above.text[-1].islower() and not has_ended and row.text[0] != "(":
+        return False
     if re.search(r"\w[-\xad]$", above.text[-2:]) and not is_item:
         return False
     if abs(row.size - above.size) > 0.08 * body.size or (has_paragraph_number(row) and has_ended):
@@ -95,6 +98,14 @@ def _is_next_item(row: Row, first: Row) -> bool:
         return False
     successor = str(int(before[2]) + 1) if before[2].isdigit() else chr(ord(before[2]) + 1)
     return label.groups() == (before[1], successor, before[3])
+
+
+def _hangs_below(row: Row, above: Row) -> bool:
+    """It begins where the words after a label such as "Art. 5" do."""
+    return any(
+        abs(word.left - row.left) < 0.5 and word.left - before.right > row.size
+        for before, word in pairwise(above.words[:5])
+    )
 
 
 def _is_short(above: Row, row: Row, paragraph: Sequence[Row]) -> bool:

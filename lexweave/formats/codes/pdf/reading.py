@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
+from lexweave.formats.codes.designations import designation_of
 from lexweave.formats.codes.documents import Findings
+from lexweave.formats.codes.headings import LONGEST_HEADING
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.pdf.columns import Block, blocks_of, measure_columns
 from lexweave.formats.codes.pdf.contents import without_contents, without_index
@@ -32,6 +34,7 @@ from lexweave.formats.codes.pdf.running_heads import remove_running_heads
 from lexweave.formats.codes.pdf.scans import readable_pages
 from lexweave.formats.codes.reader import LawFile, Lines, NotLaw, Reader
 
+SMALLEST_TITLE = 14  # points
 # An indented line of text may happen to end as far from one edge as it begins from the other.
 _READS_AS_TEXT = re.compile(r"([;,]| or| and)$|^(\d+\. )?\(\w{1,4}\) .*[a-z][.:—]$")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -157,4 +160,21 @@ def _with_superscripts(row: Row, is_numbered: bool) -> str:
     return "".join(space + text for space, text in zip(spaces, texts, strict=True))
 
 
-READER = Reader("PDF", _is_pdf, lambda file: Lines(pdf_lines(file.name, file.content, file.findings)))
+def _read(file: LawFile) -> Lines:
+    lines = pdf_lines(file.name, file.content, file.findings)
+    return Lines(lines, _title(lines))
+
+
+def _title(lines: Sequence[Line]) -> str:
+    """What the first page has in its largest type. Above it may stand the name of a gazette or a series."""
+    sizes = {
+        line.text: float(size[1])
+        for line in takewhile(lambda line: line.page <= lines[0].page, lines)
+        if (size := re.match(r"([\d.]+)pt", line.style))
+    }
+    largest = [text for text, size in sizes.items() if size == max(sizes.values()) and size >= SMALLEST_TITLE]
+    is_title = len(largest) == 1 and largest[0] != lines[0].text and not designation_of(largest[0])
+    return largest[0] if is_title and len(largest[0]) <= LONGEST_HEADING else ""
+
+
+READER = Reader("PDF", _is_pdf, _read)

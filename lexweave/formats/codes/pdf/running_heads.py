@@ -9,6 +9,7 @@ from lexweave.formats.codes.pdf.pages import Font, Page, Row, spaced, usual_lead
 
 MOST_ROWS = 5
 TOP, BOTTOM = 0, -1
+_REASON = "running heads and page numbers"
 _PAGE_NUMBER = re.compile(
     r"""[-–—\[(·\s]* (?:(?i:page|seite|página|pagina|p\.)\s*|第\s*)?
     (?:\d{1,5}|[ivx]{1,6})
@@ -20,6 +21,7 @@ _PROVISION = re.compile(r"(?:§|art[a-zí]*\.?|sec[a-z]*\.?|rule|chapter|part|�
 
 def remove_running_heads(pages: Sequence[Page], body: Font, findings: Findings) -> None:
     leading = usual_leading([row for page in pages for row in page.rows], body.size) * body.size
+    usual = Counter[str]()
     for edge in (TOP, BOTTOM):
         # A head of several rows is peeled a row at a time, and counts as far as it stands apart from the text.
         inward = {page.number: page.rows[:: 1 if edge == TOP else -1] for page in pages}
@@ -36,7 +38,14 @@ def remove_running_heads(pages: Sequence[Page], body: Font, findings: Findings) 
                 depth = 1
             for row in rows[:depth]:
                 page.rows.remove(row)
-                findings.leave_out("running heads and page numbers", spaced(row.words))
+                findings.leave_out(_REASON, spaced(row.words))
+                usual.update({word.text for word in row.words})
+    if (rows := pages[0].rows) and len(words := rows[0].words) > 1:
+        # The first page may have a part of the head, such as the law's number, in the corner beside its title.
+        is_apart = words[-1].left - words[-2].right > 5 * rows[0].size
+        if is_apart and usual[words[-1].text] > max(3, len(pages) / 2):
+            findings.leave_out(_REASON, words[-1].text)
+            rows[0].remove(words[-1])
 
 
 def _stands_apart(row: Row, inner: Sequence[Row], body: Font, leading: float) -> bool:
