@@ -359,3 +359,28 @@ def test_a_heading_that_wraps_early_hangs_below_its_words():
     sheets.line("18. Dezember 1998", x=160, leading=21)
     sheets.paragraph(DUTIES[0])
     assert texts(sheets) == ["Art. 196 Übergang gemäss Beschluss vom 18. Dezember 1998", DUTIES[0]]
+
+
+def test_a_head_of_several_rows_may_name_each_pages_section():
+    sheets = Sheets()
+    for duty, section in zip(DUTIES, (1, 4, 7, 7, 9, 15, 18, 20), strict=True):
+        sheets.put(100, 40, "Part I Dogs" if section < 9 else "Part II Cattle", size=10)
+        sheets.put(100, 68, f"Section {section}", size=12)
+        sheets.paragraph(duty, indent=20)
+        sheets.turn()
+    assert texts(sheets) == DUTIES
+
+
+def test_a_mark_in_brackets_goes_with_them_and_an_exponent_stays():
+    sheets = Sheets()
+    sheets.line("A pen under Directive 98/58/EC (", raised("2"), "), has 10 m", raised("2"), " at least.", leading=21)
+    sheets.paragraph(DUTIES[0])
+    sheets.put(100, 700, "(", raised("2"), ") OJ L 221, 8.8.1998, p. 23.", size=8)
+    assert texts(sheets)[:2] == ["A pen under Directive 98/58/EC, has 10 m² at least.", "OJ L 221, 8.8.1998, p. 23."]
+
+
+def test_a_citation_in_the_margin_is_a_note():
+    sheets = Sheets()
+    sheets.put(450, sheets.y, "7 USC 2131 note.", size=7)
+    sheets.paragraph(DUTIES[0], width=330)
+    assert [(line.text, line.is_note) for line in read(sheets)[0]] == [(DUTIES[0], False), ("7 USC 2131 note.", True)]

@@ -64,7 +64,9 @@ def _pages(name: str, output: IO[bytes]) -> list[Page]:
         if "has_too_many_words" in found:
             raise NotLaw(f"{name}: the PDF has more than {MAX_WORDS:,} words; import it in parts.")
         if len(found["words"]) > MAX_WORDS_ON_A_PAGE:
-            raise NotLaw(f"{name}: page {number} has more than {MAX_WORDS_ON_A_PAGE:,} words, too many for a page of law.")
+            raise NotLaw(
+                f"{name}: page {number} has more than {MAX_WORDS_ON_A_PAGE:,} words, too many for a page of law."
+            )
         pages.append(_page(number, found))
         full_stops |= found["full_stops"]
     _find_bold_fonts(pages, full_stops)

@@ -65,9 +65,15 @@ def _is_close(rows: Sequence[Row]) -> bool:
     )
 
 
+def _opening(row: Row) -> Word:
+    """The European Union prints a raised number between brackets that are not."""
+    first, *others = row.words
+    return others[0] if first.text == "(" and others and row.is_raised(others[0]) else first
+
+
 def _mark(row: Row) -> str:
     """The mark with which a note would open."""
-    opening = row.words[0].text
+    opening = _opening(row).text
     match = _MARK.fullmatch(opening) or re.match(rf"([{_SYMBOLS}]+|\d{{1,3}}(?=\.[A-Z]))", opening)
     return match[1] if match else ""
 
@@ -84,10 +90,15 @@ def _marks(rows: Sequence[Row]) -> Marks:
             elif word.text[-1] in _SYMBOLS and (symbols := re.search(rf"[{_SYMBOLS}]+$", word.text)):
                 marks.setdefault(symbols[0], []).append((row, word))
     for found in marks.values():
-        # A raised number that opens a line may be that of a paragraph.
-        if others := [(row, word) for row, word in found if not opens_paragraph(row, word)]:
+        # A raised number that opens a line may be that of a paragraph, and the 2 of m² is no mark either.
+        if others := [pair for pair in found if not opens_paragraph(*pair) and not _is_exponent(*pair)]:
             found[:] = others
     return marks
+
+
+def _is_exponent(row: Row, word: Word) -> bool:
+    index = row.words.index(word)
+    return index > 0 and bool(re.fullmatch(r"(.*[\d/])?([cdkm]?m|ft|yd|in|10)", row.words[index - 1].text))
 
 
 def opens_paragraph(row: Row, word: Word) -> bool:
@@ -112,8 +123,8 @@ def _attach(rows: Sequence[Row], marks: Marks, note: list[Row], last_row: Row, f
                     bearer.notes.append(note)
                 if word in bearer.words and len(bearer.words) > 1 and (bearer.is_raised(word) or word.text == mark):
                     _remove_mark(bearer, word, findings)
-            if len(row.words) > 1 and _MARK.fullmatch(row.words[0].text):
-                _remove_mark(row, row.words[0], findings)
+            if len(row.words) > 1 and _MARK.fullmatch(_opening(row).text):
+                _remove_mark(row, _opening(row), findings)
         elif note:
             note.append(row)
         else:
@@ -136,5 +147,11 @@ def _remove_mark(row: Row, word: Word, findings: Findings) -> None:
         following.follows_space |= word.follows_space
         # The room that the mark took is no space between words.
         following.left -= word.right - word.left
+        before = row.words[index - 1]
+        if index and before.text == "(" and following.text[0] == ")" and len(row.words) > 3:
+            row.remove(before)
+            following.text, following.left = following.text[1:], row.words[max(index - 2, 0)].right
+            if not following.text:
+                row.remove(following)
     row.remove(word)
     findings.words.leave_out("marks of footnotes", word.text)

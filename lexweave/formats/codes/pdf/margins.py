@@ -13,6 +13,8 @@ _DESIGNATION = re.compile(
     (\(\w{1,5}\) | (\w{1,2}|[ivxl]+)[.)] | \d[\w.-]* | \W+ | 第.{1,9}[条章节])""",
     re.IGNORECASE | re.VERBOSE,
 )
+# A margin also cites other laws: "42 USC 1983", "Cap. 7", "No. 24 of 2011".
+_CITATION = re.compile(r"\[?(\d+ (USC|U\.S\.C|Stat|of )|\d{4},? c\.|(Cap|No|L\.N|R\.S)\. ?\d)")
 
 
 def take_marginal_notes(page: Page, size: float) -> list[list[Row]]:
@@ -68,7 +70,7 @@ def attach_marginal_notes(notes: Sequence[list[Row]], rows: Sequence[Row]) -> No
     for note in notes:
         first = note[0]
         beside = min(rows, key=lambda row: abs(row.baseline - first.baseline) + 0.05 * _distance(first, row))
-        if beside.caption:
+        if beside.caption or _CITATION.match(first.text):
             beside.notes.append(note)
         else:
             beside.caption = note

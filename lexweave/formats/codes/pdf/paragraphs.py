@@ -64,7 +64,7 @@ def _begins_paragraph(row: Row, paragraph: Sequence[Row], leading: float, body: 
     if abs(row.size - above.size) > 0.25 * body.size or (_is_tabular(above) and _is_tabular(row)):
         return True
     if is_lower_case and not has_ended:
-        return step > 1.22 * leading * row.size and _is_short(above, row, paragraph)
+        return step > 1.22 * leading * row.size and not row.font.is_bold and _is_short(above, row, paragraph)
     if _is_next_item(row, paragraph[0]):
         return True
     if _hangs_below(row, above) and above.text[-1].islower() and not has_ended and row.text[0] != "(":

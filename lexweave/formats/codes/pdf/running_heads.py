@@ -16,7 +16,7 @@ _PAGE_NUMBER = re.compile(
     (?:\s*(?:of|von|sur|de|/)\s*\d{1,5}|\s*页(?:\W*共\s*\d+\s*页)?)? [-–—\])·\s]*""",
     re.VERBOSE,
 )
-_PROVISION = re.compile(r"(?:§|art[a-zí]*\.?|sec[a-z]*\.?|rule|chapter|part|第)\s*\d", re.IGNORECASE)
+_PROVISION = re.compile(r"(?:§|art[a-zí]*\.?|sec[a-z]*\.?|ss?\.|rule|chapter|part|第)\s*\d", re.IGNORECASE)
 
 
 def remove_running_heads(pages: Sequence[Page], body: Font, findings: Findings) -> None:
@@ -66,7 +66,7 @@ def _recurring(rows: Sequence[Row], pages: int) -> list[Row]:
             by_height.append([row])
     found = []
     for level in by_height:
-        repeated = _repeated(level)
+        repeated = _repeated(level) | _naming_provisions(level)
         if len(repeated) >= max(2, 0.5 * len(level)) and (len(repeated) > 2 or pages < 6):
             # A head that names the page's subject differs on a few pages. The first page may have its title there.
             sizes = {row.size for row in repeated}
@@ -79,6 +79,13 @@ def _recurring(rows: Sequence[Row], pages: int) -> list[Row]:
     usual = {wording for wording, count in wordings.items() if len(wording) > 1 and count >= max(4, 0.4 * pages)}
     found += [row for row in rows if row in numbered or tuple(_without_numbers(row)) in usual]
     return list(dict.fromkeys(found))
+
+
+def _naming_provisions(level: Sequence[Row]) -> set[Row]:
+    """A head such as "Section 12" changes on most pages. Unlike a heading, it comes again where a section is long."""
+    naming = [row for row in level if _PROVISION.match(row.text) and len(row.words) <= 6]
+    comes_again = len({row.text for row in naming}) < len(naming)
+    return set(naming) if comes_again and len(naming) >= max(4, 0.7 * len(level)) else set()
 
 
 def _repeated(rows: Sequence[Row]) -> set[Row]:
