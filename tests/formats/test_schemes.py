@@ -48,6 +48,10 @@ from tests.samples import source
         ("42 U.S.C. § 1983. Civil action", ("", "1983", "Civil action")),
         ("(35 ILCS 155/2) Sec. 2. Terms.", ("section", "2", "Terms.")),
         ("2. Section 5 is amended.", ("", "2", "Section 5 is amended.")),
+        ("Section. 2.", ("section", "2", "")),
+        ("23-2,101. Hives.", ("", "23-2,101", "Hives.")),
+        ("Section 3101.01 | Hives.", ("section", "3101.01", "Hives.")),
+        ("IC 31-15-2 Chapter 2. Hives", ("chapter", "2", "Hives")),
         ("Section 5 of this Act", None),
         ("§ 5 Abs. 2 gilt entsprechend.", None),
         ("[32-11-101, added 2000]", None),
@@ -367,6 +371,51 @@ LAWS = {
           条 2||乙。
          schedule |附则|
           条 3||丙。
+    """,
+    "the code's number, and then the act's": """
+        552.6 Hives.
+        Sec. 6.
+        (1) A hive shall stand alone.
+        552.7 Marks.
+        Sec. 7. A hive shall bear a mark.
+        =>
+        section 552.6|Hives.|(1) A hive shall stand alone.
+        section 552.7|Marks.|A hive shall bear a mark.
+    """,
+    "a number that comes again before the text": """
+        Section 1: Hives
+        Section 1. A hive shall stand alone.
+        Section 1A1/2: Marks
+        Section 1A1/2. A hive shall bear a mark.
+        =>
+        section 1|Hives|A hive shall stand alone.
+        section 1A1/2|Marks|A hive shall bear a mark.
+    """,
+    "subdivisions of a section": """
+        518.003 TERMS.
+        Subdivision 1. Scope. These terms apply.
+        Subd. 2. Hive. It is a box.
+        518.01 MARKS.
+        A hive shall bear a mark.
+        =>
+        section 518.003|TERMS.|Subdivision 1. Scope. These terms apply. / Subd. 2. Hive. It is a box.
+        section 518.01|MARKS.|A hive shall bear a mark.
+    """,
+    "Roman numbers over groups of articles": """
+        Bienengesetz
+        Der Rat hat es beschlossen.
+        I. Die Stöcke
+        Art 1
+        Ein Stock ist ein Kasten.
+        II. Der Honig
+        Art 2
+        Honig ist rein.
+        =>
+        code |Bienengesetz|Der Rat hat es beschlossen.
+         division |I. Die Stöcke|
+          article 1||Ein Stock ist ein Kasten.
+         division |II. Der Honig|
+          article 2||Honig ist rein.
     """,
     "a label of the file's own": """
         Regulation 1 Hives

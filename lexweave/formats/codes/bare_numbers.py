@@ -121,4 +121,6 @@ def _fits(candidate: Candidate, run: Sequence[Candidate], passed: int) -> bool:
     is_after = not passed or rises(before.number, candidate.number)
     is_before = passed == len(run) or rises(candidate.number, after.number)
     is_enclosed = 0 < passed < len(run)
-    return is_after and is_before and (is_enclosed or not candidate.words or candidate.is_marked)
+    # No year or sum has a letter, as 90SM does.
+    is_surely_a_section = not candidate.words or candidate.is_marked or candidate.designation.number[-1].isupper()
+    return is_after and is_before and (is_enclosed or is_surely_a_section)

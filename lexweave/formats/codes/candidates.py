@@ -16,6 +16,8 @@ from lexweave.ml.text.tokens import is_chinese
 # What a line adds to a run of numbers. A doubtful one is taken only as the next number, and an unlikely one only
 # where it fills a gap.
 MARKED, PLAIN, DOUBTFUL, UNLIKELY = 2.0, 1.0, 0.1, -0.1
+# As in "Title 18 United States Code is amended".
+_STATEMENT = re.compile(r"\b(?:shall|must|means|(?:is|are) \w+ed)\b.*[.:;]$")
 # As in the reference "25.24.010 — 25.24.180".
 _SECOND_NUMBER = re.compile(r"\d+[-.:]\d\S*(?:$|\s[a-z\d])")
 
@@ -83,8 +85,11 @@ def shape_of(line: Line) -> str:
 def candidates_in(lines: Sequence[Line]) -> list[Candidate]:
     found: list[Candidate] = []
     above = ""
+    # Minnesota's "Subdivision 1." goes on with "Subd. 2.", and is a part of a section.
+    has_subdivided_sections = any(line.text.startswith("Subd. ") for line in lines)
     for index, line in enumerate(lines):
-        if designation := _designation(line):
+        designation = None if _is_table_row(lines, index) else _designation(line)
+        if designation and not (has_subdivided_sections and designation.level == "subdivision"):
             number = designation.number
             candidate = Candidate(index, line, designation, parse_number(number), form_of(number), above=above)
             follows_heading = bool(found) and found[-1].index == index - 1 and found[-1].weight >= PLAIN
@@ -102,9 +107,17 @@ def measure(candidates: Sequence[Candidate], lines: Sequence[Line]) -> None:
         candidate.below = [line.text for line in lines[start + 1 : end] if line.text]
 
 
+def _is_table_row(lines: Sequence[Line], index: int) -> bool:
+    """Ohio's "Section 3101.01 | Marriage" has a bar too, but the lines around it have none."""
+    text = lines[index].text
+    if " | " not in text or lines[index].rank:
+        return False
+    bars = sum(line.text.count(" | ") for line in lines[max(0, index - 2) : index + 3])
+    return bars > 1 or not re.match(r"\D+\d[\w.-]* \| [A-Z]", text)
+
+
 def _designation(line: Line) -> Designation | None:
-    is_table_row = " | " in line.text and not line.rank
-    if is_table_row or not (designation := designation_of(line.text)):
+    if not (designation := designation_of(line.text)):
         return None
     if designation.level and designation.level not in UNITS:
         is_provision = designation.level.startswith("disposición")
@@ -119,6 +132,9 @@ def _weight(candidate: Candidate, before: str, follows_heading: bool) -> float:
         return PLAIN if candidate.line.rank else UNLIKELY
     if candidate.is_marked:
         return MARKED
+    is_year = candidate.level == "amendment" and candidate.number.values > (999,)
+    if candidate.is_container and (is_year or _STATEMENT.search(words)) and not candidate.level.startswith("disp"):
+        return UNLIKELY
     if (breaks_off(before) and not candidate.line.is_centred) or _SECOND_NUMBER.match(words):
         return UNLIKELY
     fills_its_line = len(before) in WRAPPED and not (

@@ -12,7 +12,9 @@ from lexweave.formats.codes.headings import LONGEST_HEADING, Heading, is_note_la
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.paragraphs import ENDED, MARKER, VERB, WRAPPED, goes_on, is_caption
 
-_FIRST_SENTENCE = re.compile(r"((?!Sec\.|Art\.|Mrs\.).{1,120}?[a-z)”\]]{2}\.)(?:\s+|\s*[—–]\s*)(?=[A-Z(“\"])(.+)")
+_FIRST_SENTENCE = re.compile(
+    r"((?!Sec\.|Art\.|Mrs\.).{1,120}?[a-z)”\]]{2}\.)(?:\s+|\s*[—–]\s*)(?=[A-Z(“\"]|[a1]\. )(.+)"
+)
 # "Heading.—Text" and "HEADING. Text"
 _BEFORE_DASH = re.compile(r"((?!\(\w{1,3}\)).{3,300}?\.[”\]]?)\s?(?:[—–―]|--|-(?=\s?[A-Z(]))[-—–]*\s*(.*)")
 _IN_CAPITALS = re.compile(
@@ -20,7 +22,7 @@ _IN_CAPITALS = re.compile(
 )
 # It opens as a sentence does.
 _STATES = re.compile(
-    r"(?:Th[eio]|A[n ]|All|Every|Each|No |I[fnt] |Where|Whoever|Subject|Except|L[aeo’']|D[iea]|El |Tou?[dt])"
+    r"(?:Th[eio]|A[n ]|All|Every|Each|No |I[fnt] |Where|Whoever|Subject|Except|L[aeo’']|D[iea]|E[ln] |Se |Tou?[dt])"
 )
 # The share of sections that makes something the habit of a file.
 USUAL = 0.6
@@ -95,11 +97,14 @@ def part(heading: Heading, line: Line, below: list[str], habit: Habit = Habit.MI
 def _after_words_below(heading: Heading, below: list[str], habit: Habit) -> list[str] | None:
     trial = replace(heading, words=below[0])
     text = _with_wrapped_words(trial, below[1:])
-    if heading.level in HOLDS_TEXT and habit is Habit.BELOW:
-        is_heading = any(text) and not (ENDED.search(trial.words[-8:]) and _STATES.match(trial.words))
-        is_heading = is_heading and _could_be_whole_heading(trial.words) and not is_note_label(trial.words)
+    if heading.level not in HOLDS_TEXT:
+        is_heading = is_caption(below[0])
+    elif is_caption(trial.words):
+        is_heading = True
     else:
-        is_heading = is_caption(trial.words) or (is_caption(below[0]) and heading.level not in HOLDS_TEXT)
+        is_sentence = ENDED.search(trial.words[-8:]) and _STATES.match(trial.words)
+        could_be = any(text) and _could_be_whole_heading(trial.words) and not is_note_label(trial.words)
+        is_heading = habit is Habit.BELOW and could_be and not is_sentence
     if not is_heading:
         return None
     heading.words = trial.words

@@ -9,14 +9,18 @@ from lexweave.formats.codes.numbering import LATIN, is_roman, spelt_value
 
 _LABEL = "|".join(re.escape(word) for word in sorted(LEVELS, key=len, reverse=True))
 _INSERTED = rf"(?:[ -]?(?i:{'|'.join(LATIN)}|quáter)\b(?!\s\d)|[A-Za-z]{{1,3}}(?![A-Za-zÀ-ÿ]))"
-_FIGURES = rf"\d{{1,9}}{_INSERTED}?(?:[-–—.:]\d{{1,9}}{_INSERTED}?){{0,7}}(?:-[A-Za-z]\b)?"
+_FIGURES = rf"""(?x:
+    \d{{1,9}}{_INSERTED}?
+    (?: [-–—.:]\d{{1,9}} (?:,\d{{2,3}}\b)? (?:v\d\b|{_INSERTED})? ){{0,7}}
+    (?: -[A-Za-z]\b | (?<=[A-Z])\s?[13]/[24]\b | [½¾] )?
+)"""
 _RANGE = rf"{_FIGURES}(?:(?:\.?\s(?:to|through|and|bis|und|à|et|a|y)|,)\s{_FIGURES})?"
 # An amended text is set in brackets, after the mark of the footnote that says who amended it.
 _BRACKET = r"(?:(?:[\d⁰¹²³⁴-⁹]{1,3}|\*{1,3})?\s?\[){0,3}"
 _REST = r"""(?x:
     (?![-.:]\d) [⁰¹²³⁴-⁹*]{0,4} \]?
     (?P<stop> \s\.(?=[A-Z]) | [.:]? )
-    (?P<dash> \s*[-–—:]+\s* | \s+ | $ | (?<=\.)(?=[A-Z(\[“]) )
+    (?P<dash> \s*[-–—:|]+\s* | \s+ | $ | (?<=\.)(?=[A-Z(\[“]) )
     (?P<words> .* )
 )"""
 _WORD = r"[^\W\d_]{2,20}"
@@ -24,13 +28,13 @@ _WORD = r"[^\W\d_]{2,20}"
 _LABELLED = re.compile(
     rf"""
     {_BRACKET}(?:NEW\sSECTION\.\s)?
-    (?P<label>(?i:{_LABEL}))\s*(?:No\.?\s)?
+    (?P<label>(?i:{_LABEL}))(?:\.(?=\s[\dIVX]))?\s*(?:No\.?\s)?
     (?:
         (?P<ordinal>\d{{1,4}}|(?<=\s)I)(?:\.?[º°ª]|er|re|ère|o(?=\.))(?P<inserted>\s(?:{"|".join(LATIN)}))?
       | (?P<number>
             (?<=§\s)\d{{1,4}}\s[a-z](?=\s[A-ZÄÖÜ(]|$)
           | (?:(?<=[\s.])(?:LO|[LRDA])\.?\s?\*?\s?(?=\d))?{_RANGE}
-          | (?<![^\W\d])(?:[IVXLC]{{1,9}}(?:-?[A-Z]|\s(?:{"|".join(LATIN)})|[a-c])?|[A-Z])
+          | (?<![^\W\d])(?:[IVXLC]{{1,9}}(?:-?[A-Z]|\s(?:{"|".join(LATIN)})|[a-c])?|[A-Z]|[A-D]{{2}})
         )
     )
     {_REST}
@@ -64,6 +68,7 @@ _SECTIONS_HELD = re.compile(r"\s*\[[\d.a-z]+ - [\d.a-z]+\]$")
 _ENGLISH_CARDINAL = re.compile(r"(?i)(?:\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)|teen|ty)$")
 # The label of a section that opens with its own citation.
 CITATION = "citation"
+_SPACED_INSERTION = re.compile(rf"(?<=\d) ((?i:{'|'.join(LATIN)})|[a-z])$")
 _PINPOINT = re.compile(r"(?:Abs|Nr|Buchst)\.|(?:Absatz|Satz|Nummer)\s\d")
 
 
@@ -129,7 +134,13 @@ def _unlabelled(line: str) -> Designation | None:
         if not (prefixed and is_code_name(prefixed["label"])):
             return found
     match = _PREFIXED.fullmatch(line)
-    return _designation(match, match["number"]) if match and match["label"].lower() not in LEVELS else None
+    if not match or match["label"].lower() in LEVELS:
+        return None
+    # In "IC 31-15-2 Chapter 2. Actions" the citation only repeats the heading's number.
+    cited = _labelled(match["words"]) if is_code_name(match["label"]) else None
+    if cited and match["number"].endswith(f"-{cited.number}"):
+        return cited
+    return _designation(match, match["number"])
 
 
 def is_code_name(label: str) -> bool:
@@ -150,5 +161,5 @@ def _designation(match: re.Match[str], number: str) -> Designation | None:
     if not opens_well or _PINPOINT.match(words):
         return None
     label = match.groupdict().get("label", "")
-    number = re.sub(rf"(?<=\d) (?=(?:{'|'.join(LATIN)}|[a-z])$)|\.(?=\s)", "", number)
+    number = _SPACED_INSERTION.sub(lambda inserted: inserted[1].lower(), number.replace(". ", " "))
     return Designation(LEVELS.get(label.lower(), ""), label, number, _SECTIONS_HELD.sub("", words), has_stop)

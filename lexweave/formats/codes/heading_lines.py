@@ -3,13 +3,12 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import pairwise
 
 from lexweave.formats.codes import sifting
-from lexweave.formats.codes.candidates import MARKED, Candidate, candidates_in, measure, shape_of
+from lexweave.formats.codes.candidates import MARKED, Candidate, candidates_in, shape_of
 from lexweave.formats.codes.contents import contents_lines
-from lexweave.formats.codes.designations import CITATION
 from lexweave.formats.codes.documents import UNITS, Findings
+from lexweave.formats.codes.double_headings import join_double_headings
 from lexweave.formats.codes.headings import LONGEST_HEADING, Heading, is_note_label
 from lexweave.formats.codes.labels import PREAMBLES
 from lexweave.formats.codes.lines_above import captions_above, cross_headings
@@ -36,7 +35,7 @@ def find_headings(
         is_stated = stated and candidate.is_bare and candidate.designation.number == stated.number
         if is_stated or (candidate.index in marked and candidate.level not in UNITS):
             candidate.designation, candidate.weight = candidate.designation._replace(level="section"), MARKED
-    candidates = _without_citations([found for found in candidates if found.index not in barred], lines, findings)
+    candidates = [candidate for candidate in candidates if candidate.index not in barred]
     chosen = choose_headings(candidates, lines)
     chosen |= {candidate: candidate.level for candidate in candidates if candidate.index in marked}
     inside = inner_levels(chosen)
@@ -57,6 +56,8 @@ def find_headings(
 
 def _outside_contents(lines: list[Line], findings: Findings) -> list[Candidate]:
     candidates = candidates_in(lines)
+    if join_double_headings(candidates, lines, findings):
+        candidates = candidates_in(lines)
     if not (contents := contents_lines(candidates, lines)):
         return candidates
     for index in contents:
@@ -64,21 +65,6 @@ def _outside_contents(lines: list[Line], findings: Findings) -> list[Candidate]:
             findings.leave_out(CONTENTS, f"{lines[index].caption} {lines[index].text}")
             lines[index] = Line("")
     return candidates_in(lines)
-
-
-def _without_citations(candidates: list[Candidate], lines: list[Line], findings: Findings) -> list[Candidate]:
-    """Illinois prints "(35 ILCS 155/2)" and then "Sec. 2.", which are one heading."""
-    doubled = set()
-    for citation, section in pairwise(candidates):
-        if citation.designation.label == CITATION and citation.number == section.number and not citation.words:
-            # A remark such as "(Text of Section before amendment)" between them belongs to this section.
-            doubled.add(section if citation.below else citation)
-            if not citation.below:
-                findings.words.designate(citation.line.text)
-                lines[citation.index] = Line("")
-    kept = [candidate for candidate in candidates if candidate not in doubled]
-    measure(kept, lines)
-    return kept
 
 
 def _unnumbered_heading(line: Line) -> Heading | None:

@@ -23,7 +23,7 @@ _NOTE_LABEL = re.compile(
     r"(annotations|cross[- ]references?|official comments?"
     r"|(case|editor['’]s|publisher['’]s|revisor['’]s|compiler['’]s|revision|(\w\.)+) notes?|notes to decisions"
     r"|legal periodicals|law (journals and )?reviews|research references|attorney general opinions"
-    r"|subject index|sachregister|stichwortverzeichnis|index des matières|índice analítico)\W{0,3}",
+    r"|endnotes|subject index|sachregister|stichwortverzeichnis|index des matières|índice analítico)\W{0,3}",
     re.IGNORECASE,
 )
 # In a text these may as well head a part of the law.

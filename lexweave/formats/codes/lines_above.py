@@ -13,12 +13,19 @@ from lexweave.ml.text.tokens import is_chinese
 
 # In lines, with the empty ones.
 FURTHEST = 8
+# A file that has cross-headings has them often. A few such lines in plain type are the ends of forms and tables.
+SECTIONS_TO_A_CROSS_HEADING = 30
+# "II. Der Bund und die Länder" and "二、管辖"
+_OUTLINE_HEADING = re.compile(
+    r"[IVX]{1,5}[a-z]?\. [A-ZÄÖÜÉ].{2,100}[^.,;:]|[一二三四五六七八九十]{1,3}、[^，。；：]{2,30}"
+)
 
 
 def captions_above(headings: dict[int, Heading], lines: Sequence[Line]) -> dict[int, int]:
     """The line of each section's heading, in a file that prints most of them above the number."""
     above = _lines_above(headings, lines)
     sections = [index for index, heading in headings.items() if heading.level in HOLDS_TEXT and heading.number]
+    sections = [index for index in sections if headings[index].level != "条"]
     unheaded = {index for index in sections if _lacks_words(headings[index], lines, index)}
     if 2 * len(unheaded & above.keys()) <= len(sections):
         return {}
@@ -26,6 +33,8 @@ def captions_above(headings: dict[int, Heading], lines: Sequence[Line]) -> dict[
     have_stops = 2 * sum(lines[line].text.endswith(".") for line in above.values()) > len(above)
 
     def is_heading(line: Line) -> bool:
+        if _OUTLINE_HEADING.fullmatch(line.text):
+            return False
         return not line.text.endswith(".") or line.bold == line.text or (have_stops and not VERB.search(line.text))
 
     return {index: line for index, line in above.items() if not lines[index].caption and is_heading(lines[line])}
@@ -45,7 +54,9 @@ def cross_headings(headings: dict[int, Heading], lines: Sequence[Line]) -> dict[
         for line in stacked:
             found[line] = Heading(UNNAMED, "", lines[line].text, page=lines[line].page, is_cross_heading=True)
             found[line].inner_levels = frozenset([headings[index].level])
-    return found if len(found) > 1 else {}
+    set_apart = sum(bool(lines[line].bold or lines[line].is_centred or lines[line].style) for line in found)
+    is_habit = SECTIONS_TO_A_CROSS_HEADING * len(found) >= len(headings) or 2 * set_apart > len(found)
+    return found if len(found) > 1 and is_habit else {}
 
 
 def _filled_above(index: int, floor: int, lines: Sequence[Line]) -> list[int]:
@@ -59,7 +70,7 @@ def _follows_text(index: int, lines: Sequence[Line]) -> bool:
 def _lines_above(headings: dict[int, Heading], lines: Sequence[Line]) -> dict[int, int]:
     found = {}
     for start, index in pairwise([-1, *headings]):
-        if headings[index].level not in HOLDS_TEXT or headings[index].level == "条":
+        if headings[index].level not in HOLDS_TEXT:
             continue
         filled, earlier = _filled_above(index, start, lines), headings.get(start)
         if not filled:
@@ -76,7 +87,9 @@ def _stands_alone(filled: Sequence[int], start: int, earlier: Heading | None, li
     is_apart = not goes_on(lines[line - 1].text, lines[line].text)
     if len(filled) == 1:
         # Otherwise it is the law's title, or the name or the whole text of what is above it.
-        return earlier is not None and bool(earlier.words) and (is_apart or earlier.level not in HOLDS_TEXT)
+        if earlier is None:
+            return lines[line].text.endswith(".")
+        return bool(earlier.words) and (is_apart or earlier.level not in HOLDS_TEXT)
     before = lines[filled[1]].text
     if before.endswith((":", ";")):
         return "enact" in before.lower()
@@ -84,6 +97,8 @@ def _stands_alone(filled: Sequence[int], start: int, earlier: Heading | None, li
 
 
 def _could_head(text: str) -> bool:
+    if _OUTLINE_HEADING.fullmatch(text):
+        return True
     opens_well = text[0].isupper() or (text[0] in '“"' and not text.endswith("."))
     if len(text) > LONGEST_TITLE or not opens_well or MARKER.match(text) or is_note_label(text):
         return False
@@ -97,6 +112,8 @@ def _lacks_words(heading: Heading, lines: Sequence[Line], index: int) -> bool:
 
 
 def _is_cross_heading(line: Line) -> bool:
+    if _OUTLINE_HEADING.fullmatch(line.text):
+        return not VERB.search(line.text)
     is_set_apart = line.is_centred or line.bold == line.text or line.text.isupper()
     has_figures = re.search(r"[\d_$]", line.text)
     return is_caption(line.text) and not line.text.endswith(".") and (is_set_apart or not has_figures)

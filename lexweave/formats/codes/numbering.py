@@ -17,7 +17,7 @@ _OTHER_WORDS |= dict.fromkeys(["preliminar", "préliminaire", "liminaire", "prel
 _OTHER_WORDS |= dict.fromkeys(["único", "única", "unico", "unica", "unique", "sole", "einziger"], 1)
 _ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 _ROMAN = re.compile(r"((?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3}))[- ]?([A-Z]?|[a-z]+)")
-_RANGE = re.compile(r"—|\s(?:to|through|and|bis|und|à|et|a|y)\s|,")
+_RANGE = re.compile(r"—|\s(?:to|through|and|bis|und|à|et|a|y)\s|, ")
 
 
 class Number(NamedTuple):

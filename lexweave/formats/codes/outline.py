@@ -59,7 +59,7 @@ def _closes(heading: Heading, node: Node, earlier: Heading) -> bool:
         return True
     if level == earlier.level and (level != UNNAMED or (heading.number and earlier.number)):
         return True
-    if _is_its_equal(heading, node):
+    if _is_its_equal(heading, node) or (level == "amendment" and earlier.level in UNITS):
         return True
     if any(earlier.level in order[order.index(level) :] for order in ORDERS[::-1] if level in order and heading.number):
         return True

@@ -16,7 +16,7 @@ VERB = re.compile(
         shall|must|means|is|are|has|have|applies|may\ (?!marry)
       | est|sont|doit|doivent|peut|peuvent|ont
       | ist|sind|wird|werden|kann|können|muss|darf|hat|haben|gilt
-      | será|serán|podrá|podrán|puede|pueden|debe|deberá|tiene|tienen
+      | es|está|están|\w{2,}[aei]rán?|será|serán|podrá|podrán|tendrá|tendrán|puede|pueden|debe|deben|tiene|tienen
     )\b""",
     re.VERBOSE,
 )

@@ -50,7 +50,8 @@ def best_run(candidates: Sequence[Candidate]) -> list[Candidate]:
 def _cost(earlier: Candidate, later: Candidate) -> float:
     taken = step(earlier.number, later.number)
     if taken not in (Step.SAME, Step.BACK):
-        return _COSTS[taken]
+        # Codes leave room for new sections at the end of each chapter.
+        return _COSTS[Step.GAP if taken is Step.JUMP and later.may_restart else taken]
     if later.may_restart and later.number.is_first:
         return FRESH_START
     return BARE_RESTART if later.is_bare and later.form == "1" else _COSTS[taken]
