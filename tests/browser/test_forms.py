@@ -5,6 +5,7 @@ import re
 
 import httpx
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.conftest import press
@@ -95,6 +96,21 @@ def test_reset_happens_once_and_shows_no_password_that_was_replaced(team, site, 
         team.api.post(path)
         page.reload()
         expect(page.get_by_text("no longer shown")).to_be_visible()
+
+
+def test_a_correction_is_made_once_and_leads_to_the_new_preview(admin_page, team):
+    act = "§ 1. Fees\nA fee is due.\nBuy our edition.\n\n§ 3. Forms\nUse a form.\n"
+    sent = {"files": {"file": ("act.txt", act)}, "data": {"preview": True, "jurisdiction": "Mended (invented)"}}
+    reading = team.api.post("imports/codes/", **sent).json()
+    admin_page.goto(f"/jobs/{reading['pk']}/?open")
+    admin_page.get_by_role("link", name="Look at it").click()
+    admin_page.get_by_role("radio", name="Buy our edition.").check()
+    violations = Axe().run(admin_page).response["violations"]
+    assert [found["id"] for found in violations if found["impact"] in ("serious", "critical")] == []
+    admin_page.get_by_role("button", name="Leave the line out").dblclick()
+    expect(admin_page.locator("#corrections tr")).to_have_count(1)
+    expect(admin_page.locator("#shares")).to_contain_text("left out by an admin")
+    press(admin_page, "Discard")
 
 
 def test_import_this_starts_one_job_and_a_second_tab_is_led_to_it(admin_page, team):

@@ -1,6 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from lexweave.formats.codes.accounting import Ledger
 from lexweave.jobs import launching
 from lexweave.jobs.models import Job
 from lexweave.jobs.running import run_job
@@ -170,6 +171,32 @@ def test_a_marked_line_makes_all_like_it_headings_also_once_it_is_gone(admin):
     assert numbers() == ["A", "B", "C"]
     import_code([source("\n".join(["Dog Act\n", *texts[1:]]), "act.txt")], "north", replace=True)
     assert numbers() == ["B", "C"]
+
+
+def test_no_correction_leaves_a_word_unaccounted_for(admin):
+    previewed(admin)
+    corrected(admin, "2", action="split", words="3. No fee")
+    corrected(admin, "4", action="leave_out")
+    corrected(admin, "3", action="join")
+    corrected(admin, "1", action="level", level="Chapter")
+    found = Preview.objects.get().found
+    assert (len(found["corrections"]), found["words"]["unaccounted"], found["words"]["left_out"]) == (4, 0, 5)
+
+
+def test_a_direct_import_logs_its_shares_and_warnings(admin):
+    admin.api("post", "imports/codes/", {"file": SimpleUploadedFile("act.txt", ACT.encode()), "jurisdiction": "north"})
+    assert [line.text for line in Job.objects.get().log.all()] == [
+        "Of the files' 36 words, 100.0% are law, 0.0% are kept notes and 0.0% are left out.",
+        "Warning: The numbering jumps from § 2 to § 4.",
+    ]
+
+
+def test_words_that_a_reader_loses_are_named(admin, monkeypatch):
+    enter = Ledger.enter
+    monkeypatch.setattr(Ledger, "enter", lambda ledger, text: enter(ledger, f"{text} ferrets"))
+    page = admin.get(previewed(admin).get_absolute_url()).text
+    assert "Words that are not accounted for" in page
+    assert "The commonest are: ferrets." in page
 
 
 def test_rows_are_not_corrected(admin):

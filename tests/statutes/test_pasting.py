@@ -74,6 +74,20 @@ def test_it_stays_one_provision_when_its_date_is_corrected(admin):
     assert list(Provision.objects.filter(number="1983").values_list("key", "text")) == [("t42/s1983", PASTED)]
 
 
+@pytest.mark.parametrize(
+    ("citation", "code", "number", "provisions"),
+    [
+        ("Utah Code § 30-3-5", "", "30-3-5", 1),
+        ("Utah Code § 30-3-5", "Utah Code Annotated", "30-3-5", 1),
+        ("section 5 of the Dog Act", "Cat Act", "5", 2),
+    ],
+)
+def test_an_amended_text_is_recognised_only_in_its_own_law(admin, citation, code, number, provisions):
+    paste(admin, jurisdiction="us-ut", citation=citation)
+    import_code([source([node("s", None, "Quite other words.", "us-ut", number=number, code=code)])])
+    assert Provision.objects.count() == provisions
+
+
 def test_another_title_with_its_number_leaves_it_alone(admin):
     paste(admin)
     import_code([title("18")])

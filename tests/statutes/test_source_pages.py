@@ -27,7 +27,9 @@ def stored(settings):
 
 
 def page_of(person, number, **parameters):
-    found = person.api("get", f"provisions/{Provision.objects.get(number=number).pk}/", parameters).json()["source_page"]
+    found = person.api("get", f"provisions/{Provision.objects.get(number=number).pk}/", parameters).json()[
+        "source_page"
+    ]
     return found and (found["name"], found["page"])
 
 
@@ -56,7 +58,9 @@ def test_each_day_has_the_page_of_its_edition(annotator, years):
         import_code([source(editions[year], f"{year}.pdf")], "north", "Code", str(year))
     assert page_of(annotator, "4-2") == ("2024.pdf", 2)
     assert page_of(annotator, "4-2", as_of="2021-05-05") == ("2020.pdf", 2)
-    assert "2020.pdf)" in annotator.get(Provision.objects.get(number="4-1").get_absolute_url() + "?as_of=2021-05-05").text
+    assert (
+        "2020.pdf)" in annotator.get(Provision.objects.get(number="4-1").get_absolute_url() + "?as_of=2021-05-05").text
+    )
 
 
 def test_a_page_is_not_the_source_of_later_words(annotator):
@@ -81,10 +85,10 @@ def test_the_second_half_of_a_split_has_its_own_page(admin, worker):
     sheets.line(bold("§ 4-1. Dogs."), leading=21)
     sheets.paragraph("The keeper shall see to dogs.")
     sheets.turn()
-    sheets.paragraph("Goats are kept apart from them.")
+    sheets.paragraph("(b) Goats are kept apart from them.")
     admin.post("/codes/import/", {"file": SimpleUploadedFile("act.pdf", sheets.content()), "jurisdiction": "north"})
     preview = Preview.objects.get()
-    split = {"action": "split", "words": "Goats are", "number": "4-2"}
+    split = {"action": "split", "words": "(b) Goats are", "number": "4-2"}
     admin.post(f"{preview.get_absolute_url()}tree/?node={PreviewTree(preview).nodes[-1].node}", split)
     admin.post(Preview.objects.get().get_absolute_url())
     assert page_of(admin, "4-2") == ("act.pdf", 2)

@@ -106,14 +106,12 @@ def _join(tree: Nesting, node: Node) -> bool:
 
 def _leave_out(correction: Correction, tree: Nesting, node: Node, findings: Findings) -> bool:
     if not correction.line:
-        gone = tree.remove(node)
-        findings.leave_out(
-            LEFT_OUT, " ".join(text for part in gone for text in (part.heading, *part.lines, *part.history))
-        )
+        for part in tree.remove(node):
+            findings.words.leave_out(LEFT_OUT, " ".join([part.heading, *part.lines, *part.history]))
         return True
     lines, unwanted = "\n".join(node.lines).split("\n"), correction.line.split()
     gone_lines = [line for line in lines if line.split() == unwanted]
     node.lines = [line for line in lines if line.split() != unwanted]
     for line in gone_lines:
-        findings.leave_out(LEFT_OUT, line)
+        findings.words.leave_out(LEFT_OUT, line)
     return bool(gone_lines)

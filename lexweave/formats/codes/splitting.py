@@ -7,6 +7,7 @@ from lexweave.formats.codes.corrections import Correction
 from lexweave.formats.codes.designations import designation_of
 from lexweave.formats.codes.documents import Findings, Node
 from lexweave.formats.codes.markdown import Line
+from lexweave.formats.codes.paragraphs import MARKER, VERB
 
 LONGEST_HEADING = 150
 # Few enough characters to lie in one line of a page.
@@ -34,13 +35,18 @@ def split_off(node: Node, correction: Correction, findings: Findings) -> Node | 
     heading = correction.heading
     if heading:
         rest = rest.removeprefix(heading).lstrip(" .:—–") if rest.startswith(heading) else rest
-    elif lines and len(rest) <= LONGEST_HEADING and not rest.endswith((":", "：", "。", ";", ",")):
+    elif lines and _could_head(rest):
         heading, rest = rest, ""
     node.lines = text[: starts[0]].rstrip().split("\n")
     # Source credits close a section, so those that were found belong to the second half.
     second = Node("", number, heading, [rest, *lines], history=node.history)
     node.history = []
     return second
+
+
+def _could_head(words: str) -> bool:
+    is_text = VERB.search(words) or MARKER.match(words) or words.endswith((":", "：", "。", ";", ",", "—"))
+    return len(words) <= LONGEST_HEADING and not is_text
 
 
 def page_of(words: str, lines: Sequence[Line], first_page: int) -> int:

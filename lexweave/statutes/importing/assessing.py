@@ -11,10 +11,10 @@ MOST_OF_A_KIND, MOST_FROM_READERS, LOST_WORDS_NAMED = 20, 100, 30
 
 
 def shares_of(reading: Reading) -> dict[str, Any] | None:
-    """Numbers of words. None if the reader counted none, as that of rows does not."""
-    if not reading.findings.words.shares([]).total:
-        return None
+    """Numbers of words. None if the files have none."""
     shares = reading.findings.words.shares(reading.rows)
+    if not shares.total:
+        return None
     return {
         "total": shares.total,
         "law": shares.law,
@@ -47,9 +47,11 @@ def _most(kind: str) -> int:
 
 
 def log_lines(reading: Reading) -> Iterator[str]:
-    shares = shares_of(reading)
-    # Rows are taken as they come, so it is no news if all their words are law.
-    if shares and (shares["law"] < shares["total"] or reading.rows[reading.ready_made :]):
+    # Rows that are taken whole are all law, and counting a large code's words takes seconds.
+    is_taken_whole = reading.ready_made == len(reading.rows) and not (
+        reading.findings.left_out or reading.findings.history_notes
+    )
+    if not is_taken_whole and (shares := shares_of(reading)):
         law, notes, left_out = (f"{shares[name] / shares['total']:.1%}" for name in ("law", "notes", "left_out"))
         reasons = ", ".join(f"{reason}: {count:,}" for reason, count in shares["left_out_by_reason"].items())
         yield (

@@ -1,5 +1,7 @@
 """Correcting a preview. Its files are read again, and the new preview takes its place once that has succeeded."""
 
+import textwrap
+
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
@@ -105,7 +107,7 @@ def _within(tree: PreviewTree, node: FoundNode) -> tuple[str, ...]:
 
 
 def _distinctive(words: str, node: FoundNode) -> str:
-    for opening in (words[:LINE_OPENING].strip(), words):
+    for opening in (textwrap.wrap(words, LINE_OPENING, break_on_hyphens=False)[0], words):
         if len(starts_of(opening, node.text)) == 1:
             return opening
     raise InvalidInput(gettext("These words must stand in the provision's text exactly once."))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lexweave.formats.codes.accounting import words_in
 from lexweave.formats.codes.documents import UNITS
+from lexweave.formats.law_names import codes_named
 from lexweave.formats.provisions import MAX_DEPTH, ProvisionRow
 from lexweave.statutes.importing.state import Planned
 
@@ -94,7 +95,15 @@ def _is_same_section(pasted: Candidate, other: Candidate) -> bool:
         return False
     # Each title may have a section 5.
     is_title_open = pasted.number.isalnum() and not pasted.within and any(level == "title" for level, _ in other.within)
-    return (pasted.code == other.code and not is_title_open) or _reads_alike(pasted, other)
+    return (_is_same_law(pasted, other) and not is_title_open) or _reads_alike(pasted, other)
+
+
+def _is_same_law(pasted: Candidate, other: Candidate) -> bool:
+    """A citation names a law as lawyers do, and a publisher's files in their own way or not at all."""
+    if pasted.code.casefold() == other.code.casefold() or {*codes_named(pasted.code)} & {*codes_named(other.code)}:
+        return True
+    # Any act has a section 5, but hardly two laws of one jurisdiction have a 30-3-5.
+    return not pasted.number.isalnum() and pasted.level == "section" and not (pasted.code and other.code)
 
 
 def _reads_alike(one: Candidate, other: Candidate) -> bool:

@@ -4,6 +4,7 @@ import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User, name_key
@@ -24,7 +25,7 @@ from lexweave.statutes.importing.running import store
 from lexweave.statutes.indexing import index_pending
 from lexweave.statutes.laws import Laws, citation_of
 from lexweave.statutes.lookup import jurisdictions_by_name
-from lexweave.statutes.models import Jurisdiction, Provision, Replacing
+from lexweave.statutes.models import Code, Jurisdiction, Provision, Replacing
 from lexweave.statutes.numbered import spellings
 from lexweave.statutes.referring import is_citable
 
@@ -135,14 +136,16 @@ def _read_citation(citation: str, jurisdiction: Jurisdiction | None) -> tuple[st
 def _code_meant(given: str, cited: str, jurisdiction: Jurisdiction | None) -> str:
     """The loaded code that goes by that name, if there is one."""
     name = " ".join(given.split()) or cited
-    loaded = list(jurisdiction.codes.values_list("name", flat=True)) if jurisdiction else []
+    # A code is left empty when its one pasted provision has gone over to the publisher's.
+    codes = Code.objects.filter(Exists(Provision.objects.filter(code=OuterRef("pk"))), jurisdiction=jurisdiction)
+    loaded = list(codes.values_list("name", flat=True))
     if not name:
         if len(loaded) > 1:
             raise InvalidInput(gettext("This jurisdiction has several codes. Name the one that is meant."))
         return loaded[0] if loaded else ""
     if name in loaded:
         return name
-    named = {law.code.name for law in Laws([jurisdiction]).named(name)} if jurisdiction else set()
+    named = {law.code.name for law in Laws([jurisdiction]).named(name)}.intersection(loaded) if jurisdiction else set()
     if len(named) == 1:
         return named.pop()
     known = [] if given else codes_named(name)

@@ -141,6 +141,10 @@ def _notes_on(plan: Plan) -> Iterator[str]:
     former_keys = [amendment.former_key for amendment in plan.amendments if amendment.former_key]
     if pasted := sum(map(is_pasted, former_keys)):
         yield f"{pasted:,} pasted provisions are in these files. They take the files' ids, and keep their tags."
+    arrived = {provision.words.number for provision in plan.touched if not (provision.pk or is_pasted(provision.key))}
+    for key, provision in plan.provisions.items():
+        if is_pasted(key) and provision.words.text and provision.words.number in arrived and not provision.repealed:
+            yield f"Warning: these files have the number of the pasted {key}, but in another code or title. Both stay."
     if moved := len(former_keys) - pasted:
         yield f"{moved:,} provisions were recognised by their text under another id, and keep their tags."
     if left := sum(not provision.repealed for provision in plan.displaced):
