@@ -87,4 +87,5 @@ class Correction:
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
         target = Target(**values["target"] | {"within": tuple(values["target"]["within"])})
-        return cls(**values | {"action": Action(values["action"]), "target": target})
+        texts = {name: values[name] for name in ("line", "level", "number", "heading", "shape")}
+        return cls(Action(values["action"]), target, **texts)

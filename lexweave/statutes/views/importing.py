@@ -49,7 +49,11 @@ def preview_detail(request: HttpRequest, preview_pk: int) -> HttpResponse:
 
 def _shares(words: dict[str, Any]) -> Iterator[tuple[str, int, float, bool]]:
     """The rows of their table: a label, a count, a share, and whether it is one reason for leaving words out."""
-    for name, label in [("law", gettext("Law")), ("notes", gettext("Kept notes")), ("left_out", gettext("Left out"))]:
+    for name, label in [
+        ("law", gettext("Law")),
+        ("notes", gettext("Kept notes")),
+        ("left_out", gettext("Words left out")),
+    ]:
         yield label, words[name], words[name] / words["total"], False
     # PostgreSQL does not keep the order of keys.
     for reason, count in Counter(words["left_out_by_reason"]).most_common():
