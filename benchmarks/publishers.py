@@ -11,6 +11,7 @@ not looked at, beyond those numbers, until the rules for PDF pages were set.
 
 import argparse
 import csv
+import os
 import re
 import resource
 import subprocess
@@ -28,8 +29,8 @@ import pypdfium2
 from benchmarks.common import DATA, report
 from lexweave.errors import InvalidInput
 from lexweave.formats.codes.accounting import Shares
-from lexweave.formats.codes.documents import UNITS
-from lexweave.formats.codes.reading import read_code
+from lexweave.formats.codes.documents import UNITS, Findings
+from lexweave.formats.codes.reading import Reading, read_code
 from lexweave.formats.provisions import ProvisionRow
 from lexweave.formats.sources import Source
 from tests.samples import read_jsonl
@@ -47,6 +48,8 @@ class Result(NamedTuple):
     # The refusal, if there was one.
     warnings: list[str]
     seconds: float
+    # With those of the processes that it started. Other work on the machine changes these less.
+    cpu_seconds: float
     # What reading added to the peak of this process, and the peak of the largest process that it started.
     added_mb: int
     subprocess_mb: int
@@ -64,18 +67,24 @@ def peak_mb(who: int) -> int:
     return resource.getrusage(who).ru_maxrss // 1024
 
 
+def cpu_time() -> float:
+    return sum(os.times()[:4])
+
+
 def read(path: Path, converter: str) -> Result:
     before, started = peak_mb(resource.RUSAGE_SELF), time.perf_counter()
+    cpu_before = cpu_time()
     with tempfile.NamedTemporaryFile(suffix=".txt") as converted:
         if converter:
             subprocess.run([converter, path], stdout=converted, stderr=subprocess.DEVNULL, check=True)
         try:
             reading = read_code([Source.at(Path(converted.name) if converter else path)], "xx", "code", "2025")
         except InvalidInput as error:
-            return Result([], Shares(0, 0, {}, Counter()), [str(error)], time.perf_counter() - started, 0, 0)
-    seconds, added = time.perf_counter() - started, peak_mb(resource.RUSAGE_SELF) - before
+            reading = Reading(findings=Findings(warnings=[str(error)]))
+    seconds, cpu_seconds = time.perf_counter() - started, cpu_time() - cpu_before
+    memory = peak_mb(resource.RUSAGE_SELF) - before, peak_mb(resource.RUSAGE_CHILDREN)
     shares = reading.findings.words.shares(reading.rows)
-    return Result(reading.rows, shares, reading.findings.warnings, seconds, added, peak_mb(resource.RUSAGE_CHILDREN))
+    return Result(reading.rows, shares, reading.findings.warnings, seconds, cpu_seconds, *memory)
 
 
 def read_apart(path: Path, converter: str = "") -> Result:
@@ -128,6 +137,7 @@ def measure(label: dict[str, str], result: Result) -> dict:
         "warnings": len(result.warnings),
         "pages": len(pypdfium2.PdfDocument(path)) if path.suffix == ".pdf" else 0,
         "seconds": round(result.seconds, 2),
+        "cpu_seconds": round(result.cpu_seconds, 2),
         "file_kb": path.stat().st_size // 1024,
         "added_mb": result.added_mb,
         "first_missing": list(expected - found)[:5],
@@ -163,8 +173,9 @@ def report_totals(files: Sequence[dict], results: dict[str, Result]) -> bool:
             idaho_right=sum(idaho) / len(idaho) if idaho else None,
         )
     wrong = {number: round(score, 2) for (_, number), score in scores.items() if score < PAIRS_F1}
-    speed = sum(file["pages"] for file in pdfs) / max(1e-9, sum(file["seconds"] for file in pdfs))
-    report(pages=sum(file["pages"] for file in pdfs), pages_a_second=speed, idaho_wrong=dict(list(wrong.items())[:12]))
+    pages = sum(file["pages"] for file in pdfs)
+    speed, cpu_speed = (pages / max(1e-9, sum(file[clock] for file in pdfs)) for clock in ("seconds", "cpu_seconds"))
+    report(pages=pages, pages_a_second=speed, pages_a_cpu_second=cpu_speed, idaho_wrong=dict(list(wrong.items())[:12]))
     return (
         sum(file["found"] < SECTIONS_FLOOR for file in files) <= FILES_ALLOWED_BELOW
         and len(wrong) <= (1 - IDAHO_FLOOR) * len(scores)
@@ -185,6 +196,7 @@ def report_scale() -> None:
                 pages=len(repeated),
                 file_kb=path.stat().st_size // 1024,
                 seconds=result.seconds,
+                cpu_seconds=result.cpu_seconds,
                 added_mb=result.added_mb,
                 subprocess_mb=result.subprocess_mb,
             )

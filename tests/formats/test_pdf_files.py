@@ -1,9 +1,11 @@
 import random
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from reportlab.lib.pdfencrypt import StandardEncryption
 
 from lexweave.errors import InvalidInput
 from lexweave.formats.codes.documents import Findings
@@ -195,3 +197,29 @@ def test_the_law_is_named_by_the_largest_type_on_its_first_page(tmp_path):
     sheets.paragraph(f"Section 1. {DUTY}")
     (tmp_path / "act.pdf").write_bytes(sheets.content())
     assert {row.code for row in read_code([Source.at(tmp_path / "act.pdf")], "xx").rows} == {"THE ANIMALS ACT"}
+
+
+def test_a_blank_page_among_the_law_is_named():
+    sheets = act()
+    for text in (DUTY, "", DUTY.upper(), ""):
+        sheets.paragraph(text)
+        sheets.turn()
+    assert read(sheets)[1].warnings == ["act.pdf: blank, or too damaged to read: page 5."]
+
+
+def test_a_file_that_only_forbids_changes_is_read():
+    lines, _ = read(act(encrypt=StandardEncryption("", "secret", canModify=0)))
+    assert DUTY in [line.text for line in lines]
+
+
+def test_a_small_file_that_unpacks_past_the_memory_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(extraction, "MAX_MEMORY", 64 * 2**20)
+    stream = zlib.compress(b"BT /F 9 Tf (a) Tj ET " * 1_000_000, 1)
+    content = (
+        b"%%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n"
+        b"2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj\n"
+        b"3 0 obj <</Type/Page/Parent 2 0 R/Contents 4 0 R>> endobj\n"
+        b"4 0 obj <</Filter/FlateDecode/Length %d>> stream\n%b\nendstream endobj\ntrailer <</Root 1 0 R>>"
+    ) % (len(stream), stream)
+    with pytest.raises(InvalidInput, match="needs more than 64 MB"):
+        code_of(tmp_path, content)

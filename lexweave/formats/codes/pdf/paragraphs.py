@@ -54,6 +54,8 @@ def has_paragraph_number(row: Row) -> bool:
 
 def _begins_paragraph(row: Row, paragraph: Sequence[Row], leading: float, body: Font) -> bool:
     above = paragraph[-1]
+    if row.page > above.page + 1:
+        return True
     has_ended = bool(_ENDED.search(above.text[-12:]))
     is_item = bool(_LIST_MARKER.match(row.text))
     is_designated = bool(_DESIGNATION.match(row.text))

@@ -10,6 +10,7 @@ from lexweave.formats.codes.reader import NotLaw
 
 # A scan may be stamped with a page number, or with the name of the library that made it.
 MOST_WORDS_OF_A_STAMP = 25
+FRONT_PAGES = 4
 _ADVICE = "Run it through an OCR program, such as OCRmyPDF, and import the result"
 _UNMAPPED = re.compile(r"[\ufffd\ue000-\uf8ff]")
 _SYMBOL = re.compile(r"[!#%&+<=>@\\^`{|}~¡-¦¨-ª¬¯±´¸¼-¾]")
@@ -28,6 +29,10 @@ def readable_pages(name: str, pages: Sequence[Page], findings: Findings) -> list
     for numbers, fault in ((scanned, "a scan or a picture without text"), (garbled, "a text layer of garbage")):
         if numbers:
             findings.warnings.append(f"{name}: not read, being {fault}: {page_ranges(numbers)}. {_ADVICE}.")
+    # PDFium shows a page that it cannot unpack as a blank one. The backs of a cover and of the contents are blank too.
+    inner = pages[FRONT_PAGES : readable[-1].number]
+    if blank := {page.number for page in inner if not page.words} - scanned:
+        findings.warnings.append(f"{name}: blank, or too damaged to read: {page_ranges(blank)}.")
     for page in pages:
         if page.words and page.number in scanned | garbled:
             findings.words.enter(spaced(page.words))

@@ -184,7 +184,9 @@ def _page(page: pypdfium2.PdfPage) -> dict[str, Any]:
 
 
 def main(max_pages: int, max_memory: int, max_words: int) -> None:
-    resource.setrlimit(resource.RLIMIT_DATA, (max_memory, max_memory))
+    _, allowed = resource.getrlimit(resource.RLIMIT_DATA)
+    limit = max_memory if allowed == resource.RLIM_INFINITY else min(max_memory, allowed)
+    resource.setrlimit(resource.RLIMIT_DATA, (limit, allowed))
     try:
         document = pypdfium2.PdfDocument(sys.stdin.buffer.read())
     except pypdfium2.PdfiumError as error:
