@@ -1,6 +1,7 @@
 """Codes whose sections are known, printed as plain text in several publishers' manners and read back.
 
-The rules for headings were set on the `development` codes. The `held-out` ones were only measured.
+The rules for headings were set on the `development` codes, which are family codes and constitutions. The `held-out`
+ones are other titles of four of those jurisdictions, and were only measured.
 
     python -m benchmarks.schemes [development|held-out] [--show]
     python -m benchmarks.schemes scale
@@ -25,7 +26,6 @@ from lexweave.formats.sources import Source
 from tests.samples import read_jsonl
 
 Row = dict[str, Any]
-DEVELOPMENT_STATES = ("us-ak", "us-ca", "us-co", "us-hi", "us-vt")
 SECTIONS_OF_A_CODE = 400
 FLOOR = 0.97
 
@@ -59,18 +59,37 @@ MANNERS = {
 
 
 def codes(split: str) -> Iterator[tuple[str, list[Row]]]:
+    if split == "held-out":
+        yield from other_titles()
+        return
     for path in code_files("family"):
-        name = path.name.split(".")[0]
-        if (name in DEVELOPMENT_STATES) == (split == "development"):
-            rows = read_jsonl(gzip.decompress(path.read_bytes()))
-            # Hawaii's rows write 571-8.5 as 571-8_5.
-            yield name, opening([row | {"number": row["number"].replace("_", ".")} for row in rows])
+        yield path.name.split(".")[0], opening(rows_in(path))
     constitutions = defaultdict(list)
-    for row in read_jsonl(gzip.decompress((DATA / "codes" / "constitutions.jsonl.gz").read_bytes())):
+    for row in rows_in(DATA / "codes" / "constitutions.jsonl.gz"):
         constitutions[row["jurisdiction"]].append(row)
-    for index, (name, rows) in enumerate(sorted(constitutions.items())):
-        if (index % 3 == 0) == (split == "development"):
-            yield name, opening([relabelled(row) for row in rows])
+    for name, rows in sorted(constitutions.items()):
+        yield name, opening([relabelled(row) for row in rows])
+
+
+def other_titles() -> Iterator[tuple[str, list[Row]]]:
+    """Of each whole code, five that are evenly spaced among its large titles, other than its family law."""
+    for path in code_files("whole"):
+        family = {row["id"] for row in rows_in(DATA / "codes" / "family" / path.name) if is_section(row)}
+        titles: list[list[Row]] = [[]]
+        for row in rows_in(path):
+            if row["level"] == "title":
+                titles.append([])
+            if row["id"] not in family:
+                titles[-1].append(row)
+        large = [rows for rows in titles if sum(map(is_section, rows)) >= 100]
+        for rows in large[:: len(large) // 5][:5]:
+            yield f"{path.name.split('.')[0]} {rows[0]['number']}", opening(rows)
+
+
+def rows_in(path: Path) -> list[Row]:
+    # Hawaii's rows write 571-8.5 as 571-8_5.
+    rows = read_jsonl(gzip.decompress(path.read_bytes()))
+    return [row | {"number": row["number"].replace("_", ".")} for row in rows]
 
 
 def relabelled(row: Row) -> Row:

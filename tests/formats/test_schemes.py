@@ -189,7 +189,8 @@ LAWS = {
         General
         3 Short title
         This is the Bees Act.
-        SCHEDULE
+        SCHEDULES
+        SCHEDULE 1 Section 2
         Forms
         1 A keeper who applies for a mark must use the form that the registrar has published for the year in which
         the hive is first set up.
@@ -201,7 +202,7 @@ LAWS = {
           section 2|Marks|A hive must bear a mark.
          division |General|
           section 3|Short title|This is the Bees Act.
-         schedule |Forms|
+         schedule 1|Forms|Section 2
           paragraph 1||A keeper who applies for a mark must use the form that the registrar has published for the year
           + in which the hive is first set up.
           paragraph 2||A keeper who gives up a mark must return it to the registrar within thirty days after the hive
@@ -441,6 +442,11 @@ def test_the_whole_file_decides_what_is_a_heading(name):
     assert [row.replace("\n", " / ") for row in outline(law)] == rows
     reading = read_code([law], "north")
     assert not reading.findings.words.shares(reading.rows).lost
+
+
+def test_headings_that_are_read_as_a_quotation_are_warned_of():
+    reading = read_code([source(LAWS["a session law"].split("=>")[0], "law.txt")], "north")
+    assert any("(2 in all)" in warning and "Sec. 5-1." in warning for warning in reading.findings.warnings)
 
 
 def sections(lines, **options):

@@ -5,12 +5,16 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from lexweave.formats.codes.candidates import PLAIN, UNLIKELY, Candidate
+from lexweave.formats.codes.captions import opens_text
 from lexweave.formats.codes.numbering import Step, rises, step
-from lexweave.formats.codes.paragraphs import ENDED, VERB
+from lexweave.formats.codes.paragraphs import is_caption
 from lexweave.formats.codes.runs import best_run
 
 # The share of sections that makes something the habit of a file.
 USUAL = 0.7
+# A run this long is not pieced together from the paragraphs of several articles.
+LONG_RUN = 30
+_FIRST_ITEM_IN_LINE = re.compile(r"(?:^|\.[ —])1\. \S")
 _LIST_ITEM_END = (";", ",", " or", " and")
 
 
@@ -46,8 +50,10 @@ def numbers_sections(run: Sequence[Candidate], bare: Sequence[Candidate], labell
             return not first.words or first.is_marked or (first.number.is_first and bool(first.below) and likely == 1)
         return len(run) > 2 or first.number.values < (4,) or not first.words or first.is_marked
     # Paragraphs start again in each article, and recitals end before the first. Sections run on through them.
-    runs_through = any(run[0].index < candidate.index < run[-1].index for candidate in labelled)
-    return runs_through and len(run) > 2 * len(labelled) and len(run) > 0.8 * likely
+    passes_units = any(run[0].index < candidate.index < run[-1].index for candidate in labelled)
+    passes_chapters = sum(candidate.may_restart for candidate in run[1:]) > 1
+    is_no_list = len(run) > 0.8 * likely or len(run) > LONG_RUN
+    return (passes_units or passes_chapters) and len(run) > 2 * len(labelled) and is_no_list
 
 
 def _could_join_compounds(candidate: Candidate) -> bool:
@@ -72,14 +78,18 @@ def _list_items(bare: Sequence[Candidate]) -> Iterator[Candidate]:
 
 
 def _opens_list(candidate: Candidate, section: Candidate) -> bool:
-    if candidate.number.values != (1,) or candidate.may_restart or (candidate.is_marked and not section.is_marked):
+    if candidate.may_restart or (candidate.is_marked and not section.is_marked):
         return False
+    if candidate.number.values != (1,):
+        opening = " ".join([section.words, *section.below[:2]])
+        is_second = candidate.number.values == (2,) and not _FIRST_ITEM_IN_LINE.search(candidate.words[:200])
+        return is_second and bool(_FIRST_ITEM_IN_LINE.search(opening[:400]))
     is_introduced = candidate.above.endswith((":", "—", "-")) and not re.search("(?i)enact|follows", candidate.above)
     return is_introduced or (section.weight >= PLAIN and (section.form == "1-1" or not section.below))
 
 
 def _is_next_item(earlier: Candidate, later: Candidate, previous: dict[Candidate, Candidate]) -> bool:
-    is_adjacent = previous[later] is earlier and not later.may_restart
+    is_adjacent = previous[later] is earlier and not later.may_restart and not later.words.startswith("1. ")
     return is_adjacent and step(earlier.number, later.number) is Step.NEXT and later.is_marked == earlier.is_marked
 
 
@@ -88,14 +98,16 @@ def _items_before_next_section(section: Candidate, chain: Sequence[Candidate], a
     if section.form != "1" or (after and step(section.number, after[0].number) is Step.NEXT):
         return len(chain)
     for position, candidate in enumerate(chain):
-        if position and step(section.number, candidate.number) is Step.NEXT and _look(candidate) == _look(section):
+        if not position or step(section.number, candidate.number) is not Step.NEXT:
+            continue
+        if _look(candidate) == _look(section) or _look(candidate) != _look(chain[position - 1]):
             return len(chain) if candidate.above.endswith(_LIST_ITEM_END) else position
     return len(chain)
 
 
-def _look(candidate: Candidate) -> tuple[bool, bool]:
-    is_sentence = bool(VERB.search(candidate.words[:60]) and ENDED.search(candidate.words[-8:]))
-    return candidate.is_marked, is_sentence or not candidate.below
+def _look(candidate: Candidate) -> tuple[bool, bool, bool]:
+    is_headed = not opens_text(candidate.words) and bool(candidate.below or _FIRST_ITEM_IN_LINE.search(candidate.words))
+    return candidate.is_marked, is_headed, is_caption(candidate.above)
 
 
 def _with_strays(run: list[Candidate], bare: Sequence[Candidate]) -> list[Candidate]:

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from lexweave.formats.codes.documents import UNITS
 from lexweave.formats.codes.headings import LONGEST_HEADING, Heading, is_note_label
+from lexweave.formats.codes.labels import ATTACHMENTS
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.paragraphs import ENDED, MARKER, VERB, WRAPPED, goes_on, is_caption
 
@@ -20,6 +21,8 @@ _BEFORE_DASH = re.compile(r"((?!\(\w{1,3}\)).{3,300}?\.[”\]]?)\s?(?:[—–―
 _IN_CAPITALS = re.compile(
     r"((?!\(\w{1,3}\))[^a-z]{3,400}?[^a-z.]{2}\.[”\"]?)\s+(?=\(\w{1,3}\)|\S{0,2} ?\S*[a-z]|\d\. )(.+)"
 )
+# The section that a schedule belongs to.
+_ENABLING_SECTION = re.compile(r"[(\[]?(?i:(?:see |zu )?(?:sections?|articles?|ss?\.|§§?)) ?\d.{0,60}")
 # It opens as a sentence does.
 _STATES = re.compile(
     r"(?:Th[eio]|A[n ]|All|Every|Each|No |I[fnt] |Where|Whoever|Subject|Except|L[aeo’']|D[iea]|E[ln] |Se |Tou?[dt])"
@@ -67,6 +70,9 @@ def part(heading: Heading, line: Line, below: list[str], habit: Habit = Habit.MI
         caption = re.fullmatch(r"【(.{1,80}?)】\s*(.*)", words)
         heading.words, rest = caption.groups() if caption else (line.caption, words)
         return [rest, "", *below]
+    if heading.level in ATTACHMENTS and _ENABLING_SECTION.fullmatch(words):
+        heading.words = ""
+        return [words, "", *part(heading, replace(line, caption=""), below, habit)]
     if line.caption:
         heading.words = line.caption
         return [words, *below]
@@ -155,11 +161,16 @@ def _after_plain_heading(heading: Heading, below: list[str], first: int | None) 
         return [parts[2], *below]
     if is_wrapped and not is_sentence and _ends_heading(words, below):
         return _with_wrapped_words(heading, below)
-    is_text = is_sentence or is_wrapped or len(words) > LONGEST_HEADING or MARKER.match(words)
+    is_text = is_sentence or is_wrapped or _introduces(words) or len(words) > LONGEST_HEADING or MARKER.match(words)
     if is_text or (first is None and words.endswith(".")):
         heading.words = ""
         return [words, *below]
     return below
+
+
+def _introduces(words: str) -> bool:
+    """As "After regulation 27 insert—" does, although it has none of the usual verbs."""
+    return words.endswith((":", "—")) and not words.endswith(".—") and words.count(" ") > 2
 
 
 def _is_text(words: str) -> bool:

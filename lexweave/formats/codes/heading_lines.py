@@ -1,16 +1,16 @@
 """The steps from a file's lines to its headings: candidates, contents, runs of numbers, and the lines above them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from lexweave.formats.codes import sifting
-from lexweave.formats.codes.candidates import MARKED, Candidate, candidates_in, shape_of
+from lexweave.formats.codes.candidates import MARKED, PLAIN, Candidate, candidates_in, shape_of
 from lexweave.formats.codes.contents import contents_lines
 from lexweave.formats.codes.documents import UNITS, Findings
 from lexweave.formats.codes.double_headings import join_double_headings
 from lexweave.formats.codes.headings import LONGEST_HEADING, Heading, is_note_label
-from lexweave.formats.codes.labels import PREAMBLES
+from lexweave.formats.codes.labels import ATTACHMENTS, PREAMBLES
 from lexweave.formats.codes.lines_above import captions_above, cross_headings
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.outline import UNNAMED
@@ -20,6 +20,7 @@ CONTENTS = "lines of tables of contents"
 
 
 def find_headings(
+    source: str,
     lines: list[Line],
     findings: Findings,
     stated: Heading | None,
@@ -51,7 +52,27 @@ def find_headings(
             found[index] = unnumbered
     for index, heading in found.items():
         heading.rank, heading.page = lines[index].rank, lines[index].page
-    return _sifted(dict(sorted(found.items())), lines, findings, marked)
+    found = _sifted(dict(sorted(found.items())), lines, findings, marked)
+    _warn_of_passed_over(source, candidates, found, lines, findings)
+    return found
+
+
+def _warn_of_passed_over(
+    source: str, candidates: Sequence[Candidate], found: dict[int, Heading], lines: Sequence[Line], findings: Findings
+) -> None:
+    """Lists are numbered everywhere, so plain numbers do not count."""
+    patterns = {candidate.pattern for candidate in candidates if candidate.index in found and candidate.form == "1-1"}
+    passed = [
+        candidate.line.text
+        for candidate in candidates
+        if candidate.index not in found and lines[candidate.index].text and candidate.weight >= PLAIN
+        if candidate.level in UNITS or candidate.pattern in patterns
+    ]
+    if passed:
+        findings.warnings.append(
+            f"{source}: lines that look like headings were read as quotations or references ({len(passed):,} in all)."
+            f" The first is “{passed[0][:60]}”."
+        )
 
 
 def _outside_contents(lines: list[Line], findings: Findings) -> list[Candidate]:
@@ -88,6 +109,11 @@ def _sifted(found: dict[int, Heading], lines: list[Line], findings: Findings, ma
         findings.leave_out(CONTENTS, f"{lines[index].caption} {lines[index].text}")
         lines[index] = Line("")
     found = {index: heading for index, heading in found.items() if index not in contents and index not in listed}
+    for index in [index for index, heading in found.items() if heading.level in ATTACHMENTS][:1]:
+        for above in range(max(0, index - 2), index):
+            if above not in found and lines[above].text in ("SCHEDULES", "ANNEXES", "APPENDICES", "ANEXOS"):
+                findings.words.designate(lines[above].text)
+                lines[above] = Line("")
     for index, above in captions_above(found, lines).items():
         lines[index], lines[above] = replace(lines[index], caption=lines[above].text), Line("")
         found.pop(above, None)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from lexweave.formats.codes.captions import HOLDS_TEXT, opens_text
-from lexweave.formats.codes.headings import Heading, is_note_label
+from lexweave.formats.codes.headings import LONGEST_HEADING, Heading, is_note_label
+from lexweave.formats.codes.labels import ATTACHMENTS
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.outline import UNNAMED
 from lexweave.formats.codes.paragraphs import ENDED, LONGEST_TITLE, MARKER, VERB, goes_on, is_caption
@@ -89,7 +90,9 @@ def _stands_alone(filled: Sequence[int], start: int, earlier: Heading | None, li
         # Otherwise it is the law's title, or the name or the whole text of what is above it.
         if earlier is None:
             return lines[line].text.endswith(".")
-        return bool(earlier.words) and (is_apart or earlier.level not in HOLDS_TEXT)
+        # A schedule's words may only be the section that it belongs to.
+        is_named = bool(earlier.words) and not (earlier.level in ATTACHMENTS and re.search(r"\d", earlier.words))
+        return is_named and (is_apart or earlier.level not in HOLDS_TEXT)
     before = lines[filled[1]].text
     if before.endswith((":", ";")):
         return "enact" in before.lower()
@@ -99,8 +102,11 @@ def _stands_alone(filled: Sequence[int], start: int, earlier: Heading | None, li
 def _could_head(text: str) -> bool:
     if _OUTLINE_HEADING.fullmatch(text):
         return True
+    # As in "(Effective July 1) Definitions".
+    text = re.sub(r"^\([^()]{3,80}\) (?=[A-Z].*[^.]$)", "", text)
+    longest = LONGEST_TITLE if text.endswith(".") else 2 * LONGEST_HEADING
     opens_well = text[0].isupper() or (text[0] in '“"' and not text.endswith("."))
-    if len(text) > LONGEST_TITLE or not opens_well or MARKER.match(text) or is_note_label(text):
+    if len(text) > longest or not opens_well or MARKER.match(text) or is_note_label(text):
         return False
     return not (" | " in text or is_chinese(text) or text.endswith((":", ";", ",")) or re.search(r"\bshall\b", text))
 
@@ -114,6 +120,6 @@ def _lacks_words(heading: Heading, lines: Sequence[Line], index: int) -> bool:
 def _is_cross_heading(line: Line) -> bool:
     if _OUTLINE_HEADING.fullmatch(line.text):
         return not VERB.search(line.text)
-    is_set_apart = line.is_centred or line.bold == line.text or line.text.isupper()
+    is_set_apart = line.is_centred or line.bold == line.text or line.style or line.text.isupper()
     has_figures = re.search(r"[\d_$]", line.text)
     return is_caption(line.text) and not line.text.endswith(".") and (is_set_apart or not has_figures)

@@ -47,7 +47,7 @@ def read_prose(
     if stated and is_index:
         return Prose(source, "", [stated, *_unless_contents([line.text for line in lines if line.text], findings)])
     lines, notes = without_notes([_with_number_from_margin(line) for line in lines])
-    headings = find_headings(lines, findings, stated, section_shapes, text_shapes)
+    headings = find_headings(source, lines, findings, stated, section_shapes, text_shapes)
     opening_notes = attach_notes(notes, headings)
     pieces = list(_pieces(source, lines, headings, findings))
     if stated and not any(isinstance(piece, Heading) and piece.number == stated.number for piece in pieces):
