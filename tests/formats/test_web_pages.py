@@ -49,7 +49,8 @@ def read_page(body, head=""):
         f"<div role=banner>Laws of the North</div>{LAW}<div role=contentinfo>{NOTICE}</div>",
         f"<div id=topNav>Browse</div>{LAW}<div class='cookie-notice'>{NOTICE}</div>",
         f"<h1>Laws of the North</h1><p>{NOTICE}</p><main>{LAW}</main><p>Room 4, The Capitol</p>",
-        f"<p>Welcome</p><div>{MENU}</div><div>{LAW}</div><p><a href=a>A</a> | <a href=b>B</a> | <a href=c>C</a><p>{NOTICE}",
+        f"<p>Welcome</p><div>{MENU}</div><div>{LAW}</div>"
+        f"<p><a href=a>A</a> | <a href=b>B</a> | <a href=c>C</a><p>{NOTICE}",
         f"<table><tr><td>{MENU}</td><td>{LAW}</td></tr></table><p>Copyright © 1995-2026 The Legislature</p>",
         f"<form><input name=state><select><option>2020<option>2021</select>{LAW}<button>Print</button></form>",
         f"<div class='page with-sidebar'><div class=sidebar>Popular names</div>{LAW}</div>",
@@ -72,7 +73,8 @@ def test_the_site_is_left_out_and_the_law_is_not(page):
         (f"<div class=copyright><h3>§ 3. Copyright</h3><p>{MARK}</p></div>", ["§ 3. Copyright", MARK]),
         (f"<div id=banner><p>(a) {MARK}</p></div>", [f"(a) {MARK}"]),
         (
-            "<p>These acts are repealed from today:<p><a href=a>Ant Act</a><p><a href=b>Bee Act</a><p><a href=c>Cow Act</a>",
+            "<p>These acts are repealed from today:"
+            "<p><a href=a>Ant Act</a><p><a href=b>Bee Act</a><p><a href=c>Cow Act</a>",
             ["These acts are repealed from today:", "Ant Act", "Bee Act", "Cow Act"],
         ),
         ("<p>A <span class=popup>keeper</span> pays.", ["A keeper pays."]),
@@ -104,14 +106,12 @@ def test_a_picture_within_the_law_is_named_in_a_warning():
 
 
 def test_lines_carry_how_they_are_set():
-    sheet = (
-        "<style><!-- p.Head, li.Head {text-align:center} .Lead {font-weight:bold} @media print {p {display:none}} -->"
-    )
+    sheet = "<!-- p.Head, li.Head {text-align:center} .Lead {font-weight:bold} @media print {p {display:none}} -->"
     body = (
         "<h2>Part 1<br>Bees</h2><p class=Head>GENERAL<div role=heading aria-level=3>Hives</div>"
         f"<p><span class=Lead>1-1 </span><b>Hives.</b> {HIVE}<p>{MARK} {MARK}"
     )
-    _, lines, _ = read_lines(body, f"{sheet}</style>")
+    _, lines, _ = read_lines(body, f"<style>{sheet}</style>")
     assert [(line.text[:11], line.rank, line.bold, line.style, line.is_centred) for line in lines] == [
         ("Part 1 Bees", 2, "", "h2", False),
         ("GENERAL", 0, "", "p.Head", True),
@@ -193,6 +193,41 @@ def test_a_title_may_name_the_code(title, name):
     assert read_page(LAW, f"<title>{title}</title>").rows[-1].code == name
 
 
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        (
+            "<h3>Sections</h3><p><a href=#a>15.60.010</a> Hives.<p><a href=#b>15.60.020</a> Marks."
+            f"<h3 id=a><a class=btn href=p>PDF</a>RCW <a href=x>15.60.010</a></h3><h3>Hives.</h3><p>{HIVE}"
+            f"<h3>NOTES:</h3><p>Added in 1999.<h3 id=b>RCW 15.60.020</h3><h3>Marks.</h3><p>{MARK}",
+            [("15.60.010", "Hives.", HIVE, "NOTES:\nAdded in 1999."), ("15.60.020", "Marks.", MARK, "")],
+        ),
+        (
+            f"<p><a href=a>Article L211-1</a><p><a href=b>Créé en 1990</a><p><a href=c>Modifié en 1999</a><p>{HIVE}",
+            [("L211-1", "", HIVE, "Créé en 1990\nModifié en 1999")],
+        ),
+        (f"<h3>BEES ACT 1980 - SECT 5</h3><b>Hives</b><p>{HIVE}", [("5", "Hives", HIVE, "")]),
+        (
+            f"<ol><li><h3>Hives</h3>{HIVE}<li><h3>Marks</h3>{MARK}</ol>",
+            [("1", "Hives", HIVE, ""), ("2", "Marks", MARK, "")],
+        ),
+        (
+            f"<h1>19.51 HIVES.</h1><h2>Subdivision 1.<span class=h>Place.</span></h2><p>{HIVE}"
+            f"<h2>Subd. 2.<span class=h>Mark.</span></h2><p>{MARK}",
+            [("19.51", "HIVES.", f"Subdivision 1. Place.\n{HIVE}\nSubd. 2. Mark.\n{MARK}", "")],
+        ),
+    ],
+    ids=["two heading tags", "linked history", "act and section", "list of sections", "headed subsections"],
+)
+def test_sections_in_the_manner_of_other_publishers(page, expected):
+    assert [(row.number, row.heading, row.text, row.history) for row in read_page(page).rows if row.text] == expected
+
+
+def test_a_yearly_edition_keeps_its_ids():
+    earlier, later = (read_page(f"<h1>The {year} North Statutes</h1>{LAW}").rows[-1] for year in (2024, 2025))
+    assert (earlier.id, earlier.edition, later.edition) == (later.id, "2024", "2025")
+
+
 def test_a_web_archive_is_read_with_its_frames():
     part = "--b\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: {}\r\n\r\n{}\r\n"
     archive = (
@@ -218,29 +253,8 @@ def test_the_commissions_pages_account_for_their_words():
 
 
 TAGS = [
-    "p",
-    "div",
-    "h2",
-    "b",
-    "sup",
-    "s",
-    "pre",
-    "ol",
-    "li",
-    "dl",
-    "dt",
-    "table",
-    "tr",
-    "td",
-    "nav",
-    "main",
-    "footer",
-    "form",
-    "button",
-    "title",
-    "span",
-    "a",
-    "br",
+    *("p", "div", "h2", "pre", "ol", "li", "dl", "dt", "table", "tr", "td", "nav", "main", "footer", "form"),
+    *("b", "sup", "s", "button", "title", "span", "a", "br"),
 ]
 ATTRIBUTES = ["", "", " hidden", " class=footnote", " class=menu", " href=#n", " id=n", " href=#fn", " id=fn"]
 opening_tags = st.builds("<{}{}>".format, st.sampled_from(TAGS), st.sampled_from(ATTRIBUTES))

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from lexweave.formats.codes.markup import Element
 from lexweave.formats.codes.web.elements import CONTENTS, DETAILS, FURNITURE, HIDDEN, NAVIGATION, NOTE, SYMBOLS
@@ -21,6 +21,7 @@ from lexweave.formats.codes.web.paragraphs import (
 LONGEST_NOTICES = 150
 # A block's label with its anchor, which only a style sheet hides: "[Block 2: #a2]".
 _ANCHOR_LABEL = re.compile(r"\[[^\]]{0,30} #[\w-]+\]")
+_LABEL_OF_CONTENTS = re.compile(r"((table of )?contents|sections?|secs?)\W?", re.IGNORECASE)
 _BORDERING = (NAVIGATION, FURNITURE)
 _COPYRIGHT = re.compile(r"^(?:copyright )?©|©\s?\d{4}|^copyright (?:\(c\) )?\d{4}|all rights reserved", re.IGNORECASE)
 
@@ -31,6 +32,9 @@ def find_chrome(paragraphs: Sequence[Paragraph]) -> Reasons:
     reasons |= {paragraph: SYMBOLS for paragraph in paragraphs if _ANCHOR_LABEL.fullmatch(paragraph.text)}
     for find in (linked_contents, menus):
         reasons |= find([paragraph for paragraph in paragraphs if paragraph not in reasons])
+    for label, entry in pairwise(paragraphs):
+        if reasons.get(entry) == CONTENTS and _LABEL_OF_CONTENTS.fullmatch(label.text):
+            reasons[label] = CONTENTS
     return _around_the_law(paragraphs, reasons) | reasons
 
 
@@ -95,8 +99,13 @@ def _around_the_law(paragraphs: Sequence[Paragraph], reasons: Reasons) -> Reason
         rest = [paragraph for paragraph in outside if paragraph not in reasons]
         may_be_law = any(paragraph.is_numbered or paragraph.reads_like_law for paragraph in rest)
         if prose_length(rest) <= (0 if may_be_law else LONGEST_NOTICES):
-            found |= {near: FURNITURE for near in rest if not (near.is_numbered or near.line.is_note)}
+            found |= {near: FURNITURE for near in rest if not (near.is_numbered or _is_dated_note(near))}
     return found
+
+
+def _is_dated_note(paragraph: Paragraph) -> bool:
+    """A provision's history may follow the element that holds its text."""
+    return paragraph.line.is_note and bool(re.search(r"\d", paragraph.text))
 
 
 def _is_main_content(element: Element) -> bool:

@@ -125,7 +125,7 @@ def _is_symbol(element: Element, styles: Styles) -> bool:
     font = styles.of(element).get("font-family", "") + element.get("face", "").lower()
     if "wingdings" in font or "webdings" in font:
         return True
-    if element.tag not in ("a", "span") or len(element) > 1:
+    if element.tag not in ("a", "span"):
         return False
     words = text_of(element)
     if words in _PERMALINKS:

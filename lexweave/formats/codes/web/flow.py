@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lexweave.formats.codes.accounting import words_in
 from lexweave.formats.codes.documents import Findings
-from lexweave.formats.codes.layout import DESIGNATION, MARKER, RowKind, row_kind
+from lexweave.formats.codes.layout import DESIGNATION, RowKind, row_kind
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.markup import Element, tidy
 from lexweave.formats.codes.web import elements
@@ -64,9 +64,6 @@ class PageFlow:
             self._break(outer)
         elif element.tag == "br":
             self._break(outer, is_within_block=True)
-        elif self._begins_word(element):
-            self.apart.add(element)
-            self._needs_gap = True
         self._next.pictures += elements.is_picture(element) and setting.link is None and not setting.regions
         self._next.anchors += anchors_of(element)
         self._next.list_marker += self._markers.get(element, "")
@@ -80,7 +77,6 @@ class PageFlow:
             self._break(outer)
         if element in self._markers:
             self._next.list_marker = ""
-        self._needs_gap |= element in self.apart
 
     def _add_content(self, element: Element, setting: Setting) -> None:
         self._add_text(element.text, setting)
@@ -109,19 +105,6 @@ class PageFlow:
                     self._next.line.caption = self.paragraphs.pop().text
             self._add_text(cell.tail, setting)
 
-    def _begins_word(self, element: Element) -> bool:
-        """In <span class="number">14</span><span class="title">Fees</span>, only a style sheet makes the gap."""
-        previous = element.getprevious()
-        if previous is None or previous.tail or not self._pieces:
-            return False
-        if element.get("class", "") in ("", previous.get("class")):
-            return False
-        before, after = self._pieces[-1][0], text_of(element)
-        if len(self._pieces) == 1 and MARKER.fullmatch(before.lstrip()):
-            return not after[:1].isdigit()
-        # A single capital may be a drop cap.
-        return bool(re.search(r"(\d|..\w|\w\.)$", before[-3:]) and re.match(r"[A-ZÀ-Þ][a-zà-ÿ ]|[A-Z]{3}", after))
-
     def _leave_out(self, reason: str, element: Element) -> None:
         self.apart.add(element)
         if words := text_of(element):
@@ -134,7 +117,7 @@ class PageFlow:
         for index, part in enumerate(text.split("\n") if setting.is_preformatted else [text]):
             if index:
                 self._break(setting, is_within_block=True)
-            if self._needs_gap and self._pieces and re.match(r"[\w(“‘]", part):
+            if self._needs_gap and self._pieces and self._pieces[-1][0][-1] not in "[(" and re.match(r"[\w(“‘]", part):
                 part = f" {part}"
             if part.strip() or (part and self._pieces):
                 self._pieces.append((part, setting))

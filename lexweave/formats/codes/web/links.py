@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from lexweave.formats.codes.accounting import words_in
 from lexweave.formats.codes.web.elements import CONTENTS, NAVIGATION
 from lexweave.formats.codes.web.paragraphs import LONGEST_LABEL, REACH, Paragraph, Reasons
 
 SHORTEST_MENU = 3
+LONGEST_HISTORY = 12
 _TRAIL = re.compile(r" [»›>→] ")
 
 
@@ -55,14 +56,35 @@ def menus(paragraphs: Sequence[Paragraph]) -> Reasons:
         is_announced = before is not None and before.is_sentence and before.text.endswith((":", "—", "："))
         if not run[0].is_link or is_announced:
             continue
-        is_menu = sum(paragraph.links for paragraph in run) >= SHORTEST_MENU
-        for paragraph in run:
-            heads_text = paragraph is run[-1] and after is not None and not after.opens_provision
-            if paragraph.is_numbered:
-                is_law = paragraph.line.rank or paragraph.line.bold or heads_text or not is_menu
-            else:
-                is_heading = paragraph.line.rank > 1 and paragraph is run[-1] and after is not None
-                is_law = is_heading or paragraph.line.is_note or paragraph.text.endswith((".", ";", "]", ")", "。"))
-            if not is_law:
-                reasons[paragraph] = CONTENTS if paragraph.is_numbered else NAVIGATION
+        # Publishers link each entry of a provision's history to the amending act.
+        credits = (
+            list(takewhile(_is_credit, reversed(run))) if after is not None and len(run) <= LONGEST_HISTORY else []
+        )
+        others = run[: len(run) - len(credits)]
+        if others and others[-1].opens_provision:
+            for credit in credits:
+                credit.line.is_note = True
+        else:
+            others = run
+        reasons |= _links_alone(others, after)
+    return reasons
+
+
+def _is_credit(paragraph: Paragraph) -> bool:
+    return not paragraph.is_numbered and bool(re.search(r"\b(1[789]|20)\d\d\b", paragraph.text))
+
+
+def _links_alone(run: Sequence[Paragraph], after: Paragraph | None) -> Reasons:
+    is_menu = sum(paragraph.links for paragraph in run) >= SHORTEST_MENU
+    reasons = {}
+    for paragraph in run:
+        line, heads_text = paragraph.line, paragraph is run[-1] and after is not None
+        if paragraph.is_numbered:
+            is_like_others = len(run) > 1 and run[-2].is_numbered and run[-2].line.style == line.style
+            is_over_text = heads_text and after is not None and not (after.opens_provision or is_like_others)
+            is_law = line.rank or is_over_text or not is_menu
+        else:
+            is_law = (heads_text and line.rank > 1) or line.is_note or line.text.endswith((".", ";", "]", ")", "。"))
+        if not is_law:
+            reasons[paragraph] = CONTENTS if paragraph.is_numbered else NAVIGATION
     return reasons

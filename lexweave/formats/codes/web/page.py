@@ -1,31 +1,22 @@
 """A web page to its title and its lines, with every word entered in the ledger."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 
 from lxml import etree
 
 from lexweave.formats.codes.documents import Findings
-from lexweave.formats.codes.layout import RAISED_DIGITS, clear_body_style
+from lexweave.formats.codes.layout import clear_body_style
 from lexweave.formats.codes.markdown import Line
-from lexweave.formats.codes.markup import Element, tidy
+from lexweave.formats.codes.markup import Element
 from lexweave.formats.codes.web.chrome import LONGEST_NOTICES, find_chrome
-from lexweave.formats.codes.web.elements import BLOCKS, CODE, CONTENTS, DETAILS, HIDDEN, NAVIGATION, text_of
+from lexweave.formats.codes.web.elements import CODE, CONTENTS, DETAILS, HIDDEN, NAVIGATION, text_of
 from lexweave.formats.codes.web.flow import PageFlow
 from lexweave.formats.codes.web.footnotes import drop_brackets, find_footnotes
 from lexweave.formats.codes.web.paragraphs import Paragraph, Reasons, joined
 from lexweave.formats.codes.web.styles import Styles
-
-_NAME_OF_A_LAW = re.compile(
-    r"""
-    [^\d§]{3,100} \b(?:Act|Code|Statutes|Ordinances?|Regulations|Rules|Constitution) (?:,?\ \d{4})?
-    | (?:Code|Constitution|Constitución|Código)\ [^\d§]{3,80}
-    | [^\d§]{2,100} gesetz(?:buch)?
-    | \w{2,40} (?:法|法典|条例)
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
+from lexweave.formats.codes.web.titles import name_of_law, settle_headings
+from lexweave.formats.codes.web.typography import write_out_type
 
 
 def page_lines(name: str, root: Element, findings: Findings) -> tuple[str, list[Line]]:
@@ -35,7 +26,7 @@ def page_lines(name: str, root: Element, findings: Findings) -> tuple[str, list[
     footnotes = find_footnotes(root, styles)
     for mark in footnotes:
         drop_brackets(mark)
-    _write_out_type(root, styles)
+    write_out_type(root, styles)
     flow = PageFlow(root, styles, footnotes, findings)
     findings.words.enter(text_of(root, flow.apart))
     paragraphs = joined(flow.paragraphs)
@@ -48,21 +39,11 @@ def page_lines(name: str, root: Element, findings: Findings) -> tuple[str, list[
         if (words := text_of(note)) not in notes:
             findings.leave_out("footnotes of what was left out", words)
     _warn(name, kept, reasons, findings)
+    title, kept = name_of_law(root, kept, findings)
+    settle_headings(kept)
     lines = list(_lines(kept))
     clear_body_style(lines)
-    return _title(root, kept), lines
-
-
-def _write_out_type(root: Element, styles: Styles) -> None:
-    """Plain text would turn 10² into 102, and struck words into law."""
-    for element in root.iter():
-        if element.tag in BLOCKS and element.tag != "p":
-            continue
-        if styles.is_raised(element) and not len(element) and (element.text or "").strip().isdigit():
-            element.text = (element.text or "").translate(RAISED_DIGITS)
-        if "line-through" in styles.of(element).get("text-decoration", "") and text_of(element):
-            element.text = f"[struck out: {element.text or ''}"
-            etree.SubElement(element, "span").text = "]"
+    return title, lines
 
 
 def _lines(paragraphs: Sequence[Paragraph]) -> Iterator[Line]:
@@ -104,12 +85,3 @@ def _warn(name: str, kept: Sequence[Paragraph], reasons: Reasons, findings: Find
         findings.warnings.append(
             f"{name}: most of the page's text is hidden until it is clicked, and all of it was read."
         )
-
-
-def _title(root: Element, kept: Sequence[Paragraph]) -> str:
-    """A title such as "Beekeeping Act 1999 | Laws of the North" has the law's name as one of its parts."""
-    parts = re.split(r" [-–—|] |: ", tidy(root.findtext(".//title") or "")[:500])
-    title = next((part for part in parts if _NAME_OF_A_LAW.fullmatch(part)), "")
-    if kept and not kept[0].is_numbered and title.casefold() in kept[0].text.casefold():
-        return ""
-    return title

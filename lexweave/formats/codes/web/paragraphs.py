@@ -91,8 +91,10 @@ def joined(paragraphs: list[Paragraph]) -> list[Paragraph]:
         line = paragraph.line
         # Such a list only arranges items that have their own numbers.
         if paragraph.list_marker and not (paragraph.is_numbered or _has_marker(line.text) or paragraph.is_link):
-            line.text = f"{paragraph.list_marker} {line.text}"
-            line.bold = line.bold and f"{paragraph.list_marker} {line.bold}"
+            # Items with headings are sections, whose numbers have no brackets.
+            marker = re.sub(r"^\((\d+)\)$", r"\1.", paragraph.list_marker) if line.rank else paragraph.list_marker
+            line.text = f"{marker} {line.text}"
+            line.bold = line.bold and f"{marker} {line.bold}"
         if whole and whole[-1].regions == paragraph.regions and _runs_on(whole[-1], paragraph):
             whole[-1] = _join(whole[-1], paragraph)
         elif whole and paragraph.opens_provision and _is_marginal_heading(whole[-1]) and not line.caption:
@@ -114,7 +116,9 @@ def _runs_on(first: Paragraph, second: Paragraph) -> bool:
     if first.is_number:
         return True
     if first.line.rank:
-        is_one_heading = second.follows_break and len(words_in(first.text)) < LONGEST_LABEL
+        # A section's number and its catchline may each have a heading tag.
+        is_catchline = second.line.rank >= first.line.rank and DESIGNATION.fullmatch(first.text)
+        is_one_heading = bool(is_catchline) or (second.follows_break and len(words_in(first.text)) < LONGEST_LABEL)
         return is_one_heading and not (second.is_numbered or numbered_heading(second.text[:200]))
     return bool(MARKER.fullmatch(first.text)) and not (second.line.rank or second.is_numbered or first.is_preformatted)
 
