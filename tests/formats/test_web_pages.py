@@ -223,6 +223,17 @@ def test_sections_in_the_manner_of_other_publishers(page, expected):
     assert [(row.number, row.heading, row.text, row.history) for row in read_page(page).rows if row.text] == expected
 
 
+def test_a_style_that_follows_every_number_is_that_of_headings():
+    caption = "Information to be given where hives are moved"
+    body = "".join(f"<p class=n>Article {number}<p class=c>{caption}<p>{HIVE}<p>{MARK}" for number in (1, 2))
+    assert [(row.heading, row.text) for row in read_page(body).rows] == [(caption, f"{HIVE}\n{MARK}")] * 2
+
+
+def test_a_link_does_not_end_the_bold_opening():
+    link = "<a href=a style='font-weight: normal'>§ 1</a>"
+    assert read_lines(f"<p><b>§ 2. Reach of {link} at sea.</b> {link} holds.")[1][0].bold == "§ 2. Reach of § 1 at sea."
+
+
 def test_a_yearly_edition_keeps_its_ids():
     earlier, later = (read_page(f"<h1>The {year} North Statutes</h1>{LAW}").rows[-1] for year in (2024, 2025))
     assert (earlier.id, earlier.edition, later.edition) == (later.id, "2024", "2025")

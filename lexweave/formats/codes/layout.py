@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import pairwise
 
 from lexweave.formats.codes.markdown import Line
 
@@ -54,6 +55,28 @@ def row_kind(cells: Sequence[str]) -> RowKind:
         if len(first) <= LONGEST_MARGINAL_HEADING and _NUMBERED_TEXT.match(last) and not first[0].isdigit():
             return RowKind.CAPTIONED
     return RowKind.LAYOUT if max(map(len, filled)) > LONGEST_DATA_CELL else RowKind.DATA
+
+
+def attach_captions(lines: Sequence[Line]) -> None:
+    """A style that is used only under numbers such as "Article 13" is that of their headings, however those read."""
+    filled = [line for line in lines if line.text and not line.is_note]
+    uses = Counter(line.style for line in filled)
+    pairs = [
+        (number, below)
+        for number, below in pairwise(filled)
+        if below.style and DESIGNATION.fullmatch(number.text) and _could_be_caption(below) and not number.caption
+    ]
+    as_caption = Counter(below.style for _, below in pairs)
+    for number, below in pairs:
+        if as_caption[below.style] > max(1, 0.8 * uses[below.style]):
+            number.caption = below.text
+            below.text = below.bold = ""
+            below.rank = 0
+
+
+def _could_be_caption(line: Line) -> bool:
+    is_closed = line.text.endswith((".", ":", ";", ",", "—", "。", "：", "；"))
+    return not (is_closed or line.caption or DESIGNATION.match(line.text) or MARKER.match(line.text))
 
 
 def clear_body_style(lines: Sequence[Line]) -> None:

@@ -5,7 +5,7 @@ import zipfile
 
 from lexweave.formats.codes.documents import Findings
 from lexweave.formats.codes.files import WORD_PART
-from lexweave.formats.codes.layout import clear_body_style
+from lexweave.formats.codes.layout import attach_captions, clear_body_style
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.markup import Element, name_of, parse_xml
 from lexweave.formats.codes.ooxml.body import Body
@@ -39,6 +39,7 @@ def word_lines(name: str, archive: zipfile.ZipFile, findings: Findings) -> list[
         body.runs.account_for(part, findings)
     findings.warnings += [f"{name}: {doubt}" for doubt in _doubts(documents, body, numbering)]
     clear_body_style(lines)
+    attach_captions(lines)
     return [line for paragraph in lines for line in (paragraph, Line(""))]
 
 

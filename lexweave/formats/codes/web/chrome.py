@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from lexweave.formats.codes.markup import Element
-from lexweave.formats.codes.web.elements import CONTENTS, DETAILS, FURNITURE, HIDDEN, NAVIGATION, NOTE, SYMBOLS
+from lexweave.formats.codes.web.elements import CELLS, CONTENTS, DETAILS, FURNITURE, HIDDEN, NAVIGATION, NOTE, SYMBOLS
 from lexweave.formats.codes.web.links import SHORTEST_MENU, linked_contents, menus
 from lexweave.formats.codes.web.paragraphs import (
     LONGEST_LABEL,
@@ -77,9 +77,7 @@ def _around_the_law(paragraphs: Sequence[Paragraph], reasons: Reasons) -> Reason
     """What lies outside the page's main content, or else beyond the menus that enclose the law."""
     kept = [paragraph for paragraph in paragraphs if paragraph not in reasons]
     edges = [*kept[:REACH], *kept[-2 * REACH :]]
-    found = {
-        near: FURNITURE for near in edges if near.unlinked_words < 2 * LONGEST_LABEL and _COPYRIGHT.search(near.text)
-    }
+    found = {paragraph: FURNITURE for paragraph in edges if _is_imprint(paragraph)}
     law = [paragraph for pair in provisions_among(kept) for paragraph in pair]
     if not law:
         return found
@@ -101,6 +99,13 @@ def _around_the_law(paragraphs: Sequence[Paragraph], reasons: Reasons) -> Reason
         if prose_length(rest) <= (0 if may_be_law else LONGEST_NOTICES):
             found |= {near: FURNITURE for near in rest if not (near.is_numbered or _is_dated_note(near))}
     return found
+
+
+def _is_imprint(paragraph: Paragraph) -> bool:
+    """A copyright line, or such as "Our site: Privacy | Contact | Help"."""
+    is_link_bar = paragraph.links >= SHORTEST_MENU > paragraph.unlinked_words and " | " in paragraph.text
+    is_copyright = paragraph.unlinked_words < 2 * LONGEST_LABEL and _COPYRIGHT.search(paragraph.text)
+    return bool(is_copyright) or (is_link_bar and paragraph.block.tag not in CELLS)
 
 
 def _is_dated_note(paragraph: Paragraph) -> bool:

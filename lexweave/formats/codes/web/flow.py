@@ -1,6 +1,7 @@
 """A page's elements as paragraphs, in the order and with the breaks that a browser would give them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from lexweave.formats.codes.accounting import words_in
@@ -53,7 +54,7 @@ class PageFlow:
         is_block = element.tag in BLOCKS
         if kind and kind != elements.NOTE and (outer.is_in_row or not is_block):
             words = text_of(element)
-            is_heading = kind == elements.CONTROLS and (outer.rank or DESIGNATION.match(words))
+            is_heading = kind == elements.CONTROLS and (DESIGNATION.match(words) or _is_whole_heading(words, outer))
             if len(words) <= LONGEST_INLINE and not is_heading:
                 self._leave_out(kind, element)
                 return
@@ -136,11 +137,10 @@ class PageFlow:
             return
         pieces, paragraph, first = self._pieces, self._next, self._pieces[0][1]
         self._pieces, self._next = [], Paragraph(Line(""), first.block)
-        bold_end = next((i for i, (text, setting) in enumerate(pieces) if text.strip() and not setting.is_bold), None)
         paragraph.line = replace(
             paragraph.line,
             text=tidy("".join(text for text, _ in pieces)),
-            bold=tidy("".join(text for text, _ in pieces[:bold_end])),
+            bold=_bold_opening(pieces),
             rank=first.rank,
             style=tidy(f"{first.block_style} {first.inline_style}"),
             is_centred=first.is_centred,
@@ -151,3 +151,19 @@ class PageFlow:
         paragraph.links = len({setting.link for _, setting in pieces} - {None})
         paragraph.leads_to = "" if first.link is None else fragment_of(first.link)
         self.paragraphs.append(paragraph)
+
+
+def _is_whole_heading(words: str, setting: Setting) -> bool:
+    """A heading may be a button that unfolds its text, or have one beside it."""
+    return bool(setting.rank) and text_of(setting.block) == words
+
+
+def _bold_opening(pieces: Sequence[tuple[str, Setting]]) -> str:
+    """A link within bold words need not be bold itself."""
+    end = 0
+    for index, (text, setting) in enumerate(pieces):
+        if setting.is_bold:
+            end = index + 1
+        elif text.strip() and (setting.link is None or not end):
+            break
+    return tidy("".join(text for text, _ in pieces[:end]))

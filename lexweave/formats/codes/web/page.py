@@ -6,7 +6,7 @@ from itertools import dropwhile
 from lxml import etree
 
 from lexweave.formats.codes.documents import Findings
-from lexweave.formats.codes.layout import clear_body_style
+from lexweave.formats.codes.layout import attach_captions, clear_body_style
 from lexweave.formats.codes.markdown import Line
 from lexweave.formats.codes.markup import Element
 from lexweave.formats.codes.web.chrome import LONGEST_NOTICES, find_chrome
@@ -26,7 +26,7 @@ def page_lines(name: str, root: Element, findings: Findings) -> tuple[str, list[
     footnotes = find_footnotes(root, styles)
     for mark in footnotes:
         drop_brackets(mark)
-    write_out_type(root, styles)
+    write_out_type(root, styles, footnotes)
     flow = PageFlow(root, styles, footnotes, findings)
     findings.words.enter(text_of(root, flow.apart))
     paragraphs = joined(flow.paragraphs)
@@ -43,6 +43,7 @@ def page_lines(name: str, root: Element, findings: Findings) -> tuple[str, list[
     settle_headings(kept)
     lines = list(_lines(kept))
     clear_body_style(lines)
+    attach_captions(lines)
     return title, lines
 
 

@@ -1,6 +1,7 @@
 """Writes into a page's text what only its type shows, and would be lost with it."""
 
 import re
+from collections.abc import Container
 
 from lxml import etree
 
@@ -10,14 +11,14 @@ from lexweave.formats.codes.web.elements import BLOCKS, text_of
 from lexweave.formats.codes.web.styles import Styles
 
 
-def write_out_type(root: Element, styles: Styles) -> None:
+def write_out_type(root: Element, styles: Styles, marks_of_notes: Container[Element]) -> None:
     """Plain text would turn 10² into 102, and struck words into law."""
     for element in list(root.iter()):
         if element.tag in BLOCKS and element.tag != "p":
             continue
         if styles.is_raised(element) and not len(element) and (element.text or "").strip().isdigit():
             element.text = (element.text or "").translate(RAISED_DIGITS)
-        elif element.tag != "p" and _begins_word(element):
+        elif element.tag != "p" and element.getprevious() not in marks_of_notes and _begins_word(element):
             element.text = f" {element.text or ''}"
         if "line-through" in styles.of(element).get("text-decoration", "") and text_of(element):
             element.text = f"[struck out: {element.text or ''}"
