@@ -229,6 +229,15 @@ def test_a_style_that_follows_every_number_is_that_of_headings():
     assert [(row.heading, row.text) for row in read_page(body).rows] == [(caption, f"{HIVE}\n{MARK}")] * 2
 
 
+def test_paragraphs_that_open_as_the_next_sections_do_are_no_contents():
+    def section(number, grant):
+        opening = "The Division of Bees and Hives shall"
+        return f"<p><b>NRS 1.0{number} Grants.</b><p>1. {opening} pay {grant}.<p>2. {opening} audit {grant}."
+
+    rows = read_page(section(10, "block grants") + section(20, "other grants")).rows
+    assert [row.text.count("grants") for row in rows] == [2, 2]
+
+
 def test_a_link_does_not_end_the_bold_opening():
     link = "<a href=a style='font-weight: normal'>§ 1</a>"
     assert read_lines(f"<p><b>§ 2. Reach of {link} at sea.</b> {link} holds.")[1][0].bold == "§ 2. Reach of § 1 at sea."

@@ -96,6 +96,9 @@ def candidates_in(lines: Sequence[Line]) -> list[Candidate]:
             candidate.weight = _weight(candidate, lines[index - 1].text if index else "", follows_heading)
             found.append(candidate)
         above = line.text or above
+    # In Minnesota a section's first subsection is "Subdivision 1." and its second "Subd. 2."
+    if any(line.text.startswith("Subd. ") for line in lines):
+        found = [candidate for candidate in found if candidate.level != "subdivision"]
     measure(found, lines)
     return found
 

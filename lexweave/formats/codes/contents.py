@@ -51,7 +51,10 @@ def _names(entry: Candidate, heading: Candidate) -> bool:
         return heading.is_bare and (not entry.below or bool(_LEADER.search(entry.below[0][-20:])))
     if entry.is_container and entry.level == heading.level and (entry.level in ATTACHMENTS or not heading.size):
         return True
-    words = _letters((entry.words or "".join(entry.below[:1])).rstrip(_PAGE_NUMBER))[:COMPARED]
+    words = _letters((entry.words or "".join(entry.below[:1])).rstrip(_PAGE_NUMBER))
+    # The numbered paragraphs of two sections often open alike.
+    if not (entry.is_bare and entry.words and _is_sentence(entry.words)):
+        words = words[:COMPARED]
     if not words:
         return bool(entry.level == heading.level and (entry.level or _LEADER.search(entry.line.text[-20:])))
     printed = (heading.words + "".join(heading.below[:2]), heading.line.caption, heading.above)
