@@ -67,6 +67,14 @@ def test_the_second_half_of_a_split_takes_its_number_and_heading_from_its_words(
     assert (second.number, second.heading, "".join(second.lines)) == expected
 
 
+def test_a_section_is_joined_to_that_of_the_file_before():
+    title, fees, _ = act().nodes[0].children
+    files = [Document("law.xml", [Node("chapter", "1", "General", [], [section])]) for section in (title, fees)]
+    Mender(lambda jurisdiction, code: [Correction(Action.JOIN, FEES)]).mend("north", "", files, Findings())
+    assert title.lines[:3] == ["This is the Act.", "2. Fees", "A fee is due."]
+    assert drawn(files[1].nodes) == "c1"
+
+
 def test_what_is_left_out_counts_as_that():
     findings = Findings()
     findings.words.enter("Page 4 Courts Appeals An appeal lies.")

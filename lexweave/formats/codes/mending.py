@@ -1,6 +1,7 @@
 """Applying corrections to the readers' trees, before those become rows."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 
 from lexweave.formats.codes.accounting import words_in
 from lexweave.formats.codes.corrections import Action, Correction, Outcome, Target, designation_of, opening_of
@@ -46,6 +47,8 @@ class Mender:
 
 def _apply(correction: Correction, documents: Sequence[Document], findings: Findings, lines: PagedLines) -> Outcome:
     target, trees = correction.target, [Nesting(document) for document in documents]
+    for earlier, later in pairwise(trees):
+        later.follows = earlier
     found = [(tree, node) for tree in trees for node in tree.nodes if _is_meant(target, node, tree)]
     if not found:
         tops = {designation_of(node.level, node.number) for tree in trees for node in tree.nodes if node.number}
@@ -91,7 +94,7 @@ def _split(correction: Correction, tree: Nesting, node: Node, findings: Findings
 
 
 def _join(tree: Nesting, node: Node) -> bool:
-    if (before := tree.before(node)) is None:
+    if (before := tree.text_before(node)) is None:
         return False
     designation = f"{node.number}." if node.level == "section" else designation_of(node.level, node.number)
     opening = " ".join(filter(None, [designation if node.number else "", node.heading]))

@@ -13,6 +13,8 @@ USUAL_ORDERS = (
 class Nesting:
     def __init__(self, document: Document) -> None:
         self._document = document
+        # The document before it in the same edition.
+        self.follows: Nesting | None = None
         self.nodes: list[Node] = []
         self._parents: dict[Node, Node | None] = {}
         waiting: list[tuple[Node, Node | None]] = [(node, None) for node in reversed(document.nodes)]
@@ -42,6 +44,16 @@ class Nesting:
     def before(self, node: Node) -> Node | None:
         index = self.nodes.index(node)
         return self.nodes[index - 1] if index else None
+
+    def text_before(self, node: Node) -> Node | None:
+        """Where each section is a file that names its chapter again, that is the section in the file before."""
+        above = self.ancestors(node)
+        if self.follows and self.follows.nodes and self.nodes.index(node) == len(above):
+            last = self.follows.nodes[-1]
+            divisions = [(division.level, division.number) for division in self.follows.ancestors(last)]
+            if divisions == [(division.level, division.number) for division in above]:
+                return last
+        return self.before(node)
 
     def insert_after(self, node: Node, new: Node) -> None:
         """After its text, and so before its children."""
