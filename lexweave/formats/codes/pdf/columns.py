@@ -95,7 +95,7 @@ def _are_columns(blocks: Sequence[Block], edges: Sequence[float], size: float) -
 
 def measure_columns(pages: Sequence[Sequence[Block]]) -> None:
     """Gives each row the edges of its column. A page of short or indented lines takes them from pages like it."""
-    alike = defaultdict(list)
+    alike: defaultdict[tuple[int, int, int], list[Row]] = defaultdict(list)
     for blocks in pages:
         for block in blocks:
             alike[block.rows[0].page % 2, block.column, block.columns] += block.rows
