@@ -82,7 +82,9 @@ class Body:
                 lines[0].caption = boxed[0].text
             else:
                 lines += boxed
-        for key in content.notes:
+        # Word allows no note within a note, and a chain of them in a damaged file would have no end.
+        is_in_note = next(paragraph.iterancestors("{*}footnote", "{*}endnote"), None) is not None
+        for key in () if is_in_note else content.notes:
             if (note := self.uncited_notes.pop(key, None)) is not None:
                 words = " ".join(f"{line.caption} {line.text}" for line in self.lines(note))
                 lines.append(Line(tidy(words), is_note=True))

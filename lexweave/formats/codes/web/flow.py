@@ -31,7 +31,7 @@ LONGEST_INLINE = 150
 class PageFlow:
     def __init__(self, root: Element, styles: Styles, footnotes: dict[Element, Element], findings: Findings) -> None:
         self._styles, self._footnotes, self._findings = styles, footnotes, findings
-        self._notes = set(footnotes.values())
+        self._notes = {note: text_of(note) for note in set(footnotes.values())}
         self._markers: dict[Element, str] = {}
         self.paragraphs: list[Paragraph] = []
         # Inline elements whose words do not run into their neighbours'.
@@ -47,7 +47,7 @@ class PageFlow:
         if element in self._notes:
             return
         if element in self._footnotes:
-            self._next.notes.append(text_of(self._footnotes[element]))
+            self._next.notes.append(self._notes[self._footnotes[element]])
             self._leave_out("marks of footnotes", element)
             return
         kind = elements.apparent_kind(element, self._styles)
@@ -155,7 +155,7 @@ class PageFlow:
 
 def _is_whole_heading(words: str, setting: Setting) -> bool:
     """A heading may be a button that unfolds its text, or have one beside it."""
-    return bool(setting.rank) and text_of(setting.block) == words
+    return bool(setting.rank) and len(setting.block) <= 2 and text_of(setting.block) == words
 
 
 def _bold_opening(pieces: Sequence[tuple[str, Setting]]) -> str:

@@ -1,6 +1,7 @@
 """Which links on a page are the marks of footnotes, and which elements are their notes."""
 
 import re
+from functools import cache
 
 from lexweave.formats.codes.markup import Element
 from lexweave.formats.codes.web.elements import CELLS, HEADINGS, anchors_of, block_around, fragment_of, text_of
@@ -15,12 +16,14 @@ def find_footnotes(root: Element, styles: Styles) -> dict[Element, Element]:
     """From each mark to its note."""
     targets: dict[str, Element] = {}
     notes: dict[Element, Element] = {}
+    # Many marks may cite one note.
+    words_of = cache(text_of)
     # Backwards, because a note comes after its mark, and often links back to it.
     for element in reversed(list(root.iter())):
         target = targets.get(fragment_of(element)) if element.tag == "a" else None
         if target is not None and _MARK.fullmatch(text_of(element)):
             note = _note_at(target)
-            if _is_note_of(element, note, styles):
+            if _is_note_of(element, note, words_of(note), styles):
                 notes[element] = note
         targets.update(dict.fromkeys(anchors_of(element), element))
     return notes
@@ -51,11 +54,10 @@ def _note_at(target: Element) -> Element:
     return parent if parent.get("id") and f"_{parent.get('id')}" in anchors_of(target) else block
 
 
-def _is_note_of(mark: Element, note: Element, styles: Styles) -> bool:
+def _is_note_of(mark: Element, note: Element, words: str, styles: Styles) -> bool:
     """In "see section 5" the 5 is a link too, but it is not raised and nothing leads back to it."""
-    if note.tag in HEADINGS or note in mark.iterancestors() or len(note) > LONGEST_NOTE:
+    if note.tag in HEADINGS or note in mark.iterancestors():
         return False
-    words = text_of(note)
     if not words or len(words) > LONGEST_NOTE:
         return False
     around = [mark, *mark, *list(mark.iterancestors())[:1]]
