@@ -31,6 +31,10 @@ def opening_of(text: str) -> str:
     return " ".join(words_in(text[: 50 * OPENING_WORDS])[:OPENING_WORDS])
 
 
+def _quoted(words: str) -> str:
+    return words if len(words) <= LONGEST_QUOTED else f"{words[:LONGEST_QUOTED]}…"
+
+
 def designation_of(level: str, number: str) -> str:
     if level == "section":
         return f"§ {number}"
@@ -48,7 +52,7 @@ class Target:
     within: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        words = (self.heading or self.opening or "")[:LONGEST_QUOTED]
+        words = _quoted(self.heading or self.opening or "")
         names = [designation_of(self.level, self.number) if self.number else "", f"“{words}”" if words else ""]
         return ", ".join([*self.within, " ".join(filter(None, names)) or self.level])
 
@@ -68,7 +72,7 @@ class Correction:
     shape: str = field(default="", compare=False)
 
     def __str__(self) -> str:
-        line = self.line[:LONGEST_QUOTED]
+        line = _quoted(self.line)
         match self.action:
             case Action.LEVEL:
                 return f"Give {self.target} the level “{self.level}”"

@@ -30,7 +30,8 @@ class PasteProvision(Endpoint):
     def post(self, request: Request) -> Response:
         """Add one provision. The job's result has its `pk` as `provision`."""
         sent = fields.validated(PasteSerializer, request.data)
-        return accept(request, paste_order(Paste(**sent | {"effective": str(sent.get("effective", ""))})))
+        sent["effective"] = str(sent.get("effective", ""))
+        return accept(request, paste_order(Paste(**sent)))
 
 
 class OneSourceFile(Endpoint):
