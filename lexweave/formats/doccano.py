@@ -41,6 +41,10 @@ def read_examples(by_annotator: Mapping[str, Sequence[Record]], file: JudgmentFi
             author = record.name("user")
             if not author and not entered.tags:
                 file.remarks["Rows without a label, which doccano also writes for a document that nobody read"] += 1
+            if author and not name and _is_changed(record, entered):
+                # The file does not say who made the change, so the judgment says where it came from.
+                entered.notes.append("Changed in doccano, by a member whom its export does not name.")
+                file.remarks["Judgments changed by a member whom the file does not name, which keep their author"] += 1
             if not (name and author) or (name == uploader and _is_as_exported(record, entered)):
                 file.rows.append(_row(record, entered, author or name, file.remarks))
             elif entered == Labelling():
@@ -61,6 +65,10 @@ def _is_as_exported(record: Record, entered: Labelling) -> bool:
     if record.values.get(EXPORTED_TAGS) is None:
         return bool(entered.tags)
     return set(record.names(EXPORTED_TAGS)) == set(entered.tags)
+
+
+def _is_changed(record: Record, entered: Labelling) -> bool:
+    return record.values.get(EXPORTED_TAGS) is not None and not _is_as_exported(record, entered)
 
 
 def _refuse_free_text(pairs: Sequence[tuple[Record, Labelling]]) -> None:

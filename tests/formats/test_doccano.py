@@ -81,3 +81,14 @@ def test_a_member_who_labelled_nothing_has_no_judgments():
 def test_an_exported_judgment_keeps_its_author_only_while_it_is_theirs(uploaders, bos, expected):
     sent = example_row({"text": TEXT, "jurisdiction": "north", "provision": "s1"}, {"tags": ["a"], "user": "amy"})
     assert judged({"admin.jsonl": [sent | {"label": uploaders}], "bo.jsonl": [sent | {"label": bos}]}) == expected
+
+
+@pytest.mark.parametrize(
+    ("labels", "note"),
+    [(["a"], "Mine."), (["b"], "Mine.\nChanged in doccano, by a member whom its export does not name.")],
+)
+def test_a_change_to_shared_labels_is_not_passed_off_as_the_authors(labels, note):
+    judgment = {"tags": ["a"], "user": "amy", "note": "Mine."}
+    sent = example_row({"text": TEXT, "jurisdiction": "north", "provision": "s1"}, judgment)
+    (row,) = read_judgments(zipped({"all.jsonl": jsonl([sent | {"label": labels}])}))
+    assert (row.tags, row.extras["note"]) == (labels, note)

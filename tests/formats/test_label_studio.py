@@ -203,6 +203,12 @@ def test_an_export_of_an_earlier_release_keeps_its_authors():
     assert judged([task(annotation(1, ours, updated_by=None))]) == [("amy", ["a"])]
 
 
+@pytest.mark.parametrize(("names", "user"), [("", "label-studio-2"), ("2=bo", "bo"), ("2=amy", "amy")])
+def test_what_a_second_account_saved_of_an_earlier_export_is_that_accounts(names, user):
+    ours = choices("tags", "a", "added") | {"meta": {"lexweave": {"user": "amy"}}}
+    assert judged([task(annotation(1, ours, updated_by=2))], names) == [(user, ["a", "added"])]
+
+
 def test_the_interface_shows_definitions_and_keeps_a_dollar_sign():
     config = labeling_config(["custody", "$500"], {"custody": 'Who "decides".'})
     assert '<Choice value="custody" hint="Who &quot;decides&quot;." />' in config

@@ -126,12 +126,14 @@ class _Reader:
         """Label Studio books it to the account that uploaded it, and notes the last account that changed it."""
         author = Record(task.data.where, original).name("user")
         carried = {"user": author} | {name: original[name] for name in CARRIED if name in original}
-        exported_tags = original.get("tags", labelling.tags)
-        if set(labelling.tags) == set(exported_tags) and not (labelling.notes or labelling.passages):
-            self._add(task, labelling, author, carried)
-            return
         uploader = account_of(annotation.get("completed_by"))
         editor = account_of(annotation.get("updated_by")) or uploader
+        exported_tags = original.get("tags")
+        # Earlier exports do not say what their tags were, so only a second account shows a change.
+        has_same_tags = editor == uploader if exported_tags is None else set(labelling.tags) == set(exported_tags)
+        if has_same_tags and not (labelling.notes or labelling.passages):
+            self._add(task, labelling, author, carried)
+            return
         # The change was made on the words that were exported.
         changed = {**carried, "amended": False}
         if not author or not editor:
@@ -140,11 +142,14 @@ class _Reader:
             # Nobody has said who used that account, so the judgment says where its change came from.
             labelling.notes.append(f"Changed in Label Studio, from its account {editor}.")
             self._add(task, labelling, author, changed)
-            self.file.remarks["Judgments changed from the account that uploaded them, which keep their author"] += 1
+            advice = f"unless you name that account with --annotator {editor}=NAME or on the upload page"
+            kept = "Judgments changed from the account that uploaded them, which keep their author"
+            self.file.remarks[f"{kept} {advice}"] += 1
         elif self.accounts.name(editor).casefold() == author.casefold():
             self._add(task, labelling, author, changed)
         else:
-            self._add(task, Labelling(list(exported_tags)), author, carried)
+            if exported_tags is not None:
+                self._add(task, Labelling(list(exported_tags)), author, carried)
             self._add(task, labelling, self.accounts.name(editor), {})
             self.file.remarks["Judgments changed by another than their author, stored as each one's own"] += 1
 
