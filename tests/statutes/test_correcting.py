@@ -122,6 +122,17 @@ def test_a_stale_tab_can_neither_correct_nor_import(admin):
     assert numbers() == []
 
 
+def test_a_preview_of_the_earlier_readers_is_read_again_before_it_is_imported(admin):
+    preview = previewed(admin)
+    preview.params = {name: preview.params[name] for name in ("uploads", "options", "previewed")}
+    preview.save()
+    assert "Read the files again" in admin.post(preview.get_absolute_url()).text
+    assert numbers() == []
+    admin.post(preview.get_absolute_url(), {"preview": "true"})
+    admin.post(Preview.objects.get().get_absolute_url())
+    assert numbers() == ["1", "2", "4"]
+
+
 def test_of_two_corrections_at_once_the_second_is_refused(admin, monkeypatch):
     previewed(admin)
     monkeypatch.setattr(launching, "send", lambda job: None)

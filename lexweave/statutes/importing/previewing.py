@@ -107,8 +107,11 @@ def waiting_preview(pk: int) -> Preview:
 
 
 def outdated_jurisdictions(preview: Preview) -> list[str]:
-    """Those that have changed since the files were compared with them. If it does not say what it saw, all may have."""
-    if PREVIEWED not in preview.params:
+    """Those that have changed since the files were compared with them.
+
+    All are named for a preview of an earlier release, whose readers may have found other law in the same files.
+    """
+    if PREVIEWED not in preview.params or TREE not in preview.params:
         return [found["jurisdiction"] for found in preview.found.get("jurisdictions", [])]
     return changed_since(preview.params[PREVIEWED])
 
