@@ -110,6 +110,12 @@ def test_a_correction_is_made_once_and_leads_to_the_new_preview(admin_page, team
     admin_page.get_by_role("button", name="Leave the line out").dblclick()
     expect(admin_page.locator("#corrections tr")).to_have_count(1)
     expect(admin_page.locator("#shares")).to_contain_text("left out by an admin")
+    admin_page.get_by_role("link", name="Look at it").click()
+    admin_page.get_by_text("More on the split").click()
+    admin_page.get_by_label("Or at these words").fill("is due")
+    admin_page.locator("[name=number]").fill("2")
+    press(admin_page, "Split here")
+    expect(admin_page.locator("#corrections tr")).to_have_count(2)
     press(admin_page, "Discard")
 
 
