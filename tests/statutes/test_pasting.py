@@ -123,3 +123,17 @@ def test_the_api_takes_a_number_or_a_citation(admin, cli, fields, cited):
 def test_anything_but_one_whole_section_is_refused(admin, citation):
     assert "one whole section" in paste(admin, citation=citation).text
     assert not Jurisdiction.objects.exists()
+
+
+def test_a_loaded_jurisdiction_is_known_by_the_name_that_pages_show(admin):
+    paste(admin, jurisdiction="us-id", citation="32-401")
+    paste(admin, jurisdiction="idaho", citation="32-402")
+    assert [(known.key, known.provisions.count()) for known in Jurisdiction.objects.all()] == [("us-id", 2)]
+
+
+def test_a_name_that_two_jurisdictions_share_is_refused(admin):
+    for key in ("north", "south"):
+        paste(admin, jurisdiction=key)
+    Jurisdiction.objects.update(name="Georgia")
+    assert "Give one of these: north, south." in paste(admin, jurisdiction="Georgia").text
+    assert Jurisdiction.objects.count() == 2

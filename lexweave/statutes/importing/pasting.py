@@ -85,7 +85,8 @@ def rows_of(paste: Paste, user: User | None = None) -> list[ProvisionRow]:
             gettext("The text must have between 1 and {most:,} characters.").format(most=MAX_PASTED_LENGTH)
         )
     name = clean_name(paste.jurisdiction, "jurisdiction")
-    jurisdiction = jurisdictions_by_name().get(name_key(name))
+    if jurisdiction := _jurisdiction_meant(name):
+        name = jurisdiction.key
     law, title, level, number = _read_citation(paste.citation, jurisdiction)
     code = _code_meant(paste.code, law, jurisdiction)
     title_level = next((known.title_level for known in codes_named(law or code)), "title")
@@ -118,6 +119,18 @@ def rows_of(paste: Paste, user: User | None = None) -> list[ProvisionRow]:
             parent = rows[0].id
     key = f"{scope}/{level}-{number}{PASTED}"
     return [*rows, row(id=key, parent=parent, level=level, number=number, heading=paste.heading, text=text)]
+
+
+def _jurisdiction_meant(name: str) -> Jurisdiction | None:
+    """By its key, or by the name that the pages show for it."""
+    loaded = jurisdictions_by_name()
+    if name_key(name) in loaded:
+        return loaded[name_key(name)]
+    named = [known for known in loaded.values() if name_key(name) in (name_key(known.name), name_key(str(known)))]
+    if len(named) > 1:
+        refusal = gettext("Several jurisdictions have this name. Give one of these: {keys}.")
+        raise InvalidInput(refusal.format(keys=", ".join(known.key for known in named)))
+    return named[0] if named else None
 
 
 def _read_citation(citation: str, jurisdiction: Jurisdiction | None) -> tuple[str, str, str, str]:

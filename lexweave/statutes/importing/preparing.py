@@ -140,7 +140,7 @@ def _notes_on(plan: Plan) -> Iterator[str]:
         yield f"projects and surveys that cover all of it also cover these {new:,} new provisions."
     former_keys = [amendment.former_key for amendment in plan.amendments if amendment.former_key]
     if pasted := sum(map(is_pasted, former_keys)):
-        yield f"{pasted:,} pasted provisions are in these files. They take the files' ids, and keep their tags."
+        yield f"Pasted provisions that take an id from these files and keep their tags: {pasted:,}."
     arrived = {provision.words.number for provision in plan.touched if not (provision.pk or is_pasted(provision.key))}
     for key, provision in plan.provisions.items():
         if is_pasted(key) and provision.words.text and provision.words.number in arrived and not provision.repealed:
