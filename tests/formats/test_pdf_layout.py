@@ -384,3 +384,22 @@ def test_a_citation_in_the_margin_is_a_note():
     sheets.put(450, sheets.y, "7 USC 2131 note.", size=7)
     sheets.paragraph(DUTIES[0], width=330)
     assert [(line.text, line.is_note) for line in read(sheets)[0]] == [(DUTIES[0], False), ("7 USC 2131 note.", True)]
+
+
+def test_paragraphs_of_one_line_stay_apart():
+    lines = ["Convention on Bees", "The States Parties,", "Considering bees,", "Have agreed", "Article 1", "Scope"]
+    sheets = Sheets()
+    for line in lines:
+        sheets.line(line, leading=21)
+    assert texts(sheets) == lines
+
+
+def test_a_heading_at_the_top_of_a_page_is_not_the_rest_of_the_one_before():
+    headings = ["Chapitre II : Des distances entre les ruches et les habitations voisines", "Section 1 : Des ruches"]
+    sheets = Sheets()
+    sheets.paragraph(DEVOIRS[0])
+    sheets.line(bold(headings[0]))
+    sheets.turn()
+    sheets.line(bold(headings[1]), leading=21)
+    sheets.paragraph(DEVOIRS[1])
+    assert texts(sheets) == [DEVOIRS[0], *headings, DEVOIRS[1]]

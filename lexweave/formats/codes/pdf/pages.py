@@ -11,6 +11,8 @@ from typing import NamedTuple
 from lexweave.ml.text.tokens import HAN
 
 MOST_INITIALS = 20  # on a page
+# As multiples of the size of the type.
+SINGLE_SPACING, WIDEST_SINGLE_SPACING = 1.2, 1.4
 CHINESE = re.compile(rf"[{HAN}\u3000-\u303f\uff00-\uffef]")
 
 
@@ -188,11 +190,15 @@ def _row(words: list[Word], page: int) -> Row:
 
 def usual_leading(rows: Sequence[Row], size: float) -> float:
     """The distance between the lines of a paragraph, as a multiple of their size."""
-    steps = Counter[float]()
+    steps, within_sentences = Counter[float](), Counter[float]()
     for above, row in pairwise(rows):
         step = (row.baseline - above.baseline) / max(size, 1)
         if row.page == above.page and abs(row.size - size) < 0.6 and 0.8 < step < 3.2:
-            # A line that follows an unfinished sentence says more than one that may begin a paragraph.
-            is_within_sentence = above.text[-1].isalpha() and not row.text[0].isupper() and row.text[0].isalpha()
-            steps[round(step * 20) / 20] += 20 if is_within_sentence else 1
-    return max(steps, key=lambda step: (steps[step], -step), default=1.2)
+            step = round(step * 20) / 20
+            steps[step] += 1
+            if above.text[-1].isalpha() and not row.text[0].isupper() and row.text[0].isalpha():
+                within_sentences[step] += 1
+    # Where most paragraphs have one line, the commonest step is that between paragraphs.
+    if within_sentences:
+        return max(within_sentences, key=lambda step: (within_sentences[step], -step))
+    return min(max(steps, key=lambda step: (steps[step], -step), default=SINGLE_SPACING), WIDEST_SINGLE_SPACING)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from lexweave.formats.codes.designations import designation_of
+from lexweave.formats.codes.paragraphs import breaks_off
 from lexweave.formats.codes.pdf.columns import NARROWEST_COLUMN
 from lexweave.formats.codes.pdf.footnotes import opens_paragraph
 from lexweave.formats.codes.pdf.pages import CHINESE, Font, Row, usual_leading
@@ -67,7 +69,7 @@ def _begins_paragraph(row: Row, paragraph: Sequence[Row], leading: float, body: 
         return True
     if is_lower_case and not has_ended:
         return step > 1.22 * leading * row.size and not row.font.is_bold and _is_short(above, row, paragraph)
-    if _is_next_item(row, paragraph[0]):
+    if _is_next_item(row, paragraph[0]) or _is_next_heading(row, above):
         return True
     if _hangs_below(row, above) and above.text[-1].islower() and not has_ended and row.text[0] != "(":
         return False
@@ -100,6 +102,14 @@ def _is_next_item(row: Row, first: Row) -> bool:
         return False
     successor = str(int(before[2]) + 1) if before[2].isdigit() else chr(ord(before[2]) + 1)
     return label.groups() == (before[1], successor, before[3])
+
+
+def _is_next_heading(row: Row, above: Row) -> bool:
+    """Headings stand one below another, and at the top of a page no space shows where the next begins."""
+    if not (_is_bold(above) and _is_bold(row)) or breaks_off(above.text) or above.text.endswith((",", "-")):
+        return False
+    designation = designation_of(row.text)
+    return bool(designation and designation.level and designation.number and designation.words)
 
 
 def _hangs_below(row: Row, above: Row) -> bool:
