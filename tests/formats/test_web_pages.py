@@ -294,3 +294,7 @@ def test_any_markup_gives_law_or_a_refusal_and_loses_no_word(body):
     except InvalidInput:
         return
     assert {row.parent for row in rows} <= {"", *(row.id for row in rows)}
+
+
+def test_the_day_of_printing_is_not_law():
+    assert texts(f"<div id=printDate>4/21/2026</div>{LAW}") == LAW_LINES

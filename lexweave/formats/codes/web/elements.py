@@ -49,6 +49,7 @@ _BY_NAME = {
     **dict.fromkeys(["pagination", "pager", "skip", "skiplink", "skiplinks", "sidebar"], NAVIGATION),
     **dict.fromkeys(["footer", "masthead", "siteheader", "banner", "disclaimer", "copyright"], FURNITURE),
     **dict.fromkeys(["socialmedia", "sociallinks", "socialshare"], FURNITURE),
+    **dict.fromkeys(["printdate", "printtime", "dateprinted"], DETAILS),
     **dict.fromkeys(["cookie", "cookies", "modal", "popup", "btn", "feedback"], CONTROLS),
     **dict.fromkeys(["sronly", "visuallyhidden", "invisible", "screenreader"], HIDDEN),
     **dict.fromkeys(["footnote", "footnotes", "endnote", "endnotes", "annotations", "sourcenote"], NOTE),
