@@ -34,6 +34,8 @@ class Node:
     page: int = 0
     # That file, where its document is made of several.
     file: str = ""
+    # The fields of its row about which the file is silent, so that they keep their stored values.
+    absent: frozenset[str] = frozenset()
 
 
 @dataclass

@@ -71,6 +71,10 @@ def read_ecfr(source: str, root: Element, findings: Findings) -> Document:
         tree.add(root, tree.title)
     else:
         tree.fill(tree.title, root)
+    if root.tag in LEVELS and root.tag != "DIV1":
+        # An excerpt says neither what its title is called nor in which chapter it stands.
+        tree.title.absent = frozenset(["heading", "text"])
+        tree.title.children[0].absent = frozenset(["parent"])
     day = _day(root)
     return Document(source, [tree.title], "us", CODE, day, order=tree.title.number, effective=day)
 
@@ -90,6 +94,12 @@ def _title_number(source: str, root: Element) -> str:
         if number := re.search(pattern, text):
             return number[1]
     raise InvalidInput(f"{source}: it does not say which title of the CFR it is from; name it as in title-3.xml.")
+
+
+def _part_number(subpart: Element) -> str:
+    """Every part has a subpart A, so one that comes alone is told by its sections: § 322.1 is in part 322."""
+    section = next(subpart.iter("DIV8"), None)
+    return "" if section is None else section.get("N", "").lstrip("§ ").partition(".")[0]
 
 
 def _day(root: Element) -> str:
@@ -113,6 +123,8 @@ class _Tree:
         elif node.number:
             # Parts and sections are numbered through the whole title, so they have the same ids when read alone.
             scope = self.title.id if node.level in ("part", "section") else parent.id
+            if node.level == "subpart" and parent is self.title and (part := _part_number(element)):
+                scope = f"{scope}/part-{part}"
             node.id = scope and f"{scope}/{node.level}-{node.number}"
         if node.id in self._divisions:
             heading, node = node.heading, self._divisions[node.id]

@@ -54,6 +54,8 @@ class Rows:
         self._words.leave_out(REPEATED, "\n".join((Counter(node.history) - Counter(set(node.history))).elements()))
         row = provision_from(Record(where, values), self._source, *self._about)
         row = replace(row, effective=self._effective, is_edition_a_timestamp=self._is_timestamp)
+        if node.absent:
+            row = replace(row, absent=node.absent)
         if node.page:
             row = replace(row, file=node.file or source, page=node.page)
         # A code prints a section twice while an amendment waits for its date, and may number two chapters alike.
