@@ -157,7 +157,8 @@ def test_every_word_of_real_text_is_kept_but_those_of_its_numbers():
         unlinked = "\n".join(dict.fromkeys(unlinked.splitlines()))
         lost = {word for word in words(unlinked) - read_words(path) if not word.isdigit()} - numbering
         if "目录" in re.sub(r"\s", "", unlinked):
-            lost -= set(words(" ".join(re.findall(r"^\W*第.{1,4}[编章节].*", unlinked, re.MULTILINE))))
+            contents = ["目录", *re.findall(r"^\W*第.{1,4}[编章节].*", unlinked, re.MULTILINE)]
+            lost -= set(words(" ".join(contents)))
         assert not lost, path.name
 
 

@@ -120,6 +120,6 @@ def _lacks_words(heading: Heading, lines: Sequence[Line], index: int) -> bool:
 def _is_cross_heading(line: Line) -> bool:
     if _OUTLINE_HEADING.fullmatch(line.text):
         return not VERB.search(line.text)
-    is_set_apart = line.is_centred or line.bold == line.text or line.style or line.text.isupper()
+    is_set_apart = line.is_centred or line.bold == line.text or bool(line.style) or line.text.isupper()
     has_figures = re.search(r"[\d_$]", line.text)
     return is_caption(line.text) and not line.text.endswith(".") and (is_set_apart or not has_figures)

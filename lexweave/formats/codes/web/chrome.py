@@ -49,7 +49,7 @@ def _by_markup(paragraphs: Sequence[Paragraph]) -> Reasons:
     # A page may fold every section away until it is clicked.
     is_folded = prose_length(hidden) > prose_length(shown) and not shows_law
     total = sum(paragraph.unlinked_words for paragraph in paragraphs)
-    reasons = {}
+    reasons: dict[Paragraph, str] = {}
     for (element, kind), inside in regions.items():
         # A wrapper of the whole page may have a class such as "with-sidebar".
         share = 0 if shows_law else sum(paragraph.unlinked_words for paragraph in inside) / max(total, 1)

@@ -31,7 +31,7 @@ def linked_contents(paragraphs: Sequence[Paragraph]) -> Reasons:
         else:
             runs.append([index])
     last_seen = {paragraph.text.casefold(): index for index, paragraph in enumerate(paragraphs)}
-    reasons = {}
+    reasons: dict[Paragraph, str] = {}
     for run in runs:
         start, end = run[0], run[-1]
         # Headings that link to the text just below them are no contents.
