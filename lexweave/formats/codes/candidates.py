@@ -148,5 +148,6 @@ def _weight(candidate: Candidate, before: str, follows_heading: bool) -> float:
     # "Article 3 (commencing with Section 10)" and "Section 5 (2) applies"
     if words.startswith("(") and not candidate.designation.has_stop and not candidate.is_bare:
         is_heading = candidate.level == "条" or re.fullmatch(r"\(\D*\)|\((?:1|[^()]{3,80})\) [A-Z].*", words)
-        return PLAIN if is_heading else UNLIKELY
+        is_annex = candidate.level == "annex" and words.startswith("(zu ")
+        return PLAIN if is_heading or is_annex else UNLIKELY
     return PLAIN

@@ -174,7 +174,8 @@ def _introduces(words: str) -> bool:
 
 
 def _is_text(words: str) -> bool:
-    return bool(VERB.search(words) or MARKER.match(words) or words.endswith(":"))
+    is_sentence = re.match(r"(?:The|This|These) ", words) and words.endswith(".") and words.count(" ") > 5
+    return bool(VERB.search(words) or MARKER.match(words) or words.endswith(":") or is_sentence)
 
 
 def _ends_heading(words: str, below: Sequence[str]) -> bool:

@@ -30,7 +30,8 @@ _LABELLED = re.compile(
     {_BRACKET}(?:NEW\sSECTION\.\s)?
     (?P<label>(?i:{_LABEL}))(?:\.(?=\s[\dIVX]))?\s*(?:No\.?\s)?
     (?:
-        (?P<ordinal>\d{{1,4}}|(?<=\s)I)(?:\.?[º°ª]|er|re|ère|o(?=\.))(?P<inserted>\s(?:{"|".join(LATIN)}))?
+        (?P<ordinal>\d{{1,4}}|(?<=\s)I)(?:\.?[º°ª]|er|re|ère|o(?=\.))
+        (?P<inserted>\.?\s(?i:{"|".join(LATIN)})\b)?
       | (?P<number>
             (?<=§\s)\d{{1,4}}\s[a-z](?=\s[A-ZÄÖÜ(]|$)
           | (?:(?<=[\s.])(?:LO|[LRDA])\.?\s?\*?\s?(?=\d))?{_RANGE}
@@ -63,9 +64,20 @@ _PREFIXED = re.compile(
 _ACT_AND_SECTION = re.compile(
     rf"\(\d{{1,4}}\s[A-Z]{{2,6}}\s\d{{1,5}}/(?P<number>{_FIGURES})\)\s?(?:\(.{{1,80}}?\)\s?)?"
 )
-# California gives each division's first and last section.
-_SECTIONS_HELD = re.compile(r"\s*\[[\d.a-z]+ - [\d.a-z]+\]$")
+# California and France give each division's first and last section.
+_SECTIONS_HELD = re.compile(
+    r"""\s*(?:
+        \[[\d.a-z]+\s-\s[\d.a-z]+\]
+      | \(Articles\s[A-Z*]{0,3}\d[\w-]*\sà\s[A-Z*]{0,3}\d[\w-]*\)
+      | \(Article\s[LRDA]\*?\d[\w-]*\)
+    )$""",
+    re.VERBOSE,
+)
+# The section that a German annex belongs to, as in "Anlage (zu § 3)".
+_ENABLED_BY = re.compile(r"\(zu (?:§|Art)[^()]{1,60}\)")
 _ENGLISH_CARDINAL = re.compile(r"(?i)(?:\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)|teen|ty)$")
+# They follow a Mexican law, and are numbered afresh.
+_TRANSITORY_ARTICLES = re.compile(r"(?i)(?:art[ií]culos )?transitorios?")
 # The label of a section that opens with its own citation.
 CITATION = "citation"
 _SPACED_INSERTION = re.compile(rf"(?<=\d) ((?i:{'|'.join(LATIN)})|[a-z])$")
@@ -89,6 +101,8 @@ def designation_of(line: str) -> Designation | None:
         return Designation(heading.level, heading.level, heading.number, heading.words) if heading else None
     if not line or line[0].islower():
         return None
+    if _TRANSITORY_ARTICLES.fullmatch(line):
+        return Designation("schedule", line, "", line)
     if cited := _ACT_AND_SECTION.match(line):
         rest = line[cited.end() :]
         return _labelled(rest) or Designation("section", CITATION, cited["number"], rest)
@@ -99,7 +113,7 @@ def _labelled(line: str) -> Designation | None:
     if not (match := _LABELLED.fullmatch(line)):
         return None
     if match["ordinal"]:
-        return _designation(match, match["ordinal"] + (match["inserted"] or "").strip())
+        return _designation(match, match["ordinal"] + (match["inserted"] or "").strip(". ").lower())
     # The French codes are cited as L123-4.
     return _designation(match, re.sub(r"^([A-Z]{1,2})[.*\s]+(?=\d)", r"\1", match["number"]))
 
@@ -121,7 +135,9 @@ def _spelt(line: str) -> Designation | None:
         elif value := spelt_value(written):
             return _designation(match, str(value))
     match = _SOLE_ATTACHMENT.fullmatch(line)
-    is_alone = match and (not match["words"] or (match["label"].isupper() and match["dash"].strip()))
+    is_alone = match and (
+        not match["words"] or _ENABLED_BY.match(match["words"]) or (match["label"].isupper() and match["dash"].strip())
+    )
     if match and is_alone and LEVELS.get(match["label"].lower()) in ATTACHMENTS and not match["stop"]:
         return _designation(match, "")
     return None

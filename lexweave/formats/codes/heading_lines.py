@@ -7,6 +7,7 @@ from dataclasses import replace
 from lexweave.formats.codes import sifting
 from lexweave.formats.codes.candidates import MARKED, PLAIN, Candidate, candidates_in, shape_of
 from lexweave.formats.codes.contents import contents_lines
+from lexweave.formats.codes.designations import is_code_name
 from lexweave.formats.codes.documents import UNITS, Findings
 from lexweave.formats.codes.double_headings import join_double_headings
 from lexweave.formats.codes.headings import LONGEST_HEADING, Heading, is_note_label
@@ -40,9 +41,12 @@ def find_headings(
     chosen = choose_headings(candidates, lines)
     chosen |= {candidate: candidate.level for candidate in candidates if candidate.index in marked}
     inside = inner_levels(chosen)
+    code_names = {candidate.designation.label for candidate in chosen if is_code_name(candidate.designation.label)}
     found = {}
     for candidate, level in chosen.items():
-        heading = Heading(level, candidate.designation.number, candidate.words)
+        # In "Chapter 15.60 RCW" the code's name is the end of a citation, and the heading is on the next line.
+        words = "" if candidate.words in code_names else candidate.words
+        heading = Heading(level, candidate.designation.number, words)
         heading.inner_levels = inside.get(level, frozenset())
         found[candidate.index] = heading
     for index, line in enumerate(lines):

@@ -12,6 +12,13 @@ from lexweave.formats.source_credits import is_credit
 
 # A credit is broken into paragraphs where one of its lines ends in a semicolon or a full stop.
 LONGEST_CREDIT_PARAGRAPHS = 8
+# Légifrance prints a credit between an article's number and its text, and Mexico one under each amended paragraph.
+_CREDIT_AMONG_TEXT = re.compile(
+    r"""(?:Création|(?:Créé|Modifié|Abrogé|Transféré)\spar)\s
+    (?i:loi|ordonnance|décret|arrêté)\s (?:organique\s)? (?:n°\s?|du\s)?\d.{0,200}
+    | \w+\s(?:reformad|adicionad|derogad|recorrid)[oa]s?\sDOF\s\d\d-\d\d-\d{4}\b.{0,200}""",
+    re.VERBOSE,
+)
 
 
 def without_notes(lines: Sequence[Line]) -> tuple[list[Line], list[tuple[int, str]]]:
@@ -19,7 +26,7 @@ def without_notes(lines: Sequence[Line]) -> tuple[list[Line], list[tuple[int, st
     kept: list[Line] = []
     notes = []
     for line in lines:
-        if not line.is_note:
+        if not (line.is_note or _CREDIT_AMONG_TEXT.fullmatch(line.text)):
             kept.append(line)
         elif line.text:
             notes.append((len(kept) - 1, line.text))

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from lexweave.formats.codes.captions import habit_of, part
 from lexweave.formats.codes.documents import Findings
+from lexweave.formats.codes.gazettes import is_masthead, name_of_act
 from lexweave.formats.codes.heading_lines import find_headings
 from lexweave.formats.codes.headings import Heading, named_heading, numbered_heading
 from lexweave.formats.codes.markdown import Line
@@ -52,6 +53,11 @@ def read_prose(
     pieces = list(_pieces(source, lines, headings, findings))
     if stated and not any(isinstance(piece, Heading) and piece.number == stated.number for piece in pieces):
         pieces.insert(0, stated)
+    if not stated and pieces and is_masthead(masthead := about or _title(pieces[0])):
+        opening = takewhile(lambda piece: isinstance(piece, str) or not piece.number, pieces)
+        about = name_of_act([piece if isinstance(piece, str) else piece.words for piece in opening]) or about
+        if about in ("", masthead):
+            findings.warnings.append(f"{source}: “{masthead}” names a gazette and no law; give the code's name.")
     if about and not stated:
         return Prose(source, about, pieces, opening_notes)
     title = _title(pieces[0]) if pieces else ""
