@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import Q
 from django.utils import timezone
@@ -16,20 +16,13 @@ WORDS = ("level", "number", "heading", "text")
 OPENING_CHARACTERS = 320
 
 
-class Timing(NamedTuple):
-    """Of the period that a provision was in."""
-
-    begun_by: Edition
-    # Null if it had the words that it has in the latest law.
-    wording_pk: int | None
-
-
 class LawOnDay:
     """It remembers what it has read, so make one for each request."""
 
     def __init__(self, day: date) -> None:
         self.day = day
-        self.timings: dict[int, Timing] = {}
+        # For each provision that has been reworded, its earlier wording, or None if it had its latest words.
+        self.wording_pks: dict[int, int | None] = {}
         self._trees: dict[int, DayTree] = {}
         self._editions: dict[int, Edition] = {}
 
@@ -58,7 +51,7 @@ class LawOnDay:
             begun_by, wording, provision.key, provision.parent_id, ends_in_repeal, ends = periods[provision.pk]
             provision.repealed = ends_in_repeal and ends <= self.day
             provision.edition = self._editions[begun_by]
-            self.timings[provision.pk] = Timing(provision.edition, wording)
+            self.wording_pks[provision.pk] = wording
             if wording:
                 provision.level, provision.number, provision.heading, provision.text = wordings[wording]
                 provision.opening, provision.caption = provision.text[:OPENING_CHARACTERS], None

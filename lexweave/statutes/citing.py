@@ -12,7 +12,7 @@ from lexweave.formats.written_citation import WrittenCitation
 from lexweave.statutes.as_of import LawOnDay
 from lexweave.statutes.laws import Law, Laws, citation_of
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
-from lexweave.statutes.numbered import Codes, Numbered, listed, load_ancestors
+from lexweave.statutes.numbered import Codes, Numbered, listed, load_ancestors, title_cited
 from lexweave.statutes.referring import is_citable
 
 MOST_NUMBERED = 2000
@@ -236,8 +236,7 @@ def _unless_scheduled(provisions: list[Provision], written: WrittenCitation) -> 
 def _in_title(provisions: list[Provision], written: WrittenCitation) -> list[Provision]:
     if not written.title:
         return provisions
-    titles = {written.title, written.title.lower(), written.title.zfill(2)}
-    levels = {code.title_level for code in codes_named(written.law)} or {"title"}
+    levels, titles = title_cited(written)
     return [
         provision
         for provision in provisions

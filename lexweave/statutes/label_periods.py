@@ -13,7 +13,7 @@ from lexweave.statutes.citing import citations_in_text
 from lexweave.statutes.laws import Laws
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Code, EarlierWording, Period, Provision
-from lexweave.statutes.numbered import spellings
+from lexweave.statutes.numbered import spellings, title_cited
 
 
 def wording_of(period: Period) -> Provision | EarlierWording:
@@ -58,10 +58,9 @@ def periods_by_citation(label: str, laws: Laws) -> list[Period] | None:
         if any(law.holds(period.provision) for law in named)
     ]
     if cited.title:
+        levels, title_numbers = title_cited(cited)
         titles = Provision.objects.filter(
-            code__in=[law.code for law in named],
-            level__in={code.title_level for code in codes_named(cited.law)} or {"title"},
-            number__in={cited.title, cited.title.lower(), cited.title.zfill(2)},
+            code__in=[law.code for law in named], level__in=levels, number__in=title_numbers
         )
         if not (loaded := set(titles.values_list("pk", flat=True))):
             return None

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable, Mapping
 
 from django.db.models import Q
 
+from lexweave.formats.law_names import codes_named
+from lexweave.formats.written_citation import WrittenCitation
 from lexweave.statutes.as_of import LawOnDay
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import EarlierWording, Provision, ProvisionQuerySet
@@ -73,3 +75,9 @@ def spellings(number: str) -> set[str]:
     numbers = {number, number.upper(), number.lower(), re.sub(r"^(\d\.)(?=\d+\.)", r"0\1", number)}
     numbers |= {spelt.replace("-", "–") for spelt in numbers} | {spelt.replace(".", "_") for spelt in numbers}
     return numbers | {f"{level} {number}" for level in ("ART", "Art.", "Article", "Section")}
+
+
+def title_cited(written: WrittenCitation) -> tuple[set[str], set[str]]:
+    """The levels and the numbers under which the title that it names may be loaded."""
+    levels = {code.title_level for code in codes_named(written.law)} or {"title"}
+    return levels, {written.title, written.title.lower(), written.title.zfill(2)}

@@ -49,10 +49,8 @@ def day_asked(parameters: Mapping[str, Any]) -> date | None:
 def surroundings(provision: Provision, within: Selection) -> dict[str, Any]:
     if law := provision.past:
         tree = law.tree(provision.jurisdiction_id)
-        above, previous, following = (
-            tree.ancestors(provision.pk),
-            *(tree.beside(provision.pk, step) for step in (-1, 1)),
-        )
+        above = tree.ancestors(provision.pk)
+        previous, following = tree.beside(provision.pk, -1), tree.beside(provision.pk, 1)
         wanted = [pk for pk in (*above, previous, following) if pk]
         near: dict[int | None, Provision] = {
             node.pk: node for node in law.fetch(wanted, Provision.objects.defer("text"))

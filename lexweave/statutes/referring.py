@@ -167,7 +167,7 @@ def cited_by(provision: Provision) -> list[Provision]:
     wordings: dict[int, int | None] = {}
     if provision.past:
         sources = {source.pk: source for source in provision.past.reword(sources.values())}
-        wordings = {pk: provision.past.timings[pk].wording_pk for pk in sources}
+        wordings = provision.past.wording_pks
     in_force = {pk for pk, source in sources.items() if not source.repealed}
     asked = (
         (sources[cited.provision_id], Target(cited.number, cited.title, cited.law, cited.is_article))

@@ -1,8 +1,12 @@
 import pytest
 
 from lexweave.statutes.importing import import_code
-from lexweave.statutes.search.jumping import cited_by_hand, look_up
+from lexweave.statutes.search.jumping import look_up
 from tests.samples import node, provision, source
+
+
+def cited_by_hand(typed):
+    return list(look_up(typed).provisions)
 
 
 def section(jurisdiction, code, number, parent=None):

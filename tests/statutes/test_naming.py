@@ -15,9 +15,9 @@ from lexweave.statutes.proper_citations import citations_by_id, citations_of, wi
 from lexweave.statutes.reading import provision_on
 from lexweave.statutes.referring import cited_by, cites
 from lexweave.statutes.removal import delete_jurisdiction
-from lexweave.statutes.search.jumping import cited_by_hand
 from lexweave.surveys.states import states_of
 from tests.samples import node, provision, source
+from tests.statutes.test_citing import cited_by_hand
 
 
 def load(*keys, number="14-2-106", text="Words.", **fields):

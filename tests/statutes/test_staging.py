@@ -17,8 +17,8 @@ from lexweave.statutes.indexing import index_pending
 from lexweave.statutes.labels import resolve_labels
 from lexweave.statutes.models import Amendment, Code, Jurisdiction, Preview, Provision
 from lexweave.statutes.removal import delete_jurisdiction
-from lexweave.statutes.search.jumping import cited_by_hand
 from tests.samples import LAW, node, provision, source, upload
+from tests.statutes.test_citing import cited_by_hand
 
 pytestmark = pytest.mark.either_stack
 WEST = [node("1", jurisdiction="west", code="Act"), node("1-2", "1", "Words.", "west", code="Act")]

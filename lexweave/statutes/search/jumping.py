@@ -30,11 +30,6 @@ class Found(NamedTuple):
         return provision.get_absolute_url() + fragment_of(self.pinpoints.get(provision.pk, ""))
 
 
-def cited_by_hand(typed: str, jurisdictions: Sequence[Jurisdiction] = (), as_of: date | None = None) -> list[Provision]:
-    """Nothing if it does not look like a citation, or names a law that is not loaded."""
-    return list(look_up(typed, jurisdictions, as_of).provisions)
-
-
 def look_up(typed: str, jurisdictions: Sequence[Jurisdiction] = (), as_of: date | None = None) -> Found:
     typed, law = typed.strip(), law_on(day_in_force(as_of, jurisdictions))
     labels = resolve_labels([typed.replace("：", ":")], day=law.day if law else None, exact=True).values()
