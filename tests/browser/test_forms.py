@@ -130,7 +130,9 @@ def test_import_this_starts_one_job_and_a_second_tab_is_led_to_it(admin_page, te
     job_url = admin_page.url
     expect(admin_page.get_by_role("heading", name="Import code: twice.jsonl")).to_be_visible()
     admin_page.reload()
-    press(second_tab, "Import this")
+    # Chromium refuses a reload while the form's response is replacing the page.
+    with second_tab.expect_navigation():
+        press(second_tab, "Import this")
     second_tab.reload()
     second_tab.get_by_role("link", name="See its job").click()
     expect(second_tab).to_have_url(job_url)
