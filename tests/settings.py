@@ -10,6 +10,7 @@ os.environ.update(
     LEXWEAVE_HOME=_home.name,
     LEXWEAVE_SECRET_KEY="only for tests",
     LEXWEAVE_ENCODER="",
+    LEXWEAVE_RERANKER="",
     LEXWEAVE_STORAGE="",
     LEXWEAVE_URL="",
     # The other tests would leave a training job no processor.

@@ -1,0 +1,1 @@
+"""Finding provisions in whole codes, by their words and their meaning."""
