@@ -1,0 +1,1 @@
+"""Finding every provision of a kind: what to read next, and when to stop."""
