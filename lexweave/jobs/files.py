@@ -49,7 +49,7 @@ def stored_file(folder: Folder, content: bytes | File) -> Iterator[str]:
     """Write a file for a row that the block then makes to point at it. If the block fails, the file goes too."""
     name = f"{folder}/{uuid4().hex}"
     try:
-        yield _save(name, ContentFile(content) if isinstance(content, bytes) else content)
+        yield save_file(name, ContentFile(content) if isinstance(content, bytes) else content)
     except BaseException as error:
         # Whether the row was committed is not known, and it must not be left without its file.
         if not isinstance(error, DATABASE_AWAY):
@@ -57,7 +57,7 @@ def stored_file(folder: Folder, content: bytes | File) -> Iterator[str]:
         raise
 
 
-def _save(name: str, content: File) -> str:
+def save_file(name: str, content: File) -> str:
     try:
         return default_storage.save(name, content)
     except OSError as error:

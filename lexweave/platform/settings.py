@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "lexweave.accounts",
     "lexweave.jobs",
     "lexweave.statutes",
+    "lexweave.retrieval",
     "lexweave.annotation",
     "lexweave.prediction",
     "lexweave.alignment",

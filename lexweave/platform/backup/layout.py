@@ -13,8 +13,8 @@ STAMP = "lexweave-backup"
 MANIFEST = "manifest.json"
 TABLES, FILES, RESCUED = "tables", "files", "home"
 # The search index differs between the databases, so a restore builds it anew. Workers announce themselves.
-# Receipts hold sealed credentials.
-NOT_CARRIED = {"statutes.indexentry", "statutes.citation", "jobs.worker", "accounts.receipt"}
+# Receipts hold sealed credentials. Workers build Find's indexes again.
+NOT_CARRIED = {"statutes.indexentry", "statutes.citation", "jobs.worker", "accounts.receipt", "retrieval.storedindex"}
 
 
 class Table(pydantic.BaseModel):
