@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "lexweave.statutes",
     "lexweave.retrieval",
     "lexweave.annotation",
+    "lexweave.screening",
     "lexweave.prediction",
     "lexweave.alignment",
     "lexweave.surveys",

@@ -9,10 +9,11 @@ from lexweave.annotation import urls as annotation
 from lexweave.jobs import urls as jobs
 from lexweave.platform import api, views
 from lexweave.prediction import urls as prediction
+from lexweave.screening import urls as screening
 from lexweave.statutes import urls as statutes
 from lexweave.surveys import urls as surveys
 
-APPS = (accounts, jobs, statutes, annotation, prediction, alignment, surveys)
+APPS = (accounts, jobs, statutes, annotation, screening, prediction, alignment, surveys)
 
 urlpatterns = [
     path("", views.home, name="home"),

@@ -56,6 +56,7 @@ RULES = [
     (r"DELETE projects/<pk>/links/.*", {"annotator"}),
     (r"\w+ projects/<pk>/(tag|link|judgments)/.*|(POST|PUT) projects/<pk>/links/(state/)?", TAGGERS),
     (r"GET .*/(export|agreement)/|GET projects/<pk>/adjudication/.*", READERS),
+    (r"GET projects/<pk>/screen/", READERS),
     (r"GET projects/<pk>/.*", IN_PROJECT),
     (r"GET (cases|models|alignments|comparisons)/.*|\w+ (predict|predictions|batches|datasets)/.*", READERS),
     (r"GET (|me/|schema/|label/|projects/|(codes|jurisdictions|provisions|sources)/.*)", EVERYONE),

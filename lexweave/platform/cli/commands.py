@@ -11,6 +11,7 @@ from lexweave.platform.cli import (
     naming,
     prediction,
     projects,
+    screening,
     site,
     statutes,
     surveys,
@@ -42,6 +43,7 @@ app = _group(
         "name-code": naming.name_code,
         "date-edition": statutes.date_edition,
         "agreement": annotation.agreement,
+        "screen": screening.screen,
         "train": prediction.train,
         "compare": prediction.compare,
         "predict": prediction.predict,
@@ -137,7 +139,7 @@ for name, (summary, commands) in GROUPS.items():
     app.add_typer(_group(summary, commands), name=name)
 
 _ONLY_READING = {"up", "web", "worker", "search", "cite", "check-citations", "agreement", "predict", "show", "export"}
-_ONLY_READING |= {"model list", "job list", "job show", "user list", "project progress"}
+_ONLY_READING |= {"screen", "model list", "job list", "job show", "user list", "project progress"}
 
 
 def is_audited(arguments: list[str]) -> bool:

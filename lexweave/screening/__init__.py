@@ -1,0 +1,1 @@
+"""Finding every provision that does something, with reviewers in the loop."""
