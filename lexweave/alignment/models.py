@@ -131,7 +131,7 @@ class Counterparts(models.Model):
 
 
 class Embedding(models.Model):
-    """A text's vector, by a hash of the encoder's name and the text. Deleting one loses only time."""
+    """A text's vector, by a hash of the encoder's fingerprint and the text. Deleting one loses only time."""
 
     key = models.CharField(max_length=32, primary_key=True)
     vector = models.BinaryField()

@@ -17,7 +17,7 @@ from lexweave.ml.evidence.base import Found, Proposal, Section, Settled
 from lexweave.ml.evidence.corpus import Corpus
 from lexweave.ml.evidence.retrieval import Search
 from lexweave.ml.monitor import Monitor, Stage
-from lexweave.ml.text.encoder import BY_LANGUAGE
+from lexweave.ml.text.encoder import BY_LANGUAGE, fingerprint_if_present
 from lexweave.ml.text.quotations import locate
 from lexweave.ml.text.tokens import is_chinese
 from lexweave.statutes.lookup import chunks
@@ -84,7 +84,8 @@ class _Run:
     def _corpus(self, pks: set[int], cells: Sequence[Cell], monitor: Monitor) -> Corpus | None:
         encoder = "" if self.survey.words_alone else BY_LANGUAGE
         key = (encoder, self.survey.created_at, frozenset(pks), *(cell.jurisdiction.revision for cell in cells))
-        if key not in _kept:
+        # Questions are encoded afresh, so a corpus is of no use once its encoder has other weights.
+        if key not in _kept or _kept[key].fingerprint != fingerprint_if_present(_kept[key].encoder):
             _kept.clear()
             texts = Provision.objects.exclude(text="").values_list("position", "pk", "jurisdiction", "heading", "text")
             rows = sorted(

@@ -1,5 +1,7 @@
 import pytest
 
+from lexweave.ml.evidence.corpus import content_words
+from lexweave.ml.text.headings import suggest_headings
 from lexweave.ml.text.ngrams import ngrams_of
 from lexweave.ml.text.reduction import min_jurisdictions_for, reduced_bags
 from lexweave.ml.text.subsections import paragraphs
@@ -28,6 +30,38 @@ def test_reduction_stems_and_drops_stop_words_numbers_and_local_words():
     bags = reduced_bags(texts, ["ut", "hi"], None, 0.5)
     assert bags.words == ["divorces"]
     assert bags.counts.toarray().tolist() == [[1], [2]]
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        "interest",
+        "name",
+        "title",
+        "amount",
+        "bill",
+        "fire",
+        "mine",
+        "will",
+        "third",
+        "serious",
+        "system",
+        "call",
+        "found",
+        "part",
+        "full",
+        "own",
+        "move",
+    ],
+)
+def test_a_word_that_means_something_in_law_is_no_stop_word(word):
+    assert content_words(f"What is the {word}?") == [word]
+    assert reduced_bags([f"the {word}"], ["ut"], None, 1).words == [word]
+
+
+def test_a_suggested_heading_keeps_such_words_but_not_the_title_of_a_code():
+    texts = ["Under this title, the interest shall be the amount of the bill.", "The title to a mine."]
+    assert suggest_headings(texts) == ["Interest; amount; bill", "Title; mine"]
 
 
 def test_the_jurisdiction_minimum_scales_down():

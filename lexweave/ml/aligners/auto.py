@@ -18,7 +18,7 @@ from lexweave.ml.aligners.clustering import describe_clusters, one_hot
 from lexweave.ml.aligners.context import slices, with_neighbours, with_recurrence
 from lexweave.ml.aligners.features import FeatureSettings, extract
 from lexweave.ml.monitor import SILENT, Monitor, Stage
-from lexweave.ml.text.reduction import STOP_WORDS
+from lexweave.ml.text.stop_words import STOP_WORDS
 from lexweave.ml.text.terms import spaced_terms
 
 # Linkage compares every pair, so of more units than this it sees a sample, and the rest join the nearest cluster.

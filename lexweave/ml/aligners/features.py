@@ -74,12 +74,16 @@ def _latent(bags: Bags, dimensions: int, seed: int) -> np.ndarray:
     return _centred(weights @ axes.T)
 
 
+def is_encoded(units: Sequence[Unit], encoder: str) -> bool:
+    return encoder != BY_LANGUAGE or len(units) <= MOST_ENCODED_UNASKED
+
+
 def _meaning(
     units: Sequence[Unit], encoder: str, monitor: Monitor, cache: VectorCache
 ) -> tuple[str, np.ndarray, np.ndarray]:
     """The encoder's name, and its vectors of each heading and of each whole text."""
     nothing = np.zeros((len(units), 0), np.float32)
-    if encoder == BY_LANGUAGE and len(units) > MOST_ENCODED_UNASKED:
+    if not is_encoded(units, encoder):
         monitor.log(f"Past {MOST_ENCODED_UNASKED:,} provisions this uses words alone, unless an encoder is named.")
         return "", nothing, nothing
     pieces = [[unit.heading] if unit.heading else [] for unit in units] + [

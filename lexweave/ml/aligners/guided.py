@@ -12,17 +12,17 @@ from sklearn.preprocessing import normalize
 
 from lexweave.ml.aligners.base import Unit
 from lexweave.ml.aligners.context import by_jurisdiction, slices, with_neighbours, with_recurrence
-from lexweave.ml.aligners.features import FeatureSettings, extract
+from lexweave.ml.aligners.features import FeatureSettings, extract, is_encoded
 from lexweave.ml.methods import Method
 from lexweave.ml.metrics.pairwise import PairScores
 from lexweave.ml.monitor import SILENT, Monitor, Stage
-from lexweave.ml.text.encoder import NO_CACHE, VectorCache, chosen_encoder
+from lexweave.ml.text.encoder import NO_CACHE, VectorCache, chosen_encoder, fingerprint_if_present
 
 # Every example is learnt from, but compared with at most this many (Nyström), so that memory stays linear.
 LANDMARKS = 1500
 MOST_LEFT_OUT = 8
 # Raise it with any change to how vectors are made, so that kept ones are not used.
-VECTORS_VERSION = 1
+VECTORS_VERSION = 2
 
 
 class GuidedSettings(FeatureSettings):
@@ -72,7 +72,10 @@ class Guided(Method):
         """They do not depend on anyone's judgments, so a run after corrections finds them made."""
         settings, everything = self.settings, [*units, *tags]
         wanted = chosen_encoder(settings.encoder, [unit.text for unit in units])
-        key = hashlib.blake2b(repr((VECTORS_VERSION, wanted, self.seed, settings, everything)).encode()).hexdigest()
+        # Too many units for the site's own encoder must not fetch it only to learn what it is.
+        identity = fingerprint_if_present(wanted) if is_encoded(everything, settings.encoder) else ""
+        inputs = (VECTORS_VERSION, wanted, identity, self.seed, settings, everything)
+        key = hashlib.blake2b(repr(inputs).encode()).hexdigest()
         if (content := self.cache.recall(key)) is None:
             features = extract(everything, settings, self.seed, Stage(monitor, 0, 0.9), self.cache)
             own = with_neighbours(features.vectors[: len(units)], units, settings.neighbour_weight)

@@ -12,9 +12,9 @@ from sklearn.preprocessing import normalize
 from lexweave.ml.evidence.base import Section
 from lexweave.ml.evidence.definitions import Definitions
 from lexweave.ml.monitor import Monitor
-from lexweave.ml.text.encoder import VectorCache, embed
+from lexweave.ml.text.encoder import VectorCache, embed, fingerprint
 from lexweave.ml.text.passages import PASSAGE_WORDS, Span, passage_spans
-from lexweave.ml.text.reduction import STOP_WORDS
+from lexweave.ml.text.stop_words import STOP_WORDS
 from lexweave.ml.text.terms import spaced_terms
 from lexweave.ml.text.tokens import HAN_CHARACTER, tokenize
 
@@ -73,6 +73,7 @@ class Corpus:
         headed = np.array([bool(own.heading) for own in self.sections])
         embedded = embed(encoder, [*texts, *(own.heading for own in self.sections if own.heading)], monitor, cache)
         self.encoder = embedded.encoder if embedded else ""
+        self.fingerprint = fingerprint(self.encoder)
         vectors = embedded.vectors.astype("f4") if embedded else np.zeros((len(texts) + headed.sum(), 0), "f4")
         self.meaning = vectors[: len(texts)]
         self.is_headed = headed[self.owner]

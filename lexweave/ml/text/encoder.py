@@ -1,6 +1,7 @@
 """A pretrained sentence encoder, where one can be had."""
 
 import hashlib
+import math
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ import numpy as np
 
 from lexweave.errors import InvalidInput
 from lexweave.ml.monitor import Monitor
+from lexweave.ml.text.model_files import digest_of_model
+from lexweave.ml.text.passages import equal_parts
 from lexweave.ml.text.pretrained import CPU_BATCH, device_name, loaded, on_each_core
 from lexweave.ml.text.tokens import is_chinese
 
@@ -56,12 +59,10 @@ def embed(name: str, texts: Sequence[str], monitor: Monitor, cache: VectorCache 
     if not (encoder and texts):
         monitor.log("This uses words alone, with no encoder.")
         return None
-    keys = {text: hashlib.blake2b(f"{encoder}\n{text}".encode(), digest_size=16).hexdigest() for text in texts}
-    known = cache.get(keys.values())
-    missing = sorted((text for text, key in keys.items() if key not in known), key=len)
     try:
         monitor.progress(0, "Loading the encoder")
-        model = _load(encoder) if missing else None
+        keys, known, missing = _looked_up(fingerprint(encoder), texts, cache)
+        model = load_encoder(encoder) if missing else None
     except (OSError, ValueError) as error:
         if name != BY_LANGUAGE:
             raise InvalidInput(f"The encoder {name} cannot be loaded: {str(error).splitlines()[0]}") from error
@@ -88,7 +89,69 @@ def chosen_encoder(name: str, texts: Sequence[str]) -> str:
     return os.environ.get("LEXWEAVE_ENCODER", MULTILINGUAL if chinese else ENGLISH)
 
 
+def fingerprint(name: str) -> str:
+    """What an encoder is, by its weights, tokenizer and settings: vectors are comparable only if this is the same.
+
+    It is empty for no encoder. A model that is not on this machine is fetched, and if that fails this raises `OSError`
+    or `ValueError`. Files are read once in a process, and again when they change.
+    """
+    if not name:
+        return ""
+    if (digest := digest_of_model(name)) is None:
+        _load(name, "")
+        digest = digest_of_model(name)
+    if digest is None:
+        raise OSError(f"The files of {name} were not found.")
+    return digest
+
+
+def fingerprint_if_present(name: str) -> str:
+    """Empty for an encoder that cannot be had, with which everything goes on with words alone."""
+    try:
+        return fingerprint(name)
+    except (OSError, ValueError):
+        return ""
+
+
+def load_encoder(name: str) -> Any:
+    """A `SentenceTransformer`, which stays in memory until its files change or another is asked for."""
+    return _load(name, fingerprint(name))
+
+
+def _looked_up(
+    identity: str, texts: Sequence[str], cache: VectorCache
+) -> tuple[dict[str, str], dict[str, bytes], list[str]]:
+    """Each text's key, the vectors that are kept, and the texts without one, shortest first."""
+    keys = {text: hashlib.blake2b(f"{identity}\n{text}".encode(), digest_size=16).hexdigest() for text in texts}
+    known = cache.get(keys.values())
+    return keys, known, sorted((text for text, key in keys.items() if key not in known), key=len)
+
+
 def _encoded(model: Any, texts: Sequence[str]) -> list[bytes]:
+    """A text that is longer than the model reads is the mean of its pieces, weighted by their lengths."""
+    pieces = [(row, piece) for row, text in enumerate(texts) for piece in readable_pieces(model, text)]
+    pieces.sort(key=lambda entry: len(entry[1]))
+    vectors = _vectors(model, [piece for _, piece in pieces])
+    sums = np.zeros((len(texts), vectors.shape[1]), np.float32)
+    for (row, piece), vector in zip(pieces, vectors, strict=True):
+        sums[row] += vector * max(len(piece), 1)
+    sums /= np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-12)
+    return [vector.astype("<f2").tobytes() for vector in sums]
+
+
+def readable_pieces(model: Any, text: str) -> list[str]:
+    """The whole text, in as few pieces as the model reads to their ends."""
+    limit = model.max_seq_length
+    # A static model has no limit.
+    if limit is None or math.isinf(limit):
+        return [text]
+    tokens = len(model.tokenizer(text, verbose=False)["input_ids"])
+    if tokens <= limit or len(text) < 2:
+        return [text]
+    return [piece for part in equal_parts(text, math.ceil(tokens / limit)) for piece in readable_pieces(model, part)]
+
+
+def _vectors(model: Any, texts: list[str]) -> np.ndarray:
     import torch
 
     def forward(features: dict[str, Any]) -> np.ndarray:
@@ -96,15 +159,17 @@ def _encoded(model: Any, texts: Sequence[str]) -> list[bytes]:
             return torch.nn.functional.normalize(model(features)["sentence_embedding"].float()).numpy()
 
     if model.device.type != "cpu":
-        vectors = model.encode(texts, batch_size=CHUNK, normalize_embeddings=True, show_progress_bar=False)
-        return [vector.astype("<f2").tobytes() for vector in vectors]
-    batches = (model.preprocess(list(texts[at : at + CPU_BATCH])) for at in range(0, len(texts), CPU_BATCH))
-    return [vector.astype("<f2").tobytes() for batch in on_each_core(forward, batches) for vector in batch]
+        return model.encode(texts, batch_size=CHUNK, normalize_embeddings=True, show_progress_bar=False)
+    batches = (model.preprocess(texts[start : start + CPU_BATCH]) for start in range(0, len(texts), CPU_BATCH))
+    return np.vstack(on_each_core(forward, batches))
 
 
 @lru_cache(maxsize=1)
-def _load(name: str) -> Any:
+def _load(name: str, digest: str) -> Any:
+    """`digest` is that of the files which are here, or empty if there are none yet."""
     from sentence_transformers import SentenceTransformer
 
     # Left to itself it would take a GPU, even in a process that was told to use the CPU.
-    return loaded(partial(SentenceTransformer, device=device_name()), name)
+    load = partial(SentenceTransformer, device=device_name())
+    # The hub may have newer weights, which are not the ones that the fingerprint stands for.
+    return loaded(partial(load, local_files_only=bool(digest)), name)

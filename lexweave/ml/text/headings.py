@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from lexweave.ml.text.stop_words import STOP_WORDS
 from lexweave.ml.text.tokens import is_chinese
 
 READ_CHARACTERS = 1500
@@ -20,11 +21,14 @@ _FORMULAS = {
 }
 _DEFINED = re.compile(r"[“\"]([^“”\"]{2,50}?),?[”\"],? (?:as used [^,.]{0,40},? )?(?:means|includes|is|has the)\b")
 _WORD_OR_BREAK = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*|\S")
-_FILLERS = (
-    "shall section sections subsection subdivision paragraph chapter article title division part pursuant provided "
-    "provision provisions purposes notwithstanding including include includes does unless described specified "
-    "commencing following apply applies subject means set forth accordance required law code state act used given"
+# In any other company, a title is what an owner has.
+_TITLE_OF_CODE = re.compile(r"\bthis title\b|\btitle(?= \d)")
+_DRAFTING = (
+    "sections subdivision division part provided provision provisions purposes notwithstanding including include "
+    "includes described specified commencing following apply applies subject means set forth accordance required law "
+    "code state act used given made one"
 )
+_FILLERS = STOP_WORDS.union(_DRAFTING.split())
 
 
 def suggest_headings(texts: Sequence[str]) -> list[str]:
@@ -54,7 +58,7 @@ def _formula(text: str) -> str:
 
 
 def _key_phrases(text: str, holders: Counter[str], texts: int) -> str:
-    words = _WORD_OR_BREAK.findall(text.lower())
+    words = _WORD_OR_BREAK.findall(_TITLE_OF_CODE.sub(";", text.lower()))
     weights: dict[str, float] = {}
     for at, word in enumerate(words):
         weights[word] = weights.get(word, 0) + 1 / (1 + at / HALF_LIFE)
@@ -70,10 +74,6 @@ def _key_phrases(text: str, holders: Counter[str], texts: int) -> str:
 
 
 def _phrases(words: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    # Only a worker gets here, and only for a code without headings.
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    fillers = ENGLISH_STOP_WORDS.union(_FILLERS.split())
-    for is_content, run in groupby(words, lambda word: 2 < len(word) < 30 and word not in fillers):
+    for is_content, run in groupby(words, lambda word: 2 < len(word) < 30 and word not in _FILLERS):
         if is_content:
             yield tuple(run)[:MOST_WORDS]

@@ -25,6 +25,14 @@ def passage_spans(text: str, words: int) -> list[Span]:
     return list(pairwise([*(starts[piece * len(starts) // count] for piece in range(count)), len(text)]))
 
 
+def equal_parts(text: str, count: int) -> list[str]:
+    """About `count` parts, and at least two. They are cut between words, unless the text is a single word."""
+    words = len(_WORD.findall(text))
+    if words < 2:
+        return [text[: len(text) // 2], text[len(text) // 2 :]]
+    return passages(text, -(-words // max(count, 2)))
+
+
 def sentence_spans(text: str) -> list[Span]:
     """A line is never joined to the next, so each item of a list stands alone."""
     cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]

@@ -7,16 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import Stemmer
 from scipy import sparse
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfTransformer
+from sklearn.feature_extraction.text import TfidfTransformer
 
+from lexweave.ml.text.stop_words import STOP_WORDS
 from lexweave.ml.text.tokens import tokenize
 
-_LEGAL_STOP_WORDS = "shall section subsection paragraph chapter article title pursuant thereof"
-_CHINESE_STOP_WORDS = (
-    "的 了 和 与 及 或 或者 以及 在 是 为 对 由 向 从 并 其 之 等 有 不 该 本 以 于 "
-    "应当 可以 不得 其他 下列 规定 依照 按照"
-)
-STOP_WORDS = ENGLISH_STOP_WORDS.union(_LEGAL_STOP_WORDS.split(), _CHINESE_STOP_WORDS.split())
 THESIS_MIN_JURISDICTIONS = 5
 # Below this many texts, a word in half of them says more about the sample than about the language.
 FEW_TEXTS = 20

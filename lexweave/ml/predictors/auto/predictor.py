@@ -22,7 +22,7 @@ from lexweave.ml.predictors.base import Prediction, Predictor, TrainingData
 from lexweave.ml.predictors.drivers import Driver, by_word
 from lexweave.ml.predictors.labels import LabelSpace
 from lexweave.ml.text.ngrams import NgramTfidf, ngrams_of
-from lexweave.ml.text.reduction import STOP_WORDS
+from lexweave.ml.text.stop_words import STOP_WORDS
 from lexweave.ml.text.tokens import UNIT
 
 FOLDS = 10
