@@ -77,14 +77,11 @@ def case_from(record: Record, stored: frozenset[str] = frozenset()) -> CaseRow:
 
 def read_facts(source: Source, columns: Columns | None = None) -> Iterator[FactRow]:
     for record in _records(source, ("id", "fact"), columns or {}):
-        identifier, given = record.identifier("id", required=True), record.values["id"]
+        identifier = record.identifier_as_given("id")
         if "fact" not in record.values:
             raise record.error('"fact" is missing.')
         year, day, _ = _date(record)
-        # A numeric id goes back out as a number, so that the answers join to the user's own rows.
-        if isinstance(given, float) and given.is_integer() and not record.from_table:
-            given = int(given)
-        yield FactRow(given if isinstance(given, int) else identifier, record.text("fact"), str(day or year or ""))
+        yield FactRow(identifier, record.text("fact"), str(day or year or ""))
 
 
 def _records(source: Source, required: tuple[str, ...], columns: Columns) -> Iterator[Record]:

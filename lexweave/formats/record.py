@@ -72,6 +72,13 @@ class Record:
     def identifier(self, field: str, *, required: bool = False) -> str:
         return self.name(field, required=required, limit=MAX_ID_LENGTH)
 
+    def identifier_as_given(self, field: str) -> str | int:
+        """A numeric id goes back out as a number, so that the answers join to the user's own rows."""
+        identifier, given = self.identifier(field, required=True), self.values[field]
+        if isinstance(given, float) and given.is_integer() and not self.from_table:
+            given = int(given)
+        return given if isinstance(given, int) else identifier
+
     def names(self, field: str, *, required: bool = False) -> list[str]:
         """`required` asks for the list to be there; it may still be empty."""
         value = self.values.get(field)

@@ -1,6 +1,6 @@
 """Mending what crashes leave behind. Every worker does this, so none has to be the scheduler."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import timedelta
 
 from django.db import transaction
@@ -15,6 +15,8 @@ from lexweave.jobs.running import finish, release
 MAX_WORKERS_LOST = 3
 DELIVERY_TIME = timedelta(seconds=3)
 FORGET_AFTER = timedelta(minutes=10)
+# Higher apps add functions that launch what nobody has to ask for. Each is given the queues of an idle worker.
+WHEN_IDLE: list[Callable[[Collection[str]], None]] = []
 
 
 def sweep(idle_queues: Collection[str]) -> None:
@@ -33,6 +35,8 @@ def sweep(idle_queues: Collection[str]) -> None:
     ):
         if leftovers.exists():
             leftovers.delete()
+    for launch_what_is_due in WHEN_IDLE if idle_queues else []:
+        launch_what_is_due(idle_queues)
 
 
 def recover(orphans: JobQuerySet) -> None:

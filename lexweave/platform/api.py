@@ -8,6 +8,7 @@ from lexweave.accounts.access import Access, Endpoint
 from lexweave.jobs.api import WorkerSerializer
 from lexweave.platform.models import AuditEntry
 from lexweave.platform.status import status
+from lexweave.retrieval.api import IndexOverviewSerializer
 
 
 class AuditEntrySerializer(serializers.ModelSerializer):
@@ -41,6 +42,7 @@ class SiteStatusSerializer(serializers.Serializer):
     free_bytes = serializers.IntegerField(allow_null=True, help_text="Null for a bucket.")
     queues = QueueSerializer(many=True)
     workers = WorkerSerializer(many=True)
+    indexes = IndexOverviewSerializer(many=True)
 
 
 class SiteStatus(Endpoint):

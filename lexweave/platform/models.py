@@ -15,6 +15,10 @@ class Sample(models.Model):
         return "the invented sample"
 
 
+def sample_jurisdictions() -> list[int]:
+    return [pk for sample in Sample.objects.filter(removed=False) for pk in sample.made["jurisdictions"]]
+
+
 class AuditEntry(models.Model):
     """Something that an admin did. It holds names and no links, so that it outlives what it speaks of."""
 

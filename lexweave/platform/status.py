@@ -17,6 +17,7 @@ from lexweave.jobs.models import Job, Queue, Worker
 from lexweave.jobs.models import Status as JobStatus
 from lexweave.platform.celery import app
 from lexweave.platform.storage import stored_names
+from lexweave.retrieval.overview import IndexOverview, index_overview
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Status:
     free_bytes: int | None
     queues: list[QueueStatus]
     workers: list[Worker]
+    indexes: list[IndexOverview]
 
 
 def status() -> Status:
@@ -68,6 +70,7 @@ def status() -> Status:
         free_bytes=_free_bytes(),
         queues=[_queue(name, workers) for name in Queue.values],
         workers=workers,
+        indexes=index_overview(),
     )
 
 

@@ -9,11 +9,12 @@ from lexweave.annotation import urls as annotation
 from lexweave.jobs import urls as jobs
 from lexweave.platform import api, views
 from lexweave.prediction import urls as prediction
+from lexweave.retrieval import urls as retrieval
 from lexweave.screening import urls as screening
 from lexweave.statutes import urls as statutes
 from lexweave.surveys import urls as surveys
 
-APPS = (accounts, jobs, statutes, annotation, screening, prediction, alignment, surveys)
+APPS = (accounts, jobs, statutes, retrieval, annotation, screening, prediction, alignment, surveys)
 
 urlpatterns = [
     path("", views.home, name="home"),

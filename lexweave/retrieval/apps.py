@@ -6,7 +6,13 @@ class RetrievalConfig(AppConfig):
     name = "lexweave.retrieval"
 
     def ready(self) -> None:
+        from lexweave.jobs.kinds import register
+        from lexweave.jobs.sweep import WHEN_IDLE
+        from lexweave.retrieval import answering, upkeep
         from lexweave.retrieval.files import discard_file_of
         from lexweave.retrieval.models import StoredIndex
 
+        for module in (answering, upkeep):
+            register(module.KIND, module.run_job)
+        WHEN_IDLE.append(upkeep.launch_what_is_due)
         post_delete.connect(discard_file_of, StoredIndex)

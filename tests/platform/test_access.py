@@ -35,7 +35,8 @@ OPEN = ["healthz", "login/", "logout/", "language/", "login/sso/", "login/sso/fi
 RULES = [
     (r"\w+ (users|status|audit|jobs|workers|imports|sample)/.*", ADMIN),
     (r"\w+ surveys/(server|<pk>/cells/import)/", ADMIN),
-    (r"\w+ surveys/.*|GET .*/picker/", READERS),
+    (r"\w+ surveys/.*", READERS),
+    (r"\w+ find/(beside-search/)?|GET .*/picker/", EVERYONE),
     (r"\w+ .*/(import|new|settings|train|promote|assign|suggest|adopt|repeat)/.*", ADMIN),
     (r"POST (alignments/comparisons|counterparts)/", ADMIN),
     (r"GET (.*/)?counterparts/.*", READERS),

@@ -11,6 +11,7 @@ from lexweave.platform.cli import (
     naming,
     prediction,
     projects,
+    retrieval,
     screening,
     site,
     statutes,
@@ -36,6 +37,7 @@ app = _group(
         "web": site.web,
         "worker": site.worker,
         "search": statutes.search,
+        "find": retrieval.find,
         "cite": citations.cite,
         "check-citations": citations.check_citations,
         "index": statutes.index,
@@ -139,7 +141,7 @@ for name, (summary, commands) in GROUPS.items():
     app.add_typer(_group(summary, commands), name=name)
 
 _ONLY_READING = {"up", "web", "worker", "search", "cite", "check-citations", "agreement", "predict", "show", "export"}
-_ONLY_READING |= {"screen", "model list", "job list", "job show", "user list", "project progress"}
+_ONLY_READING |= {"find", "screen", "model list", "job list", "job show", "user list", "project progress"}
 
 
 def is_audited(arguments: list[str]) -> bool:

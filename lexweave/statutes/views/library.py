@@ -138,13 +138,13 @@ def provision_children(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "statutes/branches.html", {"branches": branches, "links": LINKS})
 
 
-@page(Access.RESULTS)
+@page(Access.EVERY_ROLE)
 def picker_top(request: HttpRequest, pk: int) -> HttpResponse:
     top = tree.top_level(get_object_or_404(Jurisdiction, pk=pk))
     return render(request, "statutes/picker_branches.html", {"provisions": top})
 
 
-@page(Access.RESULTS)
+@page(Access.EVERY_ROLE)
 def picker_children(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "statutes/picker_branches.html", {"provisions": tree.children_of(provision_or_404(pk))})
 
