@@ -5,7 +5,7 @@ from lexweave.annotation.api import judgments, links, ranges, tags
 from lexweave.annotation.api import projects as projects_api
 from lexweave.annotation.api import results as results_api
 from lexweave.annotation.importing import Kind
-from lexweave.annotation.views import codebook, exchange, linking, projects, results, searching, workbench
+from lexweave.annotation.views import codebook, exchange, finding, linking, projects, results, searching, workbench
 
 _project_pages = [
     path("", projects.project_detail, name="project"),
@@ -34,6 +34,7 @@ _project_pages = [
 pages = [
     path("projects/", projects.project_list, name="projects"),
     path("search/tag/", searching.tag_results, name="tag-results"),
+    path("find/tag/", finding.tag_hits, name="tag-hits"),
     path("search/tag/undo/", searching.undo, name="undo-tag-results"),
     path("projects/new/", projects.project_settings, name="new-project"),
     path("projects/import/tags/", exchange.import_file, {"kind": Kind.TAGS}, name="import-tags"),

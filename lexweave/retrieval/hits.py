@@ -43,8 +43,7 @@ class Hit:
 
     @property
     def url(self) -> str:
-        address = self.provision.get_absolute_url()
-        return f"{address}#{fragment(self.subsection.keys)}" if self.subsection else address
+        return self.provision.get_absolute_url() + fragment(self.subsection.keys if self.subsection else ())
 
     @cached_property
     def excerpt(self) -> tuple[str, str, str]:

@@ -17,11 +17,13 @@ from lexweave.jobs.launching import Order, launch
 from lexweave.jobs.models import Job, Queue, Status, Worker
 from lexweave.ml.monitor import Monitor, Stage
 from lexweave.retrieval.indexes import index_of, index_with_meaning
-from lexweave.retrieval.states import QUICK_WORK, IndexState, index_states, kept_to_words, work_to_index
+from lexweave.retrieval.states import IndexState, index_states, kept_to_words, work_to_index
 from lexweave.statutes.importing.running import KIND as IMPORT_KIND
 from lexweave.statutes.models import Jurisdiction
 
 KIND = "index-for-find"
+# In provisions. The first query indexes the words of fewer in about a second.
+WORTH_A_JOB = 1000
 REST_AFTER_FAILURE = timedelta(minutes=15)
 TRY_ENCODER_AGAIN_AFTER = timedelta(days=1)
 
@@ -37,8 +39,7 @@ def launch_what_is_due(idle_queues: Collection[str]) -> None:
         due = [state for state in due if state.jurisdiction.indexed_revision == state.jurisdiction.revision]
     ranked = work_to_index(due)
     unindexed = [(work, state) for work, state in ranked if not state.current]
-    # The first query builds a few small ones sooner than a job would.
-    needs_job = sum(work for work, _ in unindexed) > QUICK_WORK
+    needs_job = sum(work for work, _ in unindexed) > WORTH_A_JOB
     if needs_job and Queue.WORK in idle_queues:
         _launch([state for _, state in unindexed], False, Queue.WORK)
     elif queue := _queue_for_meaning(idle_queues):

@@ -41,7 +41,7 @@ RULES = [
     (r"POST (alignments/comparisons|counterparts)/", ADMIN),
     (r"GET (.*/)?counterparts/.*", READERS),
     # The project is in the form, which offers only the annotator's own.
-    (r"POST search/tag/.*", TAGGERS | {"outsider"}),
+    (r"POST (search|find)/tag/.*", TAGGERS | {"outsider"}),
     (r"\w+ codes/<pk>/names/.*|PATCH jurisdictions/<pk>/names/.*", ADMIN),
     (r"\w+ citations/", EVERYONE),
     (r"POST (codes/)?editions/.*", ADMIN),

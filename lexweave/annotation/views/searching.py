@@ -26,22 +26,31 @@ UNDO = "undo-bulk-tagging"
 
 
 def bulk_form(request: HttpRequest, results: Results) -> str:
+    return tagging_form(request, "annotation/bulk.html", _revision_of(results), results=results) if results.ids else ""
+
+
+def tagging_form(request: HttpRequest, template: str, seen: str = "", **context: object) -> str:
+    """Empty for someone who tags in no project."""
     user, last = user_of(request), request.session.get(UNDO)
-    if user.role not in Access.TAGGING.value or not results.ids or not Project.objects.visible_to(user).exists():
+    if user.role not in Access.TAGGING.value or not Project.objects.visible_to(user).exists():
         return ""
-    form = BulkTagForm(user, initial={"project": last and last["project"], "seen": _revision_of(results)})
+    form = BulkTagForm(user, initial={"project": last and last["project"], "seen": seen})
     names = sorted({tag.name for project in Project.objects.visible_to(user) for tag in tags_offered(project, user)})
-    context = {
-        "form": form,
-        "results": results,
-        "names": names,
-    }
-    return render_to_string("annotation/bulk.html", {**context, "last": last}, request)
+    return render_to_string(template, {**context, "form": form, "names": names, "last": last}, request)
 
 
 @page(Access.TAGGING, "POST")
 def tag_results(request: HttpRequest) -> HttpResponse:
     """The address holds the search."""
+    return tag_ticked(request)
+
+
+@page(Access.TAGGING, "POST")
+def undo(request: HttpRequest) -> HttpResponse:
+    return take_back(request)
+
+
+def tag_ticked(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     form, search = BulkTagForm(user, data=request.POST), SearchForm(user, request.GET)
     if not (form.is_valid() and search.is_valid()):
@@ -81,8 +90,7 @@ def tag_results(request: HttpRequest) -> HttpResponse:
     return _back(request)
 
 
-@page(Access.TAGGING, "POST")
-def undo(request: HttpRequest) -> HttpResponse:
+def take_back(request: HttpRequest) -> HttpResponse:
     last = request.session.get(UNDO)
     if not last or request.POST.get("undo") not in (None, last.get("action", "")):
         messages.error(request, gettext("That is no longer your latest tagging of results, so nothing was taken back."))
