@@ -1,3 +1,5 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,8 +15,13 @@ from lexweave.statutes.models import Provision
 from lexweave.statutes.selection import MAX_PARTS
 
 
-def _keys(help_text: str) -> serializers.SlugRelatedField:
-    return serializers.SlugRelatedField(slug_field="key", many=True, read_only=True, help_text=help_text)
+class _JurisdictionKey(serializers.CharField):
+    def to_representation(self, value: Any) -> str:
+        return value.key
+
+
+def _keys(help_text: str) -> serializers.ListField:
+    return serializers.ListField(child=_JurisdictionKey(), help_text=help_text)
 
 
 class FindQuerySerializer(OrderSerializer):

@@ -49,9 +49,9 @@ def test_vectors_are_kept_for_reuse_while_words_stand_in(large, encoder):
     import_code([source([node("s9", None, "New law.")])])
     sweep(["work"])
     assert states() == ["adding meaning", "ready"]
+    assert StoredIndex.objects.filter(has_meaning=True).count() == 2
     sweep(["train"])
-    assert states() == ["ready"] * 2
-    assert encoder.builds[-1] == (True, True)
+    assert (states(), StoredIndex.objects.count()) == (["ready"] * 2, 2)
 
 
 def test_meaning_does_not_wait_for_a_long_training(law, worker, encoder):
