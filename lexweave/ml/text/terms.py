@@ -3,7 +3,7 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import Stemmer
 
@@ -16,27 +16,44 @@ _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _stemming, _stemmer = threading.Lock(), Stemmer.Stemmer("english")
 
 
+def stems_of(words: Sequence[str]) -> list[str]:
+    with _stemming:
+        return [stem[:LONGEST_TERM] for stem in _stemmer.stemWords(words)]
+
+
+def _plain_words(piece: str) -> list[str]:
+    plain = piece.casefold()
+    if not piece.isascii():
+        plain = "".join(letter for letter in unicodedata.normalize("NFKD", plain) if not unicodedata.combining(letter))
+    return _WORD.findall(plain)
+
+
 class _Terms(dict[str, str]):
     """By what stands between two spaces. Law repeats itself so much that this is many times faster than stemming."""
 
+    def __init__(self, terms_of: Callable[[str], list[str]]) -> None:
+        self._terms_of = terms_of
+
     def __missing__(self, piece: str) -> str:
-        plain = piece.casefold()
-        if not piece.isascii():
-            plain = "".join(own for own in unicodedata.normalize("NFKD", plain) if not unicodedata.combining(own))
-        with _stemming:
-            stems = " ".join(stem[:LONGEST_TERM] for stem in _stemmer.stemWords(_WORD.findall(plain)))
+        terms = " ".join(self._terms_of(piece))
         if len(self) >= MOST_REMEMBERED:
             self.clear()
         if len(piece) <= LONGEST_REMEMBERED:
-            self[piece] = stems
-        return stems
+            self[piece] = terms
+        return terms
 
 
-_known = _Terms()
+_known = _Terms(lambda piece: stems_of(_plain_words(piece)))
+_unstemmed = _Terms(_plain_words)
 
 
 def spaced_terms(text: str) -> str:
     return " ".join(map(_known.__getitem__, text.split()))
+
+
+def spaced_words(text: str) -> str:
+    """For each of `spaced_terms` the whole word, without capitals or accents."""
+    return " ".join(map(_unstemmed.__getitem__, text.split()))
 
 
 def term_spans(text: str) -> Iterator[tuple[str, int, int]]:

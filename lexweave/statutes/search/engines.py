@@ -1,14 +1,16 @@
 """Each database's own full-text index, over the same terms. Its rows are by `IndexEntry`, and are only ever added."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
 from django.db import connection
 
-from lexweave.statutes.search.query import Phrase, Query
+from lexweave.ml.text.prefixes import shortened_stems
+from lexweave.statutes.search.query import Condition, Near, Phrase, Query, is_prefix
 
 HEADING_WEIGHT = 5
 _PROVISION = "COALESCE(entry.provision_id, entry.past_of_id)"
@@ -41,13 +43,24 @@ class Terms(NamedTuple):
 class Engine(ABC):
     add_statement: str
     clear_statement: str
+    # How its query language writes these.
+    both: str
+    either: str
+    prefix_format: str
+    # The term of each entry that is too long for the index to know where all its words stand, if there can be such.
+    overlong_mark: str | None = None
+
+    @abstractmethod
+    def phrase(self, terms: Phrase) -> str: ...
 
     @abstractmethod
     def values(self, terms: Terms) -> tuple[Any, ...]:
         """What `add` takes after the entry's primary key. This is the slow part, so it is done outside the lock."""
 
     @abstractmethod
-    def statement(self, query: Query, places: Sequence[int], in_headings: bool, among: str) -> tuple[str, list[Any]]:
+    def statement(
+        self, query: Query, places: Sequence[int], in_headings: bool, among: str, is_loose: bool
+    ) -> tuple[str, list[Any]]:
         """Its placeholders are those returned, then those of `among`, then the limit."""
 
     def add(self, rows: Sequence[tuple[Any, ...]]) -> None:
@@ -58,8 +71,33 @@ class Engine(ABC):
         with connection.cursor() as cursor:
             cursor.execute(self.clear_statement)
 
-    def matches(self, query: Query, scope: SearchScope, limit: int, in_headings: bool = False) -> dict[int, float]:
-        """Scores by provision, for the first `limit` that match."""
+    def expression(self, condition: Condition, is_loose: bool) -> str:
+        """For what is wanted."""
+        if isinstance(condition, tuple):
+            return _joined(self.both, map(self._term, condition)) if is_loose else self.phrase(condition)
+        groups = condition.operands if isinstance(condition, Near) else condition.wanted
+        alternatives = ([self.expression(alternative, is_loose) for alternative in group] for group in groups)
+        return _joined(self.both, (_joined(self.either, group) for group in alternatives))
+
+    def exclusion(self, query: Query, is_loose: bool) -> str:
+        phrases = [condition for condition in query.unwanted if isinstance(condition, tuple)]
+        if is_loose:
+            phrases = [phrase for phrase in phrases if len(phrase) == 1 and not is_prefix(phrase[0])]
+        return _joined(self.either, map(self.phrase, phrases)) if phrases else ""
+
+    def _term(self, term: str) -> str:
+        if not is_prefix(term):
+            return self.phrase((term,))
+        shortened = [self.phrase((stem,)) for stem in shortened_stems(term[:-1])]
+        return _joined(self.either, [self.prefix_format.format(term[:-1]), *shortened])
+
+    def matches(
+        self, query: Query, scope: SearchScope, limit: int, in_headings: bool = False, is_loose: bool = False
+    ) -> dict[int, float]:
+        """Scores by provision, for the first `limit` that match.
+
+        A query that is not plain must be sought loosely. That gives all that have its words, wherever they stand.
+        """
         conditions = " AND entry.provision_id IS NOT NULL"
         values: list[Any] = []
         if scope.day:
@@ -68,7 +106,7 @@ class Engine(ABC):
             sql, parameters = provisions.order_by().query.sql_with_params()
             conditions += f" AND {_PROVISION} IN ({sql})"
             values += parameters
-        statement, leading = self.statement(query, scope.jurisdictions, in_headings, conditions)
+        statement, leading = self.statement(query, scope.jurisdictions, in_headings, conditions, is_loose)
         with connection.cursor() as cursor:
             cursor.execute(statement, [*leading, *values, limit])
             return dict(cursor.fetchall())
@@ -77,19 +115,22 @@ class Engine(ABC):
 class Sqlite(Engine):
     add_statement = "INSERT INTO statutes_search (rowid, place, heading, text) VALUES (%s, %s, %s, %s)"
     clear_statement = "INSERT INTO statutes_search (statutes_search) VALUES ('delete-all')"
+    both, either, prefix_format = " AND ", " OR ", '"{}"*'
+
+    def phrase(self, terms: Phrase) -> str:
+        return f'"{" ".join(terms)}"'
 
     def values(self, terms: Terms) -> tuple[Any, ...]:
         return f"place{terms.jurisdiction}", terms.heading, terms.text
 
-    def statement(self, query: Query, places: Sequence[int], in_headings: bool, among: str) -> tuple[str, list[Any]]:
-        def any_of(phrases: Sequence[Phrase]) -> str:
-            return "(" + " OR ".join(f'"{" ".join(phrase)}"' for phrase in phrases) + ")"
-
-        expression = f"{'heading: ' * in_headings}({' AND '.join(map(any_of, query.wanted))})"
+    def statement(
+        self, query: Query, places: Sequence[int], in_headings: bool, among: str, is_loose: bool
+    ) -> tuple[str, list[Any]]:
+        expression = f"{'heading: ' * in_headings}{self.expression(query, is_loose)}"
         if places:
-            expression += f" AND place: {any_of([(f'place{place}',) for place in places])}"
-        if query.unwanted:
-            expression = f"({expression}) NOT {any_of(query.unwanted)}"
+            expression += f" AND place: ({' OR '.join(f'place{place}' for place in places)})"
+        if unwanted := self.exclusion(query, is_loose):
+            expression = f"({expression}) NOT {unwanted}"
         return (
             f"SELECT {_PROVISION}, -bm25(statutes_search, 0, {HEADING_WEIGHT}, 1) FROM statutes_search "
             "CROSS JOIN statutes_indexentry entry ON entry.id = statutes_search.rowid "
@@ -102,6 +143,11 @@ class Postgres(Engine):
     clear_statement = "DELETE FROM statutes_search"
     # PostgreSQL keeps no later position, and no more of them for one term.
     LAST_POSITION, MOST_POSITIONS, MOST_TERMS = 16_383, 255, 12_000
+    both, either, prefix_format = " & ", " | ", "'{}':*"
+    overlong_mark = "_overlong"
+
+    def phrase(self, terms: Phrase) -> str:
+        return _joined(" <-> ", (f"'{term}'" for term in terms))
 
     def values(self, terms: Terms) -> tuple[Any, ...]:
         positions: dict[str, list[str]] = defaultdict(list)
@@ -110,19 +156,27 @@ class Postgres(Engine):
             own = positions[term] if term in positions or len(positions) < self.MOST_TERMS else []
             if len(own) < self.MOST_POSITIONS and (at < self.LAST_POSITION or not own):
                 own.append(f"{min(at, self.LAST_POSITION)}{'A' * (at <= len(heading))}")
+            if len(own) == self.MOST_POSITIONS or at == self.LAST_POSITION:
+                positions[self.overlong_mark] = ["1"]
         return terms.jurisdiction, " ".join(f"'{term}':{','.join(own)}" for term, own in positions.items() if term)
 
-    def statement(self, query: Query, places: Sequence[int], in_headings: bool, among: str) -> tuple[str, list[Any]]:
-        def any_of(phrases: Sequence[Phrase], weight: str = "") -> str:
-            return "(" + " | ".join(" <-> ".join(f"'{term}'{weight}" for term in phrase) for phrase in phrases) + ")"
-
-        wanted = " & ".join(any_of(phrases, ":A" * in_headings) for phrases in query.wanted)
-        expression = f"{wanted} & !{any_of(query.unwanted)}" if query.unwanted else wanted
+    def statement(
+        self, query: Query, places: Sequence[int], in_headings: bool, among: str, is_loose: bool
+    ) -> tuple[str, list[Any]]:
+        wanted = self.expression(query, is_loose)
+        if in_headings:
+            wanted = re.sub("'[^']+'", r"\g<0>:A", wanted)
+        unwanted = self.exclusion(query, is_loose)
+        expression = f"{wanted} & !{unwanted}" if unwanted else wanted
         return (
             f"SELECT provision_id, ts_rank(terms, %s::tsquery, 1) FROM (SELECT {_PROVISION} AS provision_id, terms "
             "FROM statutes_search JOIN statutes_indexentry entry ON entry.id = statutes_search.entry "
             f"WHERE terms @@ %s::tsquery{' AND place = ANY(%s)' * bool(places)}{among} LIMIT %s) first"
         ), [wanted, expression, *([list(places)] if places else [])]
+
+
+def _joined(operator: str, parts: Iterable[str]) -> str:
+    return f"({operator.join(parts)})"
 
 
 def engine() -> Engine:

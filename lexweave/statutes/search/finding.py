@@ -1,6 +1,6 @@
 """A search, with its filters."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
@@ -11,8 +11,10 @@ from lexweave.accounts.models import User
 from lexweave.pages.texts import Text
 from lexweave.statutes.as_of import LawOnDay, day_in_force
 from lexweave.statutes.models import Jurisdiction, Provision
+from lexweave.statutes.search import checking
 from lexweave.statutes.search.engines import SearchScope, engine
-from lexweave.statutes.search.query import Query, parse_query
+from lexweave.statutes.search.parsing import parse_query
+from lexweave.statutes.search.query import Query, phrases_in
 from lexweave.statutes.search.snippets import Piece, highlighted, snippet
 
 # Ranking takes time for each match, and nobody reads further.
@@ -49,6 +51,11 @@ class Results:
     # None for the latest law.
     day: date | None = None
 
+    @property
+    def is_cut_by_reading(self) -> bool:
+        """Whether it is incomplete because there was too much to read, and not because too many match."""
+        return not self.is_complete and len(self.ids) < MAX_RANKED
+
     def __len__(self) -> int:
         return len(self.ids)
 
@@ -76,13 +83,36 @@ def search(
             return Results(query, [], True, day)
         places, among = [within.jurisdiction_id], [*among, _subtree(within, day).values("pk")]
     scope = SearchScope(places, among, day)
+    if not query.is_plain:
+        candidates = engine().matches(query, scope, checking.MAX_CANDIDATES + 1, is_loose=True)
+        return Results(query, *checking.check(query, _best_first(candidates), day, MAX_RANKED), day)
     scores = engine().matches(query, scope, MAX_RANKED + 1)
-    ranked, is_complete = sorted(scores, key=lambda pk: (-scores[pk], pk)), len(scores) <= MAX_RANKED
+    is_complete = len(scores) <= MAX_RANKED
+    if is_complete:
+        scores, is_complete = _with_overlong(query, scope, scores)
+    ranked = _best_first(scores)
     if not is_complete:
         # The first matches are merely the first imported, so those with the words in their heading are sought too.
         headed = engine().matches(query, scope, MAX_RANKED, in_headings=True)
-        ranked = list(dict.fromkeys([*sorted(headed, key=lambda pk: (-headed[pk], pk)), *ranked]))
+        ranked = list(dict.fromkeys([*_best_first(headed), *ranked]))
     return Results(query, ranked[:MAX_RANKED], is_complete, day)
+
+
+def _best_first(scores: Mapping[int, float]) -> list[int]:
+    return sorted(scores, key=lambda pk: (-scores[pk], pk))
+
+
+def _with_overlong(query: Query, scope: SearchScope, scores: dict[int, float]) -> tuple[dict[int, float], bool]:
+    """PostgreSQL loses the phrases late in a very long text, so such texts are read. Also whether that is all."""
+    mark = engine().overlong_mark
+    if not mark or all(len(phrase) == 1 for phrase in phrases_in(query)):
+        return scores, True
+    marked = Query([*query.wanted, [(mark,)]], query.unwanted)
+    overlong = engine().matches(marked, scope, checking.MAX_CANDIDATES + 1, is_loose=True)
+    checked = checking.check(query, _best_first(overlong), scope.day, MAX_RANKED)
+    certain = {pk: score for pk, score in scores.items() if pk not in overlong}
+    scores = certain | {pk: scores.get(pk, 0) for pk in checked.matching}
+    return scores, checked.is_complete and len(scores) <= MAX_RANKED
 
 
 def _subtree(top: Provision, day: date | None) -> QuerySet[Provision]:

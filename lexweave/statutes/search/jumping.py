@@ -10,6 +10,7 @@ from lexweave.statutes.cited_subsections import fragment_of
 from lexweave.statutes.citing import Resolved, citations_in_text
 from lexweave.statutes.labels import resolve_labels
 from lexweave.statutes.models import Jurisdiction, Provision
+from lexweave.statutes.search.tokens import has_connector
 
 MOST_MEANT = 200
 
@@ -38,8 +39,8 @@ def look_up(typed: str, jurisdictions: Sequence[Jurisdiction] = (), as_of: date 
     if labelled := [found for found in labelled if not jurisdictions or found.jurisdiction in jurisdictions]:
         in_force = [provision for provision in labelled if not provision.repealed]
         return Found(in_force, repealed=() if in_force else labelled)
-    # Quotation marks ask for a search.
-    resolved = [] if re.search('["“”]', typed) else citations_in_text(typed, jurisdictions, law)
+    # Quotation marks ask for a search, and so does a connector.
+    resolved = [] if re.search('["“”]', typed) or has_connector(typed) else citations_in_text(typed, jurisdictions, law)
     if not resolved or not _is_citation(typed, resolved):
         return Found()
     absent = [cited for cited in resolved if cited.written.law and not (cited.provisions or cited.repealed)]

@@ -1,48 +1,64 @@
-"""What someone typed, as phrases of terms."""
+"""What a search asks for: phrases of terms, which may have to stand near each other."""
 
-import re
-from typing import NamedTuple
-
-from django.utils.translation import gettext
-
-from lexweave.errors import InvalidInput
-from lexweave.ml.text.terms import spaced_terms
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
 
 MAX_LENGTH, MAX_TERMS = 300, 60
 # Outside quotation marks these ask for nothing, and they are in nearly every provision.
 FILLERS = frozenset(["a", "an", "and", "by", "for", "in", "is", "of", "on", "the", "to"])
-_PART = re.compile(r'(-?)(?:["“”]([^"“”]*)["“”]?|([^\s"“”]+))')
+# It ends a term that is no stem, but the first letters of a word.
+PREFIX_MARK = "*"
 
 Phrase = tuple[str, ...]
 
 
-class Query(NamedTuple):
-    # One phrase of each of these must be there.
-    wanted: list[list[Phrase]]
-    unwanted: list[Phrase]
+class Unit(Enum):
+    SENTENCE = "s"
+    PARAGRAPH = "p"
 
 
-def parse_query(typed: str) -> Query:
-    if len(typed) > MAX_LENGTH:
-        raise InvalidInput(gettext("A search has at most {max_length} characters.").format(max_length=MAX_LENGTH))
-    query, fillers, is_alternative = Query([], []), list[list[Phrase]](), False
-    for minus, quoted, word in _PART.findall(typed):
-        if word.lower() == "or" and query.wanted:
-            is_alternative = True
-        elif not (phrase := tuple(spaced_terms(quoted or word).split())):
-            continue
-        elif minus:
-            query.unwanted.append(phrase)
-        elif is_alternative:
-            query.wanted[-1].append(phrase)
-            is_alternative = False
-        else:
-            (fillers if word.lower() in FILLERS else query.wanted).append([phrase])
-    query = Query(query.wanted or fillers, query.unwanted)
-    if not query.wanted:
-        raise InvalidInput(gettext("Give at least one word to look for."))
-    if sum(len(phrase) for phrases in (*query.wanted, query.unwanted) for phrase in phrases) > MAX_TERMS:
-        raise InvalidInput(
-            gettext("A search has at most {max_terms} words or Chinese characters.").format(max_terms=MAX_TERMS)
-        )
-    return query
+@dataclass(frozen=True)
+class Connector:
+    # A number is the greatest distance, at which neighbouring words have 1. A Chinese character counts as a word.
+    within: int | Unit
+    is_ordered: bool = False
+
+
+@dataclass(frozen=True)
+class Near:
+    """One phrase of each operand. Each connector joins the operands on its two sides."""
+
+    operands: Sequence[Sequence[Phrase]]
+    connectors: Sequence[Connector]
+
+
+@dataclass(frozen=True)
+class Query:
+    # One alternative of each of these must be there. A query among them was in brackets.
+    wanted: Sequence[Sequence["Condition"]]
+    unwanted: Sequence["Condition"]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has only phrases of whole words, which an index can answer without the texts."""
+        conditions = [*(condition for alternatives in self.wanted for condition in alternatives), *self.unwanted]
+        return all(isinstance(condition, tuple) and not any(map(is_prefix, condition)) for condition in conditions)
+
+
+Condition = Phrase | Near | Query
+
+
+def is_prefix(term: str) -> bool:
+    return term.endswith(PREFIX_MARK)
+
+
+def phrases_in(condition: Condition) -> Iterator[Phrase]:
+    """Wanted or not."""
+    if isinstance(condition, tuple):
+        yield condition
+        return
+    groups = condition.operands if isinstance(condition, Near) else [*condition.wanted, condition.unwanted]
+    for alternatives in groups:
+        for alternative in alternatives:
+            yield from phrases_in(alternative)

@@ -1,10 +1,13 @@
 """The words around what was found."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from lexweave.ml.text.terms import term_spans
+from lexweave.ml.text.terms import spaced_words, term_spans
 from lexweave.ml.text.tokens import is_chinese
+from lexweave.statutes.search.matching import Sought, Text, wanted_in
 from lexweave.statutes.search.query import Phrase, Query
 
 WIDTH, CHINESE_WIDTH = 260, 110
@@ -39,16 +42,28 @@ def snippet(text: str, query: Query) -> list[Piece]:
     return [piece for piece in pieces if piece.text]
 
 
+class _LocatedText(Text):
+    """It knows where each term stands, which takes several times as long."""
+
+    def __init__(self, text: str, sought: Sought) -> None:
+        super().__init__(text, sought)
+        # A sign such as ½ is two terms.
+        located = [(stem, start, end) for stems, start, end in term_spans(text) for stem in stems.split()]
+        self.stems = [stem for stem, _, _ in located]
+        self.spans = [(start, end) for _, start, end in located]
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [word for start, end in dict.fromkeys(self.spans) for word in spaced_words(self.text[start:end]).split()]
+
+    def terms_before(self, offsets: Sequence[int]) -> list[int]:
+        return [bisect_left(self.spans, (offset, 0)) for offset in offsets]
+
+
 def _hits(text: str, query: Query) -> list[tuple[int, int, Phrase]]:
-    spans, phrases = list(term_spans(text)), [phrase for alternatives in query.wanted for phrase in alternatives]
-    terms, firsts = tuple(term for term, _, _ in spans), {phrase[0] for phrase in phrases}
-    return [
-        (spans[at][1], spans[at + len(phrase) - 1][2], phrase)
-        for at, term in enumerate(terms)
-        if term in firsts
-        for phrase in phrases
-        if terms[at : at + len(phrase)] == phrase
-    ]
+    located = _LocatedText(text, Sought(query))
+    hits = sorted(wanted_in(query, located), key=lambda hit: (hit.start, -hit.end))
+    return [(located.spans[hit.start][0], located.spans[hit.end - 1][1], hit.phrase) for hit in hits]
 
 
 def _pieces(text: str, hits: Sequence[tuple[int, int, Phrase]], start: int, end: int) -> list[Piece]:
