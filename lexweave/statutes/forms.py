@@ -65,12 +65,12 @@ class CodeImportForm(ColumnsForm):
 
 class SearchForm(forms.Form):
     q = forms.CharField(label=gettext_lazy("Words or a citation"), required=False, max_length=MAX_LENGTH)
-    jurisdiction = forms.ModelChoiceField(
-        Jurisdiction.objects.all(),
-        label=gettext_lazy("Jurisdiction"),
+    jurisdiction = forms.ModelMultipleChoiceField(
+        Jurisdiction.objects.order_by("name", "key"),
+        label=gettext_lazy("Jurisdictions"),
         to_field_name="key",
         required=False,
-        empty_label=gettext_lazy("All"),
+        widget=forms.CheckboxSelectMultiple,
     )
     as_of = DayField(label=gettext_lazy("As of"), required=False)
     within = forms.ModelChoiceField(
@@ -81,6 +81,9 @@ class SearchForm(forms.Form):
     )
 
     def __init__(self, user: User, data: QueryDict) -> None:
+        data = data.copy()
+        # A link may say "all" with an empty jurisdiction.
+        data.setlist("jurisdiction", list(filter(None, data.getlist("jurisdiction"))))
         super().__init__(data)
         self.user = user
         for name, own in FILTERS.items():
@@ -89,7 +92,7 @@ class SearchForm(forms.Form):
 
     def jurisdictions(self) -> list[Jurisdiction]:
         within = self.cleaned_data["within"]
-        return list(filter(None, [self.cleaned_data["jurisdiction"] or (within and within.jurisdiction)]))
+        return list(self.cleaned_data["jurisdiction"]) or ([within.jurisdiction] if within else [])
 
     def search(self) -> Results:
         chosen = self.cleaned_data

@@ -6,6 +6,7 @@ from lexweave.statutes.api import correcting as correcting_api
 from lexweave.statutes.api import importing as importing_api
 from lexweave.statutes.api import library as api
 from lexweave.statutes.api import naming as naming_api
+from lexweave.statutes.api import saved_searches as saved_searches_api
 from lexweave.statutes.api import searching as searching_api
 from lexweave.statutes.api import sources as sources_api
 from lexweave.statutes.views import (
@@ -15,6 +16,7 @@ from lexweave.statutes.views import (
     importing,
     library,
     naming,
+    saved_searches,
     searching,
     sources,
     timeline,
@@ -47,6 +49,13 @@ pages = [
     path("codes/editions/<int:edition_pk>/date/", amendments.correct_date, name="correct-date"),
     path("provisions/<int:pk>/timeline/", timeline.timeline, name="timeline"),
     path("search/", searching.search_page, name="search"),
+    path("search/saved/", saved_searches.search_list, name="saved-searches"),
+    path("search/saved/new/", saved_searches.save, name="save-search"),
+    path("search/saved/<int:pk>/", saved_searches.search_detail, name="saved-search"),
+    path("search/saved/<int:pk>/run/", saved_searches.run_again, name="run-saved-search"),
+    path("search/saved/<int:pk>/settings/", saved_searches.change, name="change-saved-search"),
+    path("search/saved/<int:pk>/delete/", saved_searches.delete, name="delete-saved-search"),
+    path("search/saved/<int:pk>/export/", saved_searches.download_log, name="export-saved-search"),
     path("citations/", briefs.check_citations, name="check-citations"),
 ]
 
@@ -77,6 +86,11 @@ endpoints = [
     path("provisions/<int:pk>/references/", api.References.as_view()),
     path("provisions/<int:pk>/heading/", api.StandInHeading.as_view()),
     path("search/", searching_api.Search.as_view()),
+    path("search/saved/", saved_searches_api.SavedSearches.as_view()),
+    path("search/saved/<int:pk>/", saved_searches_api.OneSavedSearch.as_view()),
+    path("search/saved/<int:pk>/runs/", saved_searches_api.Runs.as_view()),
+    path("search/saved/<int:pk>/runs/<int:number>/hits/", saved_searches_api.Hits.as_view()),
+    path("search/saved/<int:pk>/export/", saved_searches_api.Log.as_view()),
     path("citation/", searching_api.Cited.as_view()),
     path("citations/", briefs_api.CitationCheck.as_view()),
     path("label/", api.Label.as_view()),

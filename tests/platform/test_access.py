@@ -22,6 +22,7 @@ from lexweave.ml.monitor import SILENT
 from lexweave.platform.demo.loading import load_sample
 from lexweave.prediction.models import Case, Comparison, Dataset, NamedModel, Trial
 from lexweave.statutes.models import Jurisdiction, KeptCorrection, Preview, Provision
+from lexweave.statutes.saved_searches.keeping import save_search
 from lexweave.surveys.models import Cell, Question, Survey
 from lexweave.surveys.server import set_server
 
@@ -34,6 +35,9 @@ OPEN = ["healthz", "login/", "logout/", "language/", "login/sso/", "login/sso/fi
 # The first pattern that matches "METHOD route" decides; the API's prefix is left out.
 RULES = [
     (r"\w+ (users|status|audit|jobs|workers|imports|sample)/.*", ADMIN),
+    # The search is the analyst's, and shared.
+    (r"(PATCH|DELETE) search/saved/<pk>/|\w+ search/saved/<pk>/(settings|delete)/", {"analyst"}),
+    (r"\w+ search/saved/.*", EVERYONE),
     (r"\w+ surveys/(server|<pk>/cells/import)/", ADMIN),
     (r"\w+ surveys/.*", READERS),
     (r"\w+ find/(beside-search/)?|GET .*/picker/", EVERYONE),
@@ -86,6 +90,7 @@ def url_of(annotator, analyst):
         "datasets": Dataset.objects.get(),
         "cases": Case.objects.first(),
         "models": NamedModel.objects.get(),
+        "search": save_search(analyst.user, "Divorce", "divorce", is_shared=True),
         "predict": query,
         "batches": analyst.user.batches.create(job=Job.objects.first()),
         "comparisons": Comparison.objects.get(),

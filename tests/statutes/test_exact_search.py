@@ -115,8 +115,24 @@ def test_what_would_be_misread_is_refused(q, cause):
 
 @pytest.mark.parametrize(
     "word",
-    "regulations custody liabilities possibility organizational dying hoping generously notifications agreed "
-    "effectiveness nationality controlling admitted dependencies authoritatively".split(),
+    [
+        "regulations",
+        "custody",
+        "liabilities",
+        "possibility",
+        "organizational",
+        "dying",
+        "hoping",
+        "generously",
+        "notifications",
+        "agreed",
+        "effectiveness",
+        "nationality",
+        "controlling",
+        "admitted",
+        "dependencies",
+        "authoritatively",
+    ],
 )
 def test_every_prefix_of_a_word_reaches_its_stem(word):
     stem = spaced_terms(word)

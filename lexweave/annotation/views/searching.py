@@ -109,4 +109,4 @@ def _revision_of(results: Results) -> str:
 
 
 def _back(request: HttpRequest) -> HttpResponse:
-    return redirect(reverse("search", query={"page": 1, **request.GET.dict()}))
+    return redirect(reverse("search", query={"page": 1, **dict(request.GET.lists())}))

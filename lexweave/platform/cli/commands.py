@@ -12,6 +12,7 @@ from lexweave.platform.cli import (
     prediction,
     projects,
     retrieval,
+    saved_searches,
     screening,
     site,
     statutes,
@@ -79,6 +80,7 @@ GROUPS: dict[str, tuple[str, Commands]] = {
             "cases": prediction.export_cases,
             "model": prediction.export_model,
             "survey": surveys.export_survey,
+            "search": saved_searches.export,
         },
     ),
     "show": (
@@ -122,6 +124,17 @@ GROUPS: dict[str, tuple[str, Commands]] = {
             "accept-unanimous": projects.accept_unanimous,
         },
     ),
+    "saved-search": (
+        "Keep a search, with a record of each run.",
+        {
+            "add": saved_searches.add,
+            "run": saved_searches.run,
+            "list": saved_searches.list_searches,
+            "hits": saved_searches.hits,
+            "change": saved_searches.change,
+            "remove": saved_searches.remove,
+        },
+    ),
     "model": ("Model versions.", {"list": prediction.list_versions, "promote": prediction.promote}),
     "answer-server": ("A language model for surveys.", {"set": surveys.set_server, "remove": surveys.remove_server}),
     "job": ("Follow jobs.", {"list": site.list_jobs, "show": site.show_job, "cancel": site.cancel_job}),
@@ -142,6 +155,7 @@ for name, (summary, commands) in GROUPS.items():
 
 _ONLY_READING = {"up", "web", "worker", "search", "cite", "check-citations", "agreement", "predict", "show", "export"}
 _ONLY_READING |= {"find", "screen", "model list", "job list", "job show", "user list", "project progress"}
+_ONLY_READING |= {"saved-search list", "saved-search hits"}
 
 
 def is_audited(arguments: list[str]) -> bool:

@@ -36,6 +36,8 @@ from lexweave.statutes.statistics import shape_of
 from lexweave.statutes.timeline import described
 
 Fills = Annotated[str, typer.Option(help="Where the files name none.")]
+Jurisdictions = Annotated[list[str] | None, typer.Option(help="Repeat it for several. Without it, all.")]
+Within = Annotated[str, typer.Option(help="The id of a title or chapter in that jurisdiction.")]
 RedlineDay = Annotated[date | None, typer.Option(parser=read_day, metavar="DATE", help="One of the two days.")]
 
 
@@ -76,16 +78,13 @@ def import_code(
 
 def search(
     query: str,
-    jurisdiction: Annotated[list[str] | None, typer.Option()] = None,
-    within: Annotated[str, typer.Option(help="The id of a title or chapter in that jurisdiction.")] = "",
+    jurisdiction: Jurisdictions = None,
+    within: Within = "",
     limit: Annotated[int, typer.Option(min=1)] = 20,
     as_of: AsOf = None,
 ) -> None:
     """The provisions that a citation means, or else those that hold these words, the best first."""
-    places = [find_jurisdiction(name) for name in jurisdiction or []]
-    if within and len(places) != 1:
-        raise InvalidInput("--within needs one --jurisdiction.")
-    top = provision_named(places[0].key, within, as_of=as_of) if within else None
+    places, top = search_scope(jurisdiction, within, as_of)
     found = look_up(query, places, as_of)
     for law in found.missing:
         typer.echo(f"{law} is not loaded{' there' if places else ''}.", err=True)
@@ -95,11 +94,23 @@ def search(
                 typer.echo(f"{citation_of(node)} is repealed.", err=True)
         emit({**OutlineSerializer(node).data, "snippet": node.text[:PREVIEW_CHARACTERS]} for node in cited[:limit])
         return
-    hits = finding.search(query, places, top, as_of=as_of)[:limit]
+    results = finding.search(query, places, top, as_of=as_of)
+    if not results.is_complete and limit >= len(results):
+        typer.echo(f"The hits were cut at a limit: more than these {len(results):,} may match.", err=True)
+    hits = results[:limit]
     emit(
         {**OutlineSerializer(hit.provision).data, "snippet": "".join(piece.text for piece in hit.snippet)}
         for hit in hits
     )
+
+
+def search_scope(
+    keys: list[str] | None, within: str, as_of: date | None
+) -> tuple[list[Jurisdiction], Provision | None]:
+    chosen = [find_jurisdiction(key) for key in keys or []]
+    if within and len(chosen) != 1:
+        raise InvalidInput("--within needs one --jurisdiction.")
+    return chosen, provision_named(chosen[0].key, within, as_of=as_of) if within else None
 
 
 def index(rebuild: Annotated[bool, typer.Option("--rebuild", help="All of it anew.")] = False) -> None:

@@ -5,6 +5,7 @@ import { TIMEOUT_MS, ledToLogin, pageUser } from "./network.js";
 import { hideOffline, showOffline } from "./notices.js";
 import { startOutbox } from "./outbox/status.js";
 import "./reader.js";
+import "./several.js";
 
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;

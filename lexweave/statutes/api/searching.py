@@ -35,11 +35,14 @@ class Search(Endpoint):
 
     @extend_schema(parameters=[SearchFilter], responses=HitSerializer(many=True))
     def get(self, request: Request) -> HttpResponseBase:
-        """The best first, and at most 5,000."""
+        """The best first, and at most 5,000. `is_complete` is false if the hits were cut at a limit."""
         wanted = validated(SearchFilter, request.query_params)
         among = filtered(user_of(request), wanted)
         jurisdictions = wanted.get("jurisdictions", [])
-        return self.listed(search(wanted["q"], jurisdictions, wanted.get("within"), among, wanted.get("as_of")))
+        results = search(wanted["q"], jurisdictions, wanted.get("within"), among, wanted.get("as_of"))
+        response = self.get_paginated_response(HitSerializer(self.paginate_queryset(results), many=True).data)
+        response.data["is_complete"] = results.is_complete
+        return response
 
 
 class Cited(Endpoint):

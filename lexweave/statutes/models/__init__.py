@@ -4,6 +4,7 @@ from lexweave.statutes.models.imports import Amendment, Change, Preview
 from lexweave.statutes.models.jurisdictions import STAGED, Code, Jurisdiction
 from lexweave.statutes.models.law import EarlierWording, Provision, ProvisionQuerySet, Wording
 from lexweave.statutes.models.periods import HistoryNote, Period
+from lexweave.statutes.models.searches import SavedSearch, SearchRun
 from lexweave.statutes.models.sources import KeptCorrection, SourceFile, SourcePage
 
 __all__ = [
@@ -25,6 +26,8 @@ __all__ = [
     "Provision",
     "ProvisionQuerySet",
     "Replacing",
+    "SavedSearch",
+    "SearchRun",
     "SourceFile",
     "SourcePage",
     "Statement",

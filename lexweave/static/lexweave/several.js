@@ -1,0 +1,32 @@
+// Choosing several of many: a box narrows the list, and the summary names what is ticked.
+function labelsOf(picker) {
+  return [...picker.querySelectorAll("label")];
+}
+
+function summarise(picker) {
+  const summary = picker.querySelector("[data-chosen]");
+  const ticked = labelsOf(picker).filter((label) => label.control.checked);
+  summary.textContent = ticked.map((label) => label.textContent.trim()).join(", ") || summary.dataset.none;
+}
+
+document.addEventListener("input", ({ target }) => {
+  const picker = target.closest(".several");
+  if (!picker) return;
+  if ("narrow" in target.dataset) {
+    const typed = target.value.trim().toLowerCase();
+    for (const label of labelsOf(picker)) {
+      label.hidden = !`${label.textContent} ${label.control.value}`.toLowerCase().includes(typed);
+    }
+  }
+  summarise(picker);
+});
+
+document.addEventListener("click", ({ target }) => {
+  const picker = target.closest(".several");
+  if (!picker) return;
+  for (const label of labelsOf(picker)) {
+    if ("untick" in target.dataset) label.control.checked = false;
+    if ("tickShown" in target.dataset && !label.hidden) label.control.checked = true;
+  }
+  summarise(picker);
+});
