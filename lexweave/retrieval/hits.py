@@ -45,6 +45,13 @@ class Hit:
     def url(self) -> str:
         return self.provision.get_absolute_url() + fragment(self.subsection.keys if self.subsection else ())
 
+    @property
+    def headings_above(self) -> list[str]:
+        """The code's name comes first, unless its top node has it already."""
+        ancestors, code = self.provision.ancestors(), self.provision.code.name
+        titles = [ancestor.title for ancestor in ancestors]
+        return titles if not code or (ancestors and ancestors[0].heading == code) else [code, *titles]
+
     @cached_property
     def excerpt(self) -> tuple[str, str, str]:
         """The words before the passage, the passage, and the words after it."""
