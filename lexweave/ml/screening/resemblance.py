@@ -1,0 +1,25 @@
+"""How well a provision matches the definitions and examples, by BM25. It leads until there are finds to learn from."""
+
+import numpy as np
+
+from lexweave.ml.screening.features import Background, Features, with_values
+
+SATURATION = 1.2
+LENGTH_WEIGHT = 0.6
+HEADING_WEIGHT = 0.5
+CONTEXT_WEIGHT = 0.5
+
+
+def resemblance(code: Features, texts: Features, background: Background) -> np.ndarray:
+    # A word counts once for each text that has it, so what the definitions have in common leads.
+    query = texts.frequencies[[0]].toarray()[0].astype(np.float32)
+    text_weights, heading_weights, context_weights = query * background.rarity
+    lengths = code.text.sum(axis=1)
+    damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * lengths / max(lengths.mean(), 1))
+    counts = code.text.data
+    saturated = with_values(code.text, counts / (counts + np.repeat(damping, np.diff(code.text.indptr))))
+    return (
+        saturated @ text_weights
+        + HEADING_WEIGHT * (code.heading.sign() @ heading_weights)
+        + CONTEXT_WEIGHT * (code.context.sign() @ context_weights)
+    )
