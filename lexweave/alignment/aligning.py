@@ -18,6 +18,8 @@ from lexweave.jobs.launching import Order
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor
 from lexweave.ml.aligners.registry import ALIGNERS, DEFAULT_ALIGNER
+from lexweave.screening.models import Screening
+from lexweave.screening.pools import only_finds
 from lexweave.statutes.changes import Fate, law_as_of
 from lexweave.statutes.models import Jurisdiction, Provision
 
@@ -71,9 +73,15 @@ def selection_order(
     project: Project | None = None,
     level: str = "",
     tagged_only: bool = False,
+    screening: Screening | None = None,
     **options: Any,
 ) -> Order:
-    units = choose_units(jurisdictions, subtrees, project or options.get("guide"), level, tagged_only)
+    covering = project or options.get("guide")
+    if screening and not tagged_only:
+        covering = screening.project
+    units = choose_units(jurisdictions, subtrees, covering, level, tagged_only)
+    if screening:
+        units = only_finds(screening, units)
     return alignment_order(units, project=project, **options)
 
 

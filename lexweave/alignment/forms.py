@@ -6,6 +6,7 @@ from lexweave.ml.aligners.registry import ALIGNERS, MATCHERS
 from lexweave.pages.forms import SettingsField, method_choices, name_field, seed_field
 from lexweave.pages.revisions import RevisedForm
 from lexweave.pages.texts import Text
+from lexweave.screening.forms import finds_field
 from lexweave.statutes.forms import SelectionForm
 from lexweave.statutes.models import Jurisdiction
 
@@ -47,6 +48,7 @@ class AlignmentForm(SelectionForm):
         ),
     )
     tagged_only = forms.BooleanField(label=TAGGED_ONLY, required=False)
+    screening = finds_field()
     preset = forms.ChoiceField(
         label=gettext_lazy("Preset"),
         choices=[("", gettext_lazy("Scaled to the data")), ("thesis", gettext_lazy("The thesis's own"))],

@@ -30,6 +30,8 @@ class Lock(IntEnum):
     SURVEY = 5
     DATASET = 6
     MODEL = 7
+    # By pool: what is ranked and served in one jurisdiction.
+    SCREENING = 8
 
 
 def lock(kind: Lock, *pks: int, shared: bool = False) -> None:

@@ -6,6 +6,7 @@ class ScreeningConfig(AppConfig):
 
     def ready(self) -> None:
         from lexweave.jobs.kinds import register
-        from lexweave.screening import listing
+        from lexweave.screening import listing, reranking
 
         register(listing.KIND, listing.run_job)
+        register(reranking.KIND, reranking.run_job)

@@ -6,10 +6,12 @@ from django.utils.translation import gettext
 
 from lexweave.annotation.models import Project
 from lexweave.annotation.results import TagsByProvision, gold_tags
+from lexweave.annotation.tag_references import successor
 from lexweave.errors import InvalidInput
 from lexweave.ml.screening.ranking import Ranked, rank
 from lexweave.retrieval.documents import read_documents
 from lexweave.retrieval.indexes import index_of
+from lexweave.screening.models import Guidance, Screening
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Jurisdiction, Provision
 
@@ -33,7 +35,27 @@ class Ranking:
 def lessons_of(project: Project) -> Lessons:
     shared = project.tags.live().filter(owner=None)
     definitions = {tag.name: f"{tag.definition}\n{tag.examples}".strip() for tag in shared}
-    return Lessons(gold_tags(project), definitions)
+    screening = Screening.objects.filter(project=project).first()
+    if screening is None:
+        return Lessons(gold_tags(project), definitions)
+    examples = [example["text"] for example in screening.examples]
+    guidance = Guidance.objects.filter(screening=screening).first()
+    # Without a guide, the definition is that of a tag, where it may have been improved since.
+    if guidance and screening.definition:
+        examples.append(screening.definition)
+    guided = _guided(project, guidance) if guidance else {}
+    return Lessons(guided | gold_tags(project), definitions, examples)
+
+
+def _guided(project: Project, guidance: Guidance) -> TagsByProvision:
+    """In today's tags. What the guide says of the project's own provisions is left out, so that they are read."""
+    names = {tag.pk: current.name for tag in project.tags.all() if not (current := successor(tag)).retired}
+    covered = set(project.selection.provisions().values_list("pk", flat=True))
+    return {
+        provision: sorted({names[tag] for tag in tags if tag in names})
+        for provision, tags in guidance.judged
+        if provision not in covered
+    }
 
 
 def rank_unread(project: Project, lessons: Lessons, jurisdiction: Jurisdiction, limit: int | None = None) -> Ranking:

@@ -44,6 +44,7 @@ def survey_shown(survey: Survey) -> Shown:
         gettext("Only provisions with these tags"): sorted(tag.name for tag in survey.tags.all()),
         gettext("Search by words alone"): survey.words_alone,
         gettext("Ask the answer server too"): survey.ask_server,
+        gettext("Only the finds of a screening"): survey.screening,
     }
 
 
@@ -67,8 +68,11 @@ def save_survey(
     with transaction.atomic():
         _lock_with(survey, jurisdictions)
         survey = _with_settings(survey, seen, fields)
+        is_other_screening = Survey.objects.filter(pk=survey.pk).exclude(screening=survey.screening).exists()
         survey.save()
         cells = Cell.objects.filter(question__survey=survey).exclude(searched_by=None, found=[])
+        if is_other_screening:
+            cells.update(**UNSEARCHED)
         if tags is not None and set(tags := list(tags)) != set(survey.tags.all()):
             survey.tags.set(tags)
             cells.update(**UNSEARCHED)

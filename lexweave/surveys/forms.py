@@ -15,6 +15,7 @@ from lexweave.annotation.searching import tag_choices
 from lexweave.formats.surveys import MAX_NOTE_LENGTH, MAX_QUESTION_LENGTH, QuestionRow, checked_question
 from lexweave.pages.forms import name_field
 from lexweave.pages.revisions import RevisedForm, revision_of
+from lexweave.screening.forms import finds_field
 from lexweave.statutes.forms import SelectionForm
 from lexweave.statutes.models import Provision
 from lexweave.surveys.citing import Cited
@@ -35,6 +36,7 @@ class SurveyForm(RevisedForm, SelectionForm):
         required=False,
         help_text=gettext_lazy("Optional. Anyone's tags count, and so do a guided alignment's suggestions."),
     )
+    screening = finds_field()
     words_alone = forms.BooleanField(
         label=gettext_lazy("Search by words alone"),
         required=False,

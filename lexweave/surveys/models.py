@@ -8,6 +8,7 @@ from lexweave.accounts.models import User
 from lexweave.annotation.models import Tag
 from lexweave.formats.record import MAX_NAME_LENGTH
 from lexweave.ml.evidence.base import Asked
+from lexweave.screening.models import Screening
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
 from lexweave.statutes.selection import Part, Selection
 
@@ -18,6 +19,8 @@ class Survey(models.Model):
     jurisdictions = models.ManyToManyField(Jurisdiction, related_name="+")
     subtrees = models.ManyToManyField(Provision, related_name="+")
     tags = models.ManyToManyField(Tag, related_name="+")
+    # Only its finds are searched.
+    screening = models.ForeignKey(Screening, models.SET_NULL, null=True, blank=True, related_name="+")
     words_alone = models.BooleanField(default=False)
     ask_server = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)

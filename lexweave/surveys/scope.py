@@ -12,6 +12,7 @@ from lexweave.errors import InvalidInput
 from lexweave.ml.evidence.base import Asked
 from lexweave.ml.evidence.corpus import content_words
 from lexweave.ml.text.terms import spaced_terms
+from lexweave.screening.pools import finds_of
 from lexweave.statutes.models import Jurisdiction, Provision, ProvisionQuerySet
 from lexweave.statutes.search.engines import SearchScope, engine
 from lexweave.statutes.search.query import MAX_TERMS, Query
@@ -36,6 +37,9 @@ class Scope:
             sections = survey.selection.within(place.key).provisions().in_force().exclude(text="")
             self._within[place] = sections.filter(_under_tags(place, [tag.pk for tag in tags])) if tags else sections
         self._all = {place: list(own.values_list("pk", flat=True)) for place, own in self._within.items()}
+        if survey.screening:
+            finds = finds_of(survey.screening)
+            self._all = {jurisdiction: [pk for pk in pks if pk in finds] for jurisdiction, pks in self._all.items()}
 
     def sections_for(self, asked: Asked) -> list[int]:
         if sum(map(len, self._all.values())) <= READ_WHOLE:

@@ -21,6 +21,7 @@ from lexweave.jobs.models import Job
 from lexweave.ml.monitor import SILENT
 from lexweave.platform.demo.loading import load_sample
 from lexweave.prediction.models import Case, Comparison, Dataset, NamedModel, Trial
+from lexweave.screening.models import Screening
 from lexweave.statutes.models import Jurisdiction, KeptCorrection, Preview, Provision
 from lexweave.statutes.saved_searches.keeping import save_search
 from lexweave.surveys.models import Cell, Question, Survey
@@ -38,6 +39,10 @@ RULES = [
     # The search is the analyst's, and shared.
     (r"(PATCH|DELETE) search/saved/<pk>/|\w+ search/saved/<pk>/(settings|delete)/", {"analyst"}),
     (r"\w+ search/saved/.*", EVERYONE),
+    (r"\w+ (projects/)?screenings/.*|\w+ projects/<pk>/screening/(samples|finds)/", READERS),
+    (r"\w+ projects/<pk>/screening/(read|queue|judgments)/.*", TAGGERS),
+    (r"POST projects/<pk>/screening/", ADMIN),
+    (r"GET projects/<pk>/screening/progress/", READERS),
     (r"\w+ surveys/(server|<pk>/cells/import)/", ADMIN),
     (r"\w+ surveys/.*", READERS),
     (r"\w+ find/(beside-search/)?|GET .*/picker/", EVERYONE),
@@ -97,6 +102,7 @@ def url_of(annotator, analyst):
         "alignments": Run.objects.last(),
         "surveys": Survey.objects.get(),
     }
+    Screening.objects.create(project=project, target_recall=0.8)
     set_server("http://127.0.0.1/v1", "never asked")
     assign(project, None, [annotator.user], 1)
     source = by_section["codes"].source_files.create(name="a.pdf", sha256="0")

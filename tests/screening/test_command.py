@@ -2,9 +2,7 @@ import pytest
 
 from lexweave.annotation.models import Project
 from tests.samples import jsonl, read_jsonl, tagged
-from tests.screening.conftest import DEFINITION
-
-BARS = {f"bar{number}" for number in range(6)}
+from tests.screening.conftest import BARS, DEFINITION
 
 
 @pytest.fixture

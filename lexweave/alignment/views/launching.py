@@ -9,11 +9,13 @@ from lexweave.alignment.models import Run
 from lexweave.jobs.launching import launch
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
+from lexweave.screening.forms import finds_as_initial
 
 
 @page(Access.ADMIN, "GET", "POST")
 def new_run(request: HttpRequest) -> HttpResponse:
-    form = AlignmentForm(initial={name: request.GET.get(name) for name in ("project", "guide")}, **submitted(request))
+    initial = {name: request.GET.get(name) for name in ("project", "guide")} | finds_as_initial(request.GET)
+    form = AlignmentForm(initial=initial, **submitted(request))
     if form.is_valid():
         with shown_on(form):
             return redirect(launch(selection_order(**form.cleaned_data), user_of(request)))

@@ -124,7 +124,7 @@ def conflict(stale: judgments.StaleRevision) -> Response:
     return Response({"detail": str(stale), "current": asdict(stale.current), **deleted}, status=409)
 
 
-def _row(standing: standings.Standing, provision: Provision) -> dict[str, Any]:
+def standing_row(standing: standings.Standing, provision: Provision) -> dict[str, Any]:
     return asdict(standing) | {"passages": with_pinpoints(standing.passages, provision.text)}
 
 
@@ -135,7 +135,9 @@ class OwnJudgment(Endpoint):
 
     def get(self, request: Request, pk: int, provision_pk: int) -> Response:
         project, provision = project_or_404(user_of(request), pk), provision_or_404(provision_pk)
-        return Response(_row(standings.standings(project, user_of(request), [provision.pk])[provision.pk], provision))
+        return Response(
+            standing_row(standings.standings(project, user_of(request), [provision.pk])[provision.pk], provision)
+        )
 
     @extend_schema(responses={200: StandingSerializer, 409: ConflictSerializer})
     def put(self, request: Request, pk: int, provision_pk: int) -> Response:
@@ -144,7 +146,7 @@ class OwnJudgment(Endpoint):
         project, provision = project_or_404(user, pk), get_object_or_404(Provision, pk=provision_pk)
         wanted = fields.validated(StandingSerializer, request.data)
         try:
-            return Response(_row(judgments.save_judgment(project, user, provision, **wanted), provision))
+            return Response(standing_row(judgments.save_judgment(project, user, provision, **wanted), provision))
         except judgments.StaleRevision as stale:
             return conflict(stale)
 
@@ -185,7 +187,7 @@ class EveryonesJudgments(Endpoint):
         project = project_or_404(user := user_of(request), pk)
         provision = provision_or_404(provision_pk)
         rows = [
-            {"user": judgment.annotator, **_row(standing, provision)}
+            {"user": judgment.annotator, **standing_row(standing, provision)}
             for judgment, standing in standings.judgments_on(project, provision)
             if project.shows_all_to(user) or judgment.annotator == user
         ]

@@ -2,7 +2,7 @@
 
 from copy import copy
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import HttpRequest, QueryDict
 from django.template.loader import render_to_string
@@ -27,7 +27,19 @@ REVISIONS_SHOWN = 50
 LONGEST_STRETCH = 300_000
 
 
+class Neighbours(NamedTuple):
+    previous: Provision | None = None
+    next: Provision | None = None
+    next_unread: Provision | None = None
+
+
 class Panes:
+    """In the order of the code. A subclass with routes of its own can give another order, and other suggestions."""
+
+    resume_route = "resume-tagging"
+    page_route = "tag"
+    judgment_route = "judgment"
+
     def __init__(self, request: HttpRequest, project: Project) -> None:
         self.request = request
         self.project = project
@@ -55,7 +67,7 @@ class Panes:
         while pk and pk not in panes and len(panes) < count and length < LONGEST_STRETCH:
             # A long chapter's pager links to the address of the request.
             request = copy(self.request)
-            request.path = reverse("tag", args=[self.project.pk, pk])
+            request.path = reverse(self.page_route, args=[self.project.pk, pk])
             request.GET = QueryDict()
             context = self.context(provision_or_404(pk), request)
             html = render_to_string("annotation/pane.html", context, request)
@@ -76,12 +88,13 @@ class Panes:
         revisions = list(history(project, user, provision)[:REVISIONS_SHOWN]) if judged[provision.pk].revision else []
         amendment = first_unread_amendment(provision, revisions[0].wording_since_id) if revisions else None
         others = [] if project.blind else judgments_on(project, provision)
-        following = context["next"]
-        unread = self._next_unread(provision, following)
+        previous, following, unread = self.neighbours(provision, context)
         return context | {
+            "previous": previous,
+            "next": following,
             "project": project,
             "jurisdiction": provision.jurisdiction,
-            "links": reverse("resume-tagging", args=[project.pk]),
+            "links": reverse(self.resume_route, args=[project.pk]),
             "outside": [ancestor for ancestor in context["ancestors"] if ancestor not in above],
             "history": revisions,
             "edits": amendment and amendment.before and difference(amendment.before, provision),
@@ -90,18 +103,22 @@ class Panes:
             "editor": {
                 **self._judgment(provision, judged[provision.pk]),
                 "user": user.pk,
-                "page": reverse("tag", args=[project.pk, provision.pk]),
+                "page": reverse(self.page_route, args=[project.pk, provision.pk]),
                 "title": f"{provision.jurisdiction} {provision}",
                 "designation": provision.designation or Truncator(provision.title).chars(30),
+                "shortTitle": Truncator(provision.title).chars(60),
                 "wording": provision.since_id,
                 "amended": bool(amendment),
                 "isToRead": provision in self.share and not provision.repealed,
                 "next": following and following.pk,
                 "nextUnread": unread and unread.pk,
                 "above": [self._judgment(ancestor, judged[ancestor.pk]) for ancestor in above],
-                "suggestions": self._suggestions(provision),
+                "suggestions": self.suggestions(provision.pk),
             },
         }
+
+    def neighbours(self, provision: Provision, pane: dict[str, Any]) -> Neighbours:
+        return Neighbours(pane["previous"], pane["next"], self._next_unread(provision, pane["next"]))
 
     def _next_unread(self, provision: Provision, following: Provision | None) -> Provision | None:
         """Looking for it may pass over a whole code, and finished neighbours all lead to the same one."""
@@ -116,11 +133,12 @@ class Panes:
     def _judgment(self, provision: Provision, standing: Standing) -> dict[str, Any]:
         return {
             "provision": provision.pk,
-            "url": reverse("judgment", args=[self.project.pk, provision.pk]),
+            "url": reverse(self.judgment_route, args=[self.project.pk, provision.pk]),
             "title": Truncator(provision.title).chars(50),
             "standing": asdict(standing),
         }
 
-    def _suggestions(self, provision: Provision) -> list[dict[str, Any]]:
-        suggested = suggestions_shown(self.project).filter(provision=provision).values_list("tag", "tag__name", "score")
+    def suggestions(self, provision_pk: int) -> list[dict[str, Any]]:
+        shown = suggestions_shown(self.project).filter(provision=provision_pk)
+        suggested = shown.values_list("tag", "tag__name", "score")
         return [{"id": pk, "name": name, "score": score} for pk, name, score in suggested[:SUGGESTIONS_SHOWN]]

@@ -68,8 +68,7 @@ def tag(request: HttpRequest, pk: int, provision_pk: int) -> HttpResponse:
     branches = tree.branches(project.selection.within(provision.jurisdiction.key).roots(), open_to=provision)
     context |= {
         "branches": _marked(project, user, branches),
-        "limits": {"note": MAX_NOTE_LENGTH, "passages": MAX_PASSAGES, "quote": MAX_QUOTE_LENGTH},
-        "recent": _recent(project, user),
+        **tagger_context(project, user),
         "stretch": {"panes": panes.stretch(context["editor"]["next"], PANES_WITH_PAGE), "vocabulary": vocabulary},
     }
     return render(request, "annotation/tag.html", context)
@@ -95,6 +94,12 @@ def children(request: HttpRequest, pk: int, provision_pk: int) -> HttpResponse:
     branches = _marked(project, user, tree.branches(tree.children_of(provision)))
     context = {"branches": branches, "links": reverse("resume-tagging", args=[pk])}
     return render(request, "statutes/branches.html", context)
+
+
+def tagger_context(project: Project, user: User) -> dict[str, Any]:
+    """What annotation/tag.html needs in any order of reading."""
+    limits = {"note": MAX_NOTE_LENGTH, "passages": MAX_PASSAGES, "quote": MAX_QUOTE_LENGTH}
+    return {"limits": limits, "recent": _recent(project, user)}
 
 
 def _covered(user: User, pk: int, provision_pk: int) -> tuple[Project, Provision]:

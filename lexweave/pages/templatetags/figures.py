@@ -39,7 +39,7 @@ def bar(value: object, whole: float = 1) -> dict[str, str]:
 def curve(points: Sequence[tuple[int, float]], title: str) -> dict[str, Any]:
     """One value by epoch, on an axis that starts at zero."""
     first, last = points[0][0], points[-1][0]
-    ticks = _round_ticks(max(value for _, value in points) or 1)
+    ticks = round_ticks(max(value for _, value in points) or 1)
     top = ticks[-1]
 
     def place(step: int, value: float) -> tuple[str, str]:
@@ -56,7 +56,7 @@ def curve(points: Sequence[tuple[int, float]], title: str) -> dict[str, Any]:
     }
 
 
-def _round_ticks(highest: float) -> list[float]:
+def round_ticks(highest: float) -> list[float]:
     magnitude = 10 ** math.floor(math.log10(highest / 5))
     step = next(factor * magnitude for factor in (1, 2, 5, 10) if 5 * factor * magnitude >= highest)
     return [step * count for count in range(math.ceil(highest / step) + 1)]

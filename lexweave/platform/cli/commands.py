@@ -77,6 +77,8 @@ GROUPS: dict[str, tuple[str, Commands]] = {
             "tags": annotation.export_tags,
             "links": annotation.export_links,
             "codebook": annotation.export_codebook,
+            "screening": screening.export_screening,
+            "finds": screening.export_finds,
             "cases": prediction.export_cases,
             "model": prediction.export_model,
             "survey": surveys.export_survey,

@@ -9,6 +9,7 @@ from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
 from lexweave.pages.revisions import revision_of
+from lexweave.screening.forms import finds_as_initial
 from lexweave.surveys import orders
 from lexweave.surveys.editing import delete_survey, questions_shown, save_survey, survey_shown
 from lexweave.surveys.exporting import Format, export_file
@@ -27,10 +28,10 @@ def survey_list(request: HttpRequest) -> HttpResponse:
 
 @page(Access.RESULTS, "GET", "POST")
 def settings(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    survey, initial = Survey(), {}
+    survey, initial = Survey(), finds_as_initial(request.GET)
     if pk is not None:
         survey = get_object_or_404(Survey, pk=pk)
-        initial = {name: getattr(survey, name) for name in ("name", "words_alone", "ask_server")}
+        initial = {name: getattr(survey, name) for name in ("name", "screening", "words_alone", "ask_server")}
         for name in ("jurisdictions", "subtrees", "tags"):
             initial[name] = sorted(getattr(survey, name).values_list("pk", flat=True))
         initial["seen"] = revision_of(survey_shown(survey))

@@ -8,6 +8,7 @@ import { onWideMark } from "./input-method.js";
 import { change, confirmed, isAmended, readPane, shown, standing, tell, undo } from "./judgment.js";
 import { continuesNumber, endRun } from "./numbers.js";
 import { choosePassage, renderPassages } from "./passages.js";
+import { onQueuePane, QUEUE_COMMANDS, startQueue } from "./queue.js";
 import { chooseRange } from "./range.js";
 import { saveDigits } from "./recent.js";
 import { nextUnreadHeld, onPaneShown, startStretch } from "./stretch.js";
@@ -19,6 +20,7 @@ import { isWaiting, refuseKey } from "./waiting.js";
 
 const NOTE_PAUSE_MS = 1500;
 const [panel, input, note] = ["tagger", "tag-input", "note"].map(byId);
+const isScreening = Boolean(byId("queue"));
 
 const askServer = (order = "") => `${panel.dataset.unread}?after=${shown.provision}${order}`;
 const COMMANDS = {
@@ -40,6 +42,7 @@ const COMMANDS = {
   "?": () => byId("help").showModal(),
   confirm: () => change({}),
   undo,
+  ...(isScreening && QUEUE_COMMANDS),
 };
 
 function goToNext() {
@@ -101,6 +104,7 @@ onWideMark(input, (mark) => {
 function showPane() {
   const before = shown?.provision;
   readPane();
+  if (isScreening) onQueuePane();
   byId("context").replaceChildren(byId("judgment-context").content.cloneNode(true));
   // The same provision may be drawn again while its note is being typed.
   if (shown.provision !== before) {
@@ -142,7 +146,7 @@ const isStrayLetter = ({ key, ctrlKey, metaKey, target }) =>
   /^\p{L}$/u.test(key) && !ctrlKey && !metaKey && !target.closest("dialog, select");
 
 function onClick(event) {
-  const link = event.shiftKey && event.target.closest("#tree a[data-provision]");
+  const link = event.shiftKey && !isScreening && event.target.closest("#tree a[data-provision]");
   const button = event.target.closest("[data-command]");
   endRun();
   if (isWaiting() && (link || event.target.closest("#tagger button"))) {
@@ -184,5 +188,6 @@ document.addEventListener("lexweave:stayed", ({ detail }) => {
   if (detail === "nothing") tell(gettext("Nothing else of your share is left for that."));
 });
 startStretch();
+if (isScreening) startQueue();
 showPane();
 saveDigits();

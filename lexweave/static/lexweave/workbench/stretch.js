@@ -25,7 +25,11 @@ function hold(pane) {
   if (held.size > MOST_HELD) held.delete(held.keys().next().value);
 }
 
-function takeIn({ panes, vocabulary }) {
+export const heldPane = (provision) => held.get(provision);
+export const freshPane = (provision) => isFresh(held.get(provision));
+export const forgetPane = (provision) => held.delete(provision);
+
+export function takeIn({ panes, vocabulary }) {
   setVocabulary(vocabulary);
   for (const pane of panes) {
     learnFromPane(pane.editor);
