@@ -20,7 +20,7 @@ from lexweave.jobs.api import JOB_ACCEPTED, accept
 from lexweave.ml.aligners.registry import ALIGNERS, DEFAULT_ALIGNER
 from lexweave.pages import serializers as fields
 from lexweave.pages.revisions import revision_of
-from lexweave.screening.api.screenings import screening_field
+from lexweave.screening.api.screenings import ScreeningField
 from lexweave.statutes.models import Provision
 from lexweave.statutes.serializers import OutlineSerializer, SelectionSerializer
 
@@ -53,7 +53,7 @@ class NewAlignmentSerializer(UnitsSerializer):
     method = serializers.ChoiceField(METHOD_NAMES, default=DEFAULT_ALIGNER)
     preset = fields.optional_name(help_text="`thesis`, for the topic models.")
     settings = serializers.DictField(default=dict)
-    screening = screening_field("Only its finds are aligned.")
+    screening = ScreeningField("Only its finds are aligned.")
     guide = serializers.SlugRelatedField(
         slug_field="name", queryset=Project.objects.all(), required=False, help_text="Its tags become the clusters."
     )

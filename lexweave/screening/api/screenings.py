@@ -1,7 +1,7 @@
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -22,15 +22,13 @@ from lexweave.statutes.lookup import find_jurisdiction
 from lexweave.statutes.serializers import SelectionSerializer, pop_selection
 
 
-def screening_field(help_text: str) -> serializers.SlugRelatedField:
-    """For the apps that take a screening's finds as their scope."""
-    return serializers.SlugRelatedField(
-        slug_field="project__name",
-        queryset=Screening.objects.all(),
-        required=False,
-        allow_null=True,
-        help_text=help_text,
-    )
+@extend_schema_field(OpenApiTypes.STR)
+class ScreeningField(serializers.SlugRelatedField):
+    """A screening by its name, for the apps that take its finds as their scope."""
+
+    def __init__(self, help_text: str) -> None:
+        screenings = Screening.objects.all()
+        super().__init__("project__name", queryset=screenings, required=False, allow_null=True, help_text=help_text)
 
 
 class TargetSerializer(fields.OrderSerializer):

@@ -15,7 +15,7 @@ from lexweave.jobs.api import JOB_ACCEPTED, JobDetailSerializer
 from lexweave.pages import serializers as fields
 from lexweave.pages.downloads import download
 from lexweave.pages.revisions import revision_of
-from lexweave.screening.api.screenings import screening_field
+from lexweave.screening.api.screenings import ScreeningField
 from lexweave.statutes.serializers import SelectionSerializer, pop_selection
 from lexweave.surveys import orders
 from lexweave.surveys.api.revisions import RevisionSerializer, revision_in_query
@@ -28,7 +28,7 @@ from lexweave.surveys.models import Survey
 class SurveySettingsSerializer(SelectionSerializer):
     name = fields.name()
     tags = serializers.PrimaryKeyRelatedField(queryset=Tag.objects.live(), many=True, required=False)
-    screening = screening_field("Only its finds are searched.")
+    screening = ScreeningField("Only its finds are searched.")
     words_alone = serializers.BooleanField(required=False, help_text="Use no pretrained model.")
     ask_server = serializers.BooleanField(required=False, help_text="Send questions and evidence to the answer server.")
 
