@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.conftest import add_tags, follow, glance, keys, press, shows
+from tests.browser.conftest import follow, glance, keys, press, shows
 from tests.samples import read_jsonl
 
 
@@ -20,7 +20,7 @@ def test_the_likeliest_are_read_first_even_while_the_network_hangs(team, log_in,
     expect(state).to_contain_text("The likeliest provisions come first")
     expect(page.locator("#chips")).to_have_text("Unread.")
     first = page.locator("h1").inner_text()
-    add_tags(page, "support")
+    keys(page, "1")
     shows(page, "Saved")
     page.wait_for_timeout(1000)
     expect(state).to_have_attribute("data-ranking", "current")

@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from lexweave.accounts.access import Access, page, user_of
-from lexweave.annotation.views.workbench import PANES_AT_ONCE, PANES_WITH_PAGE, tagger_context
+from lexweave.annotation.views.workbench import PANES_AT_ONCE, tagger_context
 from lexweave.screening.models import Pool
 from lexweave.screening.pools import pool_of, screening_or_404
 from lexweave.screening.serving import Offer, next_pool, serve
@@ -50,8 +50,11 @@ def screen(request: HttpRequest, pk: int, provision_pk: int) -> HttpResponse:
         "screening": panes.pool.screening,
         "jurisdictions": panes.share.jurisdictions,
         "stretch": {"panes": [], "vocabulary": vocabulary},
-        "queue": panes.queue(offers, (), PANES_WITH_PAGE),
+        "queue": panes.queue(offers, (), PANES_AT_ONCE),
     }
+    # With one tag, a find takes one key from the start.
+    if len(vocabulary) == 1 and not context["recent"]["tags"]:
+        context["recent"]["tags"] = [{"id": vocabulary[0]["id"], "name": vocabulary[0]["name"]}]
     return render(request, "screening/workbench.html", context)
 
 

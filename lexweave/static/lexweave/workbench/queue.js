@@ -20,6 +20,8 @@ const MOST_LISTED = 100;
 
 // Each is {provision, page, draw, wording, suggestions}.
 let order = [];
+// What earlier rankings had to come. It is read only while no pane of the latest one has arrived.
+let reserve = [];
 let ranking;
 // The editors of the panes that have been on screen, by provision, in the order of their first showing.
 const trail = new Map();
@@ -27,9 +29,11 @@ let shownAt = 0;
 let isAsking = false;
 let mustAskAgain = false;
 let timer;
+let askingAt = Infinity;
 
 const isFinished = (editor) => standing(editor).tags !== null;
-const toCome = () => order.filter(({ provision }) => !trail.has(provision));
+const unseen = (entries) => entries.filter(({ provision }) => !trail.has(provision));
+const toCome = () => unseen([...order, ...reserve]);
 const listed = (provisions) => provisions.slice(-MOST_LISTED).join("-");
 
 // What the server must know, so that it offers nothing twice and gives none of it to a colleague.
@@ -62,29 +66,37 @@ function describe() {
 
 function takeQueue(queue) {
   takeIn(queue);
+  const isDropped = ({ provision }) => heldPane(provision) && !queue.order.some((entry) => entry.provision === provision);
+  const dropped = toCome().filter(isDropped);
   ({ order, ranking } = queue);
-  for (const { provision, wording } of toCome()) {
+  for (const { provision, wording } of unseen(order)) {
     if (heldPane(provision)?.editor.wording !== wording) forgetPane(provision);
   }
+  const isHeld = unseen(order).every(({ provision }) => freshPane(provision));
+  reserve = isHeld ? [] : dropped.slice(0, order.length);
   describe();
-  const isHeld = toCome().every(({ provision }) => freshPane(provision));
   byId("queue-state").dataset.ahead = isHeld ? "held" : "filling";
   if (!isHeld) askIn(0);
   else askIn(ranking === "under-way" ? WHILE_RANKING_MS : IDLE_MS);
 }
 
+// It never puts off an earlier request, or a fast reader would run out of panes.
 function askIn(delay) {
-  clearTimeout(timer);
+  const now = performance.now();
   // A tab that is left open must not keep the likeliest provisions from everyone else.
-  if (performance.now() - shownAt < ABSENT_AFTER_MS) timer = setTimeout(ask, delay);
+  if (now + delay >= askingAt || now - shownAt > ABSENT_AFTER_MS) return;
+  clearTimeout(timer);
+  askingAt = now + delay;
+  timer = setTimeout(ask, delay);
 }
 
 async function ask() {
+  askingAt = Infinity;
   mustAskAgain = isAsking;
   if (isAsking) return;
   isAsking = true;
   const query = report();
-  query.set("held", listed(order.map(({ provision }) => provision).filter(freshPane)));
+  query.set("held", listed([...reserve, ...order].map(({ provision }) => provision).filter(freshPane)));
   const queue = await get(`${shown.page}queue/?${query}`)
     .then((response) => response.json())
     .catch(() => null);
@@ -134,7 +146,7 @@ export const QUEUE_COMMANDS = {
 export function onQueuePane() {
   const earlier = trail.get(shown.provision);
   // The latest ranking's at first sight. They then stay, so that no key changes its meaning under a finger.
-  const { suggestions } = earlier ?? order.find(({ provision }) => provision === shown.provision) ?? shown;
+  const { suggestions } = earlier ?? toCome().find(({ provision }) => provision === shown.provision) ?? shown;
   shown.suggestions = suggestions;
   trail.set(shown.provision, shown);
   if (!earlier) {
