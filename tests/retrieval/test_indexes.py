@@ -1,13 +1,17 @@
 import os
+import shutil
 from zipfile import ZipFile
 
+import boto3
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from moto import mock_aws
 
 from lexweave.errors import NotFound
 from lexweave.ml.retrieval.finding import find
 from lexweave.platform.backup.writing import back_up
+from lexweave.platform.storage import bucket_at
 from lexweave.retrieval import building, files, indexes
 from lexweave.retrieval.documents import read_documents
 from lexweave.retrieval.indexes import index_of
@@ -160,3 +164,16 @@ def test_only_the_latest_indexes_stay_warm(law, monkeypatch):
     for jurisdiction in Jurisdiction.objects.all():
         index_of(jurisdiction)
     assert [stored.jurisdiction.key for stored, _ in indexes._warm.values()] == ["south"]
+
+
+def test_an_index_goes_through_a_bucket(law, settings):
+    with mock_aws():
+        bucket = boto3.resource("s3", region_name="us-east-1").create_bucket(Bucket="law")
+        settings.STORAGES = {**settings.STORAGES, "default": bucket_at("s3://law/site/")}
+        default_storage.save(f"{files.FOLDER}/unregistered", ContentFile(b"half"))
+        assert found("alimony") == ["s2"]
+        assert f"site/indexes/{StoredIndex.objects.get().name}" in [stored.key for stored in bucket.objects.all()]
+        bucket.objects.all().delete()
+        shutil.rmtree(files.local_folder())
+        indexes._warm.clear()
+        assert found("alimony") == ["s2"]
