@@ -1,9 +1,10 @@
 """Ranking provisions for a query. A `serve` worker does this; the web process only asks."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import partial
 
 import numpy as np
 
@@ -13,14 +14,15 @@ from lexweave.ml.monitor import Monitor
 from lexweave.ml.retrieval.finding import Finding, find
 from lexweave.ml.retrieval.index import CodeIndex
 from lexweave.retrieval.building import build
-from lexweave.retrieval.documents import read_documents
 from lexweave.retrieval.indexes import warm_index
-from lexweave.retrieval.states import QUICK_WORK, IndexState, index_states, work_to_index
+from lexweave.retrieval.outdated import OutdatedIndex, outdated_index, read_unchanged
+from lexweave.retrieval.states import IndexState, by_size, index_states
 from lexweave.statutes.models import Provision
 from lexweave.statutes.selection import Selection
 
 KIND = "find"
-# Predictions and other people's queries wait while this worker builds.
+# Predictions and other people's queries wait while this worker builds. So many provisions take a few seconds.
+MOST_BUILT = 5000
 MOST_SECONDS_BUILDING = 15
 
 
@@ -29,8 +31,10 @@ class Reply:
     """What a worker hands to the web process."""
 
     finding: Finding
-    # The stamp of the law that was searched, by jurisdiction. Those whose index is not ready are missing.
+    # The stamp of the law that was searched, by jurisdiction. Those without any index are missing.
     searched: dict[int, tuple[int, int]]
+    # Those of them whose index is older than that stamp.
+    outdated: list[int]
 
 
 class _OutOfTime(Exception):
@@ -49,32 +53,40 @@ class _Deadline(Monitor):
 def run_job(job: Job, monitor: Monitor) -> Outcome:
     params = job.params
     subtrees = list(Provision.objects.filter(pk__in=params["subtrees"]).select_related("jurisdiction").defer("text"))
-    ready = _ready_indexes([*params["whole"], *(subtree.jurisdiction_id for subtree in subtrees)])
-    among = None
-    if subtrees:
-        whole = [index.keys for state, index in ready if state.jurisdiction.pk in params["whole"]]
-        inside = Selection.of([], subtrees).provisions().values_list("pk", flat=True)
-        among = np.concatenate([*whole, np.fromiter(inside, np.int64)])
+    states = _with_small_ones_built([*params["whole"], *(subtree.jurisdiction_id for subtree in subtrees)])
+    indexes: dict[int, CodeIndex] = {}
+    outdated: dict[int, OutdatedIndex] = {}
+    for state in states:
+        pk = state.jurisdiction.pk
+        if state.current and (index := warm_index(state.current)):
+            indexes[pk] = index
+        elif earlier := outdated_index(state):
+            indexes[pk] = earlier.index
+            outdated[pk] = earlier
     finding = Finding([], [], False, False)
-    if ready:
-        finding = find(params["query"], [index for _, index in ready], read_documents, params["limit"], among)
-    return Outcome(asdict(Reply(finding, {state.jurisdiction.pk: state.stamp for state, _ in ready})))
+    if indexes:
+        read = partial(read_unchanged, list(outdated.values()))
+        among = _keys_allowed(indexes, params["whole"], subtrees) if subtrees else None
+        finding = find(params["query"], list(indexes.values()), read, params["limit"], among)
+    searched = {state.jurisdiction.pk: state.stamp for state in states if state.jurisdiction.pk in indexes}
+    return Outcome(asdict(Reply(finding, {**searched}, list(outdated))))
 
 
-def _ready_indexes(pks: Sequence[int]) -> list[tuple[IndexState, CodeIndex]]:
-    """It builds those that take a moment, and leaves the others to their job."""
+def _with_small_ones_built(pks: Sequence[int]) -> list[IndexState]:
+    """The others are left to their job."""
     states = index_states(pks)
-    if unready := [state for state in states if not (state.current and warm_index(state.current))]:
-        _build_the_quick_ones(index_states([state.jurisdiction.pk for state in unready]))
-        states = index_states(pks)
-    opened = [(state, warm_index(state.current)) for state in states if state.current]
-    return [(state, index) for state, index in opened if index]
-
-
-def _build_the_quick_ones(states: Sequence[IndexState]) -> None:
-    deadline, work_left = _Deadline(MOST_SECONDS_BUILDING), QUICK_WORK
+    unready = [state.jurisdiction.pk for state in states if not (state.current and warm_index(state.current))]
+    if not unready:
+        return states
+    deadline, room = _Deadline(MOST_SECONDS_BUILDING), MOST_BUILT
     with suppress(_OutOfTime):
-        for work, state in work_to_index(states):
-            if work <= work_left and not state.current:
-                work_left -= work
+        for size, state in by_size(index_states(unready)):
+            if size <= room and not state.current:
+                room -= size
                 build(state, False, deadline)
+    return index_states(pks)
+
+
+def _keys_allowed(indexes: Mapping[int, CodeIndex], whole: Collection[int], subtrees: list[Provision]) -> np.ndarray:
+    inside = Selection.of([], subtrees).provisions().values_list("pk", flat=True)
+    return np.concatenate([np.fromiter(inside, np.int64), *(indexes[pk].keys for pk in whole if pk in indexes)])

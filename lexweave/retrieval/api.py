@@ -77,6 +77,7 @@ class FindAnswerSerializer(serializers.Serializer):
     fits_well = serializers.BooleanField()
     uses_meaning = serializers.BooleanField()
     not_searched = _keys("Jurisdictions whose index is still being built.")
+    outdated = _keys("Jurisdictions whose latest amendments and additions are not indexed yet, and were left out.")
     awaiting_meaning = _keys("Jurisdictions that were searched on words, while a job adds meaning.")
 
 

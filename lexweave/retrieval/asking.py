@@ -40,6 +40,8 @@ class Answer:
     uses_meaning: bool
     # Their indexes are being built.
     not_searched: list[Jurisdiction]
+    # Searched without the provisions that are new or amended since their index was built.
+    outdated: list[Jurisdiction]
     # These were searched on words, and a job is adding meaning.
     awaiting_meaning: list[Jurisdiction]
 
@@ -80,8 +82,15 @@ def find_law(
         IssueFound(query[slice(*issue.span)], issue.span, hits(issue.matches), issue.fits_well)
         for issue in finding.issues
     ]
-    awaiting = [state.jurisdiction for state in awaiting_meaning(searched)]
-    return Answer(hits(finding.matches), issues, finding.fits_well, finding.uses_meaning, not_searched, awaiting)
+    return Answer(
+        hits(finding.matches),
+        issues,
+        finding.fits_well,
+        finding.uses_meaning,
+        not_searched,
+        outdated=[state.jurisdiction for state in searched if state.jurisdiction.pk in reply.outdated],
+        awaiting_meaning=[state.jurisdiction for state in awaiting_meaning(searched) if state.current],
+    )
 
 
 def _check(query: str) -> None:

@@ -8,7 +8,7 @@ from lexweave.ml.monitor import SILENT, Monitor
 from lexweave.ml.retrieval.index import FORMAT, CodeIndex, build_index
 from lexweave.pages.locks import Lock, lock
 from lexweave.retrieval import files
-from lexweave.retrieval.documents import documents_in
+from lexweave.retrieval.documents import digest_of, documents_in
 from lexweave.retrieval.models import StoredIndex
 from lexweave.retrieval.states import IndexState, site_encoder, stamp_of
 from lexweave.statutes.models import Jurisdiction
@@ -17,8 +17,9 @@ from lexweave.statutes.models import Jurisdiction
 def build(state: IndexState, with_meaning: bool, monitor: Monitor = SILENT) -> None:
     """The stamp was read before the law is, so an index that an import overtakes is never taken for current."""
     monitor.progress(0, f"Reading {state.jurisdiction}")
-    index = build_index(documents_in(state.jurisdiction.pk), with_meaning, _earlier(state, with_meaning), monitor)
-    name, size = files.save_index(index)
+    documents = documents_in(state.jurisdiction.pk)
+    index = build_index(documents, with_meaning, _earlier(state, with_meaning), monitor)
+    name, size = files.save_index(index, [digest_of(document) for document in documents])
     built = StoredIndex(
         jurisdiction=state.jurisdiction,
         name=name,

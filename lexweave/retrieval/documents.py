@@ -1,5 +1,6 @@
 """Provisions as the retrieval engine reads them."""
 
+import hashlib
 from collections.abc import Collection, Iterable
 from functools import cache
 from typing import NamedTuple
@@ -34,6 +35,11 @@ def documents_in(jurisdiction_pk: int) -> list[Document]:
     """The provisions in force that have text, in document order."""
     provisions = Provision.objects.filter(jurisdiction=jurisdiction_pk).in_force().exclude(text="")
     return _documents([_Row(*values) for values in provisions.order_by("position").values_list(*_COLUMNS)])
+
+
+def digest_of(document: Document) -> int:
+    wording = f"{document.heading}\0{document.text}".encode()
+    return int.from_bytes(hashlib.blake2b(wording, digest_size=8).digest())
 
 
 def _documents(rows: Collection[_Row]) -> list[Document]:

@@ -3,8 +3,9 @@
 Neither ever changes. A copy gets its name only when it is whole, so a killed process leaves nothing that is read.
 """
 
+import resource
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
@@ -14,6 +15,7 @@ from typing import Any
 from uuid import uuid4
 from zipfile import BadZipFile, ZipFile
 
+import numpy as np
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -29,6 +31,9 @@ FOLDER = "indexes"
 DRAFT_PREFIX = "draft-"
 # A file without a row may be one that another process is about to register.
 ABANDONED_AFTER = timedelta(hours=1)
+DIGESTS = "digests-of-wordings.npy"
+# An index maps about 20 files, and each keeps a descriptor. Many systems begin with a limit of 1,024.
+OPEN_FILES = 10_000
 _DAMAGE = (FileNotFoundError, BadZipFile, EOFError, KeyError, ValueError)
 
 
@@ -42,11 +47,12 @@ def local_folder() -> Path:
     return folder
 
 
-def save_index(index: CodeIndex) -> tuple[str, int]:
+def save_index(index: CodeIndex, digests: Sequence[int]) -> tuple[str, int]:
     """Returns its new name, and its size in bytes."""
     name = uuid4().hex
     with _draft() as draft, TemporaryFile(dir=local_folder()) as packed:
         index.save(draft)
+        np.save(draft / DIGESTS, np.array(digests, np.uint64))
         with ZipFile(packed, "w") as archive:
             for path in sorted(draft.rglob("*")):
                 archive.write(path, path.relative_to(draft))
@@ -57,6 +63,7 @@ def save_index(index: CodeIndex) -> tuple[str, int]:
 
 
 def open_index(name: str) -> CodeIndex:
+    _allow_open_files()
     copy = local_folder() / name
     with suppress(*_DAMAGE):
         return CodeIndex.load(copy)
@@ -72,6 +79,13 @@ def open_index(name: str) -> CodeIndex:
         return CodeIndex.load(copy)
     except _DAMAGE as error:
         raise IndexLost from error
+
+
+def digests_in(name: str) -> np.ndarray | None:
+    """Those of the wordings that an open index was built from, in the order of its keys. None once it is replaced."""
+    with suppress(*_DAMAGE):
+        return np.load(local_folder() / name / DIGESTS)
+    return None
 
 
 def discard(name: str) -> None:
@@ -103,6 +117,13 @@ def discard_unused_archives() -> None:
         for name in names:
             if default_storage.get_modified_time(f"{FOLDER}/{name}") < timezone.now() - ABANDONED_AFTER:
                 discard(name)
+
+
+def _allow_open_files() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 @contextmanager

@@ -37,8 +37,9 @@ def index_of(jurisdiction: Jurisdiction, monitor: Monitor = SILENT) -> CodeIndex
 
 def index_with_meaning(jurisdiction: Jurisdiction, monitor: Monitor = SILENT) -> CodeIndex:
     """This may take minutes. The index is on words alone if the site has no encoder that can be loaded."""
-    # First on words, which others can use meanwhile. That also finds out if the stored index is lost.
-    index_of(jurisdiction, monitor)
+    if current := _state_of(jurisdiction).current:
+        # This finds out if its file is lost.
+        warm_index(current)
     if _state_of(jurisdiction).lacks_meaning:
         with _only_encoder_of(jurisdiction, monitor):
             if (state := _state_of(jurisdiction)).lacks_meaning:

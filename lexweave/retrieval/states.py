@@ -12,10 +12,6 @@ from lexweave.ml.text.encoder import BY_LANGUAGE
 from lexweave.retrieval.models import StoredIndex
 from lexweave.statutes.models import HeadingCorrection, Jurisdiction
 
-# In provisions that are new to an index. So many take a few seconds, and a query can wait for that.
-QUICK_WORK = 5000
-# A provision that an earlier index has is only read and compared.
-COST_OF_REUSE = 0.1
 # Higher apps add functions that name jurisdictions for which no job is to fetch an encoder.
 KEPT_TO_WORDS: list[Callable[[], Collection[int]]] = []
 
@@ -90,15 +86,8 @@ def kept_to_words() -> set[int]:
     return {pk for named in KEPT_TO_WORDS for pk in named()}
 
 
-def work_to_index(states: Sequence[IndexState]) -> list[tuple[int, IndexState]]:
-    """An estimate for each one's words, in the unit of `QUICK_WORK`. The least comes first."""
+def by_size(states: Sequence[IndexState]) -> list[tuple[int, IndexState]]:
+    """With the number of its provisions, the smallest first."""
     wanted = Jurisdiction.objects.filter(pk__in=[state.jurisdiction.pk for state in states])
-    sizes = {pk: size or 0 for pk, size in wanted.with_sizes().values_list("pk", "size")}
-
-    def work(state: IndexState) -> int:
-        size = sizes.get(state.jurisdiction.pk, 0)
-        # The size also counts titles and chapters, which no index has, so the two cannot simply be subtracted.
-        known = max((stored.provisions for stored in state.stored), default=0)
-        return round(size * COST_OF_REUSE) if size <= 2 * known else size
-
-    return sorted(((work(state), state) for state in states), key=lambda pair: pair[0])
+    sizes = dict(wanted.with_sizes().values_list("pk", "size"))
+    return sorted(((sizes.get(state.jurisdiction.pk) or 0, state) for state in states), key=lambda pair: pair[0])

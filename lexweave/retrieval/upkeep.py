@@ -17,7 +17,7 @@ from lexweave.jobs.launching import Order, launch
 from lexweave.jobs.models import Job, Queue, Status, Worker
 from lexweave.ml.monitor import Monitor, Stage
 from lexweave.retrieval.indexes import index_of, index_with_meaning
-from lexweave.retrieval.states import IndexState, index_states, kept_to_words, work_to_index
+from lexweave.retrieval.states import IndexState, by_size, index_states, kept_to_words
 from lexweave.statutes.importing.running import KIND as IMPORT_KIND
 from lexweave.statutes.models import Jurisdiction
 
@@ -37,9 +37,9 @@ def launch_what_is_due(idle_queues: Collection[str]) -> None:
     if Job.objects.filter(kind=IMPORT_KIND, status=Status.RUNNING).exists():
         # Until its search index is written, an import is still using the processor, and may still be adding law.
         due = [state for state in due if state.jurisdiction.indexed_revision == state.jurisdiction.revision]
-    ranked = work_to_index(due)
-    unindexed = [(work, state) for work, state in ranked if not state.current]
-    needs_job = sum(work for work, _ in unindexed) > WORTH_A_JOB
+    ranked = by_size(due)
+    unindexed = [(size, state) for size, state in ranked if not state.current]
+    needs_job = sum(size for size, _ in unindexed) > WORTH_A_JOB
     if needs_job and Queue.WORK in idle_queues:
         _launch([state for _, state in unindexed], False, Queue.WORK)
     elif queue := _queue_for_meaning(idle_queues):

@@ -12,7 +12,7 @@ from lexweave.retrieval import answering, asking
 from lexweave.retrieval.indexes import index_of
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
-from tests.samples import jsonl, node, provision, source
+from tests.samples import LAW, jsonl, node, provision, source
 
 pytestmark = pytest.mark.usefixtures("law")
 
@@ -88,13 +88,25 @@ def test_without_a_worker_the_page_says_so_and_keeps_the_text(annotator):
 
 
 def test_a_large_code_is_left_to_its_job(worker, annotator, monkeypatch):
-    monkeypatch.setattr(answering, "QUICK_WORK", -1)
+    monkeypatch.setattr(answering, "MOST_BUILT", -1)
     refusal = annotator.api("post", "find/", {"query": "alimony"})
     assert (refusal.status_code, "the index is being built" in refusal.json()["detail"]) == (503, True)
     index_of(Jurisdiction.objects.get(key="south"))
     answer = annotator.api("post", "find/", {"query": "alimony"}).json()
     assert (answer["not_searched"], len(answer["provisions"])) == (["north"], 1)
     assert "Not searched" in annotator.post("/find/", {"query": "alimony"}).text
+
+
+def test_until_a_large_code_is_indexed_again_its_unchanged_law_is_found(worker, annotator, monkeypatch):
+    query = "desertion, alimony and custody"
+    assert len(found(annotator, query, jurisdictions=["north"])) == 3
+    monkeypatch.setattr(answering, "MOST_BUILT", -1)
+    amended = [*LAW[:2], node("s2", "c1", "Cattle are fenced in.", heading="Alimony")]
+    import_code([source(amended)], edition="2021", replace=True)
+    assert found(annotator, query, jurisdictions=["north"]) == [("north", "s1")]
+    assert found(annotator, "alimony") == [("south", "s2")]
+    assert annotator.api("post", "find/", {"query": query}).json()["outdated"] == ["north"]
+    assert "The law has just changed: north" in annotator.post("/find/", {"query": query}).text
 
 
 def test_a_worker_gives_up_a_build_that_takes_too_long(worker, annotator, monkeypatch):
