@@ -99,7 +99,7 @@ def test_a_large_code_is_left_to_its_job(worker, annotator, monkeypatch):
 
 def test_until_a_large_code_is_indexed_again_its_unchanged_law_is_found(worker, annotator, monkeypatch):
     query = "desertion, alimony and custody"
-    assert len(found(annotator, query, jurisdictions=["north"])) == 3
+    assert len(found(annotator, query)) == 6
     monkeypatch.setattr(answering, "MOST_BUILT", -1)
     amended = [*LAW[:2], node("s2", "c1", "Cattle are fenced in.", heading="Alimony")]
     import_code([source(amended)], edition="2021", replace=True)
