@@ -1,11 +1,13 @@
 """A run as a file."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from django.http import StreamingHttpResponse
 from django.utils.translation import gettext
 
 from lexweave.alignment import results
+from lexweave.alignment.guiding import METHOD as GUIDED
 from lexweave.alignment.models import Membership, Run
 from lexweave.alignment.outdated import OF_UNITS, Changes, changes_to, fates_by_cluster, in_all
 from lexweave.errors import InvalidInput
@@ -17,6 +19,8 @@ from lexweave.statutes.proper_citations import citations_of
 
 FORMATS = ("jsonl", "csv", "xlsx")
 NAMES = ("jurisdiction__key", "key", "number", "heading")
+# It stands where a subject would, for the provisions that a guided run gave no tag.
+NOTHING_APPLIES = "(nothing applies)"
 
 
 def run_download(run: Run, format: str = "jsonl", matrix: bool = False) -> StreamingHttpResponse:
@@ -48,6 +52,13 @@ def _members(run: Run, changes: Changes) -> Iterator[list[object]]:
         if changes:
             cells.append(str(changes.fates.get(pk, "")))
         yield [*cells, str(citations[pk])]
+    if run.method != GUIDED:
+        return
+    for pk, *names, edition in results.unplaced_units(run).in_order().values_list("pk", *NAMES, "edition__label"):
+        cells = [NOTHING_APPLIES, *names, "", edition]
+        if changes:
+            cells.append(str(changes.fates.get(pk, "")))
+        yield [*cells, str(citations[pk])]
 
 
 def _matrix(run: Run, changes: Changes) -> Iterator[list[object]]:
@@ -57,6 +68,10 @@ def _matrix(run: Run, changes: Changes) -> Iterator[list[object]]:
     for cluster in run.clusters.all():
         counts = in_all(changed[cluster.pk])
         yield [cluster.name, *(sizes[cluster.pk][key] for key in jurisdictions), *(counts[fate] for fate in fates)]
+    if run.method == GUIDED and (unplaced := results.unplaced_by_jurisdiction(run)):
+        pks = results.unplaced_units(run).values_list("pk", flat=True)
+        counts = Counter(changes.fates[pk] for pk in pks if pk in changes.fates)
+        yield [NOTHING_APPLIES, *(unplaced[key] for key in jurisdictions), *(counts[fate] for fate in fates)]
 
 
 def _changes(changes: Changes) -> Iterator[list[object]]:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 from lexweave.alignment.embeddings import StoredVectors
 from lexweave.alignment.models import Run
 from lexweave.alignment.outdated import invalidated
+from lexweave.alignment.results import unplaced_units
 from lexweave.alignment.storing import publish_run, write_hidden_run
 from lexweave.alignment.units import checked_units, read_units
 from lexweave.annotation.models import Project, Suggestion
@@ -54,9 +55,11 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     if (guide := Project.objects.filter(pk=job.params["guide"]).first()) is None:
         raise NotFound(gettext("The project was deleted."))
     run = Run.objects.filter(job=job).first() or _carry(job, guide, monitor)
-    made = guide.suggestions.filter(provision__in=run.units.all())
+    made = guide.suggestions.filter(provision__in=run.units.all(), tag__isnull=False)
     provisions = made.values("provision").distinct().count()
     summary = f"Provisions with suggestions: {provisions:,}."
+    if untagged := unplaced_units(run).count():
+        summary += f" Provisions to which nothing applies: {untagged:,}."
     if not guide.shows_suggestions:
         summary += " Annotators see them only if the project's settings say so."
     result = {"alignment": run.pk, "provisions": provisions, "suggestions": made.count()}

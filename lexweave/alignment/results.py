@@ -14,7 +14,7 @@ from lexweave.annotation.models import Project
 from lexweave.annotation.results import gold_tags
 from lexweave.ml.metrics.bcubed import extended_bcubed
 from lexweave.ml.metrics.pairwise import PairScores, PairwiseResult, pairwise_scores
-from lexweave.statutes.models import Jurisdiction
+from lexweave.statutes.models import Jurisdiction, Provision, ProvisionQuerySet
 from lexweave.statutes.proper_citations import citations_of
 
 
@@ -102,6 +102,16 @@ def sizes_by_jurisdiction(run: Run) -> dict[int, Counter[str]]:
     for cluster, jurisdiction, size in groups.annotate(Count("pk")):
         sizes[cluster][jurisdiction] = size
     return sizes
+
+
+def unplaced_units(run: Run) -> ProvisionQuerySet:
+    """Those under no subject. In a guided run, nothing applies to them."""
+    placed = Membership.objects.filter(cluster__run=run).values("provision")
+    return Provision.objects.filter(pk__in=run.units.values("pk")).exclude(pk__in=placed)
+
+
+def unplaced_by_jurisdiction(run: Run) -> Counter[str]:
+    return Counter(dict(unplaced_units(run).order_by().values_list("jurisdiction__key").annotate(Count("pk"))))
 
 
 def sizes_of(cluster: Cluster) -> Counter[str]:

@@ -22,10 +22,18 @@ def suggestions_shown(project: Project) -> QuerySet[Suggestion]:
     return live_suggestions(project) if project.shows_suggestions else Suggestion.objects.none()
 
 
+def is_suggested_untagged(project: Project, provision_id: int) -> bool:
+    """Whether annotators are told that nothing seems to apply. A tag that was suggested since overrules that."""
+    if not project.shows_suggestions:
+        return False
+    tags = project.suggestions.filter(provision=provision_id).exclude(tag__retired=True).values_list("tag", flat=True)
+    return set(tags) == {None}
+
+
 def provisions_with_suggestions(project: Project, provision_ids: Collection[int]) -> set[int]:
     if not project.shows_suggestions:
         return set()
-    shown = live_suggestions(project).order_by().values_list("provision", flat=True)
+    shown = project.suggestions.exclude(tag__retired=True).order_by().values_list("provision", flat=True)
     return {pk for chunk in chunks(provision_ids) for pk in shown.filter(provision__in=chunk)}
 
 
@@ -37,6 +45,8 @@ def replace_suggestions(
     start: float = 0,
 ) -> int:
     """`scores` are by provision, then by the name of a tag. Provisions not `among` keep theirs.
+
+    A provision with empty scores gets the suggestion that nothing applies.
 
     Call it outside a transaction, since it writes in batches. `start` is the job's progress so far.
     """
@@ -53,9 +63,10 @@ def replace_suggestions(
             # A tag may have been renamed while the job ran.
             if (tag_id := tag_ids.get(name_key(name)))
         ]
+        untagged = [(project.pk, provision, None, 0.0) for provision in provisions if scores.get(provision) == {}]
         with locked(project):
             project.suggestions.filter(provision__in=provisions).delete()
-            bulk.insert(Suggestion, ["project_id", "provision_id", "tag_id", "score"], rows)
+            bulk.insert(Suggestion, ["project_id", "provision_id", "tag_id", "score"], [*rows, *untagged])
         return len(rows)
 
     return sum(write_in_batches(sorted({*among, *scores}), write, monitor, start))

@@ -1,10 +1,11 @@
 import pytest
+from django.urls import reverse
 
 from lexweave.alignment.models import Run
 from lexweave.annotation.importing import import_codebook, import_tags
 from lexweave.annotation.models import Project
 from lexweave.statutes.importing import import_code
-from tests.samples import LAW, jsonl, node, source, tagged
+from tests.samples import LAW, jsonl, node, provision, source, tagged
 
 NORTH = [tagged("s1", "ending"), tagged("s2", "money"), tagged("s3", "children")]
 SOUTH = [{**row, "jurisdiction": "south"} for row in NORTH]
@@ -65,3 +66,58 @@ def test_a_guide_without_tags_or_with_another_method_is_refused(guided):
     import_tags(source([tagged("s1")]), "p", "amy")
     assert "needs a codebook or some tags" in guided(SOUTH, fails=True)
     assert "method of its own" in guided(SOUTH, "--method", "ctm", fails=True)
+
+
+TAXES = [
+    "A tax is levied on the sale of fuel, and is paid monthly.",
+    "The department assesses a tax on each parcel of land.",
+    "A dealer in fuel keeps records of each sale for the department.",
+]
+
+
+@pytest.fixture
+def taxes(law):
+    import_code([source([node(f"t{number}", None, text, "south") for number, text in enumerate(TAXES)])])
+    return [tagged(f"t{number}", jurisdiction="south") for number in range(len(TAXES))]
+
+
+@pytest.mark.parametrize("guide", [[], NORTH[1:2], [NORTH[1], tagged("s3")]], ids=["codebook", "positives", "untagged"])
+def test_one_tag_goes_only_where_it_applies(guided, taxes, guide):
+    import_codebook(source([{"tag": "money", "definition": "Alimony for a spouse"}]), "p")
+    if guide:
+        import_tags(source(guide), "p", "amy")
+    assert [row["clusters"] for row in guided([*SOUTH, *taxes])] == [[], ["money"], [], [], [], []]
+
+
+def test_without_strictness_a_far_provision_gets_its_nearest_tag(guided, taxes):
+    import_tags(source(NORTH[1:2]), "p", "amy")
+    assert guided([*taxes, *SOUTH], "--set", "strictness=0")[0]["clusters"] == ["money"]
+
+
+def test_the_page_and_the_exports_say_that_nothing_applies(guided, taxes, analyst):
+    import_tags(source(NORTH), "p", "amy")
+    assert not any(row["clusters"] for row in guided(taxes))
+    address = Run.objects.get().get_absolute_url()
+    assert "no tag fits any of these provisions" in analyst.get(address).text
+    members = analyst.get(f"{address}export/?format=csv").getvalue().decode().splitlines()
+    assert [line.split(",")[:3] for line in members[1:]] == [["(nothing applies)", "south", row["id"]] for row in taxes]
+    assert b"(nothing applies),3" in analyst.get(f"{address}export/?format=csv&matrix").getvalue()
+
+
+@pytest.mark.parametrize("is_offered", [True, False])
+def test_the_workbench_says_that_nothing_applies_only_where_suggestions_are_offered(guided, taxes, admin, is_offered):
+    import_tags(source([*NORTH, SOUTH[0]]), "p", "amy")
+    Project.objects.update(offer_suggestions=is_offered)
+    guided(SOUTH)
+    guided(taxes[:1])
+    project = Project.objects.get()
+
+    def says_so(key):
+        page = admin.get(reverse("tag", args=[project.pk, provision(key, "south").pk]))
+        return '"suggestsNothing": true' in page.text
+
+    assert [says_so(key) for key in ("t0", "t1", "s2")] == [is_offered, False, False]
+    assert {row["id"] for row in admin.api("get", f"projects/{project.pk}/suggestions/").json()["results"]} == {
+        "s2",
+        "s3",
+    }

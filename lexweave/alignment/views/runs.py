@@ -46,13 +46,15 @@ def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
             (key, own[key], ceil(SHADES * own[key] / most), changed[cluster.pk][key].total()) for key in jurisdictions
         ]
         rows.append((cluster, own.total(), len(jurisdictions) - len(own), cells))
+    unplaced = results.unplaced_by_jurisdiction(run)
     context = {
         "run": run,
         "changes": changes,
         "jurisdictions": jurisdictions,
         "page": clusters,
         "rows": rows,
-        "unplaced": run.units.exclude(pk__in=Membership.objects.filter(cluster__run=run).values("provision")).count(),
+        "unplaced": unplaced.total(),
+        "unplaced_cells": [unplaced[key] for key in jurisdictions],
         "uncovered": run.guide and run.units.exclude(pk__in=run.guide.selection.provisions()).count(),
     }
     return render(request, "alignment/run.html", context)

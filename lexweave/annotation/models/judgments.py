@@ -125,7 +125,8 @@ class Suggestion(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="suggestions", db_index=False)
     provision = models.ForeignKey(Provision, models.CASCADE, related_name="+")
-    tag = models.ForeignKey(Tag, models.CASCADE, related_name="+")
+    # Null where the job read the provision and found that nothing applies.
+    tag = models.ForeignKey(Tag, models.CASCADE, null=True, related_name="+")
     score = models.FloatField()
 
     class Meta:

@@ -15,7 +15,7 @@ from lexweave.annotation.models import Project
 from lexweave.annotation.progress import next_unread
 from lexweave.annotation.rereading import first_unread_amendment
 from lexweave.annotation.standings import Standing, history, judgments_on, standings
-from lexweave.annotation.suggestions import suggestions_shown
+from lexweave.annotation.suggestions import is_suggested_untagged, suggestions_shown
 from lexweave.annotation.vocabulary import nested, tags_offered
 from lexweave.statutes.amendments import difference
 from lexweave.statutes.models import Provision
@@ -89,6 +89,7 @@ class Panes:
         amendment = first_unread_amendment(provision, revisions[0].wording_since_id) if revisions else None
         others = [] if project.blind else judgments_on(project, provision)
         previous, following, unread = self.neighbours(provision, context)
+        suggestions = self.suggestions(provision.pk)
         return context | {
             "previous": previous,
             "next": following,
@@ -113,7 +114,8 @@ class Panes:
                 "next": following and following.pk,
                 "nextUnread": unread and unread.pk,
                 "above": [self._judgment(ancestor, judged[ancestor.pk]) for ancestor in above],
-                "suggestions": self.suggestions(provision.pk),
+                "suggestions": suggestions,
+                "suggestsNothing": not suggestions and is_suggested_untagged(project, provision.pk),
             },
         }
 

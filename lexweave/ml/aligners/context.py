@@ -35,6 +35,18 @@ def with_neighbours(vectors: np.ndarray, units: Sequence[Unit], weight: float) -
     return _moved(vectors, normalize(following + following.T, "l1") @ vectors, weight)
 
 
+def surroundings(units: Sequence[Unit], reach: int) -> sparse.csr_array:
+    """Its rows average over each section and up to `reach` siblings on either side. A title stands alone."""
+    pairs = [(unit, unit) for unit in range(len(units))]
+    for siblings in _siblings(units):
+        sections = [unit for unit in siblings if not units[unit].outline]
+        for distance in range(1, reach + 1):
+            for first, second in zip(sections, sections[distance:], strict=False):
+                pairs += [(first, second), (second, first)]
+    near = sparse.csr_array((np.ones(len(pairs), np.float32), np.transpose(pairs)), (len(units), len(units)))
+    return normalize(near, "l1")
+
+
 def apart_from_siblings(vectors: np.ndarray, units: Sequence[Unit], weight: float) -> np.ndarray:
     """Less of what its whole chapter says, and so more of what it says itself."""
     shared = np.zeros_like(vectors)

@@ -1,7 +1,7 @@
 """Provisions as dense vectors: their words, their headings and, with an encoder, the meaning of both."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from pydantic import Field
@@ -23,6 +23,7 @@ MOST_ENCODED_UNASKED = 30_000
 OUTLINE_WORDS = 60
 # The mean of a few vectors is mostly those vectors, so it is taken as if this many more were zero.
 MEAN_SHRINKAGE = 5
+PLAIN_HEADING_WEIGHT = 0.7
 
 
 class FeatureSettings(ReductionSettings):
@@ -44,12 +45,18 @@ class Features:
     heading_meaning: np.ndarray
     text_meaning: np.ndarray
     encoder: str
+    # Of heading and text together, as the encoder gave it. Unlike the others it does not depend on the other units.
+    plain_meaning: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.float32))
 
 
 def extract(
     units: Sequence[Unit], settings: FeatureSettings, seed: int, monitor: Monitor, cache: VectorCache
 ) -> Features:
     encoder, heading_meaning, text_meaning = _meaning(units, settings.encoder, Stage(monitor, 0, 0.8), cache)
+    plain_meaning = text_meaning
+    if encoder:
+        plain_meaning = normalize(text_meaning + PLAIN_HEADING_WEIGHT * heading_meaning, copy=False)
+        heading_meaning, text_meaning = _centred(heading_meaning), _centred(text_meaning)
     monitor.progress(0.8, "Counting words")
     bags = settings.bags(units, lambda unit: f"{unit.heading}\n{unit.text}")
     # An encoder can tell what texts have in common without one shared word.
@@ -62,7 +69,9 @@ def extract(
         heading_meaning * settings.heading_meaning_weight,
         text_meaning * settings.text_meaning_weight,
     ]
-    return Features(bags, normalize(np.hstack(parts), copy=False), heading_meaning, text_meaning, encoder)
+    return Features(
+        bags, normalize(np.hstack(parts), copy=False), heading_meaning, text_meaning, encoder, plain_meaning
+    )
 
 
 def _latent(bags: Bags, dimensions: int, seed: int) -> np.ndarray:
@@ -93,7 +102,7 @@ def _meaning(
         return "", nothing, nothing
     count, starts = len(embedded.vectors), np.cumsum([0, *map(len, pieces)])
     sums = sparse.csr_array((np.ones(count, np.float32), np.arange(count), starts)) @ embedded.vectors.astype("f4")
-    return embedded.encoder, _centred(sums[: len(units)]), _centred(sums[len(units) :])
+    return embedded.encoder, normalize(sums[: len(units)]), normalize(sums[len(units) :])
 
 
 def _centred(vectors: np.ndarray) -> np.ndarray:

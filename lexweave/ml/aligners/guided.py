@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -13,6 +13,7 @@ from sklearn.preprocessing import normalize
 from lexweave.ml.aligners.base import Unit
 from lexweave.ml.aligners.context import by_jurisdiction, slices, with_neighbours, with_recurrence
 from lexweave.ml.aligners.features import FeatureSettings, extract, is_encoded
+from lexweave.ml.aligners.relevance import Relevance, plain_words
 from lexweave.ml.methods import Method
 from lexweave.ml.metrics.pairwise import PairScores
 from lexweave.ml.monitor import SILENT, Monitor, Stage
@@ -22,7 +23,7 @@ from lexweave.ml.text.encoder import NO_CACHE, VectorCache, chosen_encoder, fing
 LANDMARKS = 1500
 MOST_LEFT_OUT = 8
 # Raise it with any change to how vectors are made, so that kept ones are not used.
-VECTORS_VERSION = 2
+VECTORS_VERSION = 3
 
 
 class GuidedSettings(FeatureSettings):
@@ -33,6 +34,38 @@ class GuidedSettings(FeatureSettings):
     most_tags: int = Field(3, ge=1, le=100)
     # A further tag needs at least this share of the best one's score.
     further_tag: float = Field(0.65, gt=0, le=1)
+    # It scales how like the guide a provision must be to get any tag. With 0 each gets its nearest, however far.
+    strictness: float = Field(1, ge=0, le=10)
+
+
+class _Vectors(NamedTuple):
+    """Of the units and then the tags."""
+
+    encoder: str
+    relative: np.ndarray
+    plain_words: sparse.csr_array
+    plain_meaning: np.ndarray
+
+    def dump(self) -> bytes:
+        words = self.plain_words
+        return save(
+            {
+                "encoder": np.frombuffer(self.encoder.encode(), np.uint8),
+                "relative": self.relative.astype(np.float16),
+                "meaning": self.plain_meaning.astype(np.float16),
+                "weights": words.data.astype(np.float32),
+                "columns": words.indices,
+                "starts": words.indptr,
+                "shape": np.array(words.shape),
+            }
+        )
+
+    @classmethod
+    def load(cls, content: bytes) -> Self:
+        arrays = load(content)
+        words = sparse.csr_array((arrays["weights"], arrays["columns"], arrays["starts"]), tuple(arrays["shape"]))
+        encoder = arrays["encoder"].tobytes().decode()
+        return cls(encoder, arrays["relative"].astype(np.float32), words, arrays["meaning"].astype(np.float32))
 
 
 class Guided(Method):
@@ -40,6 +73,7 @@ class Guided(Method):
     settings: GuidedSettings
     cache: VectorCache = NO_CACHE
     # For each unit its likeliest tags, best first, with scores up to 1. A known unit has its own, with 1.
+    # One that is far from every tag has none.
     tagged: list[dict[str, float]]
     # For each jurisdiction with known units, how well they are tagged without its tags.
     expected: list[dict[str, Any]]
@@ -55,12 +89,13 @@ class Guided(Method):
         """`known` has the tags of some units, by their place. A tag's name and definition is one more example of it."""
         self._tags = list(definitions)
         described = [Unit(units[0].jurisdiction, tag, f"{tag}\n{definitions[tag]}") for tag in self._tags]
-        self.encoder, self._vectors = self._kept_vectors(units, described, Stage(monitor, 0, 0.85))
+        self.encoder, self._vectors, words, meaning = self._kept_vectors(units, described, Stage(monitor, 0, 0.85))
         monitor.progress(0.85, f"Learning {len(self._tags):,} tags from {len(known):,} provisions")
         examples = {**known, **{len(units) + at: [tag] for at, tag in enumerate(self._tags)}}
         self._examples = np.array(list(examples))
         # The last column is "nothing applies".
         self._targets = np.array([[*(tag in own for tag in self._tags), not own] for own in examples.values()], "f4")
+        self._relevance = Relevance(units, words, meaning, self._examples, self._targets[:, :-1], self.seed)
         self._prepare_kernel()
         self.tagged = self._tag(np.ones(len(examples), bool))[: len(units)]
         for at, own in known.items():
@@ -68,24 +103,24 @@ class Guided(Method):
         self.expected = self._left_out(units, known, Stage(monitor, 0.9, 1))
         return self
 
-    def _kept_vectors(self, units: Sequence[Unit], tags: Sequence[Unit], monitor: Monitor) -> tuple[str, np.ndarray]:
+    def _kept_vectors(self, units: Sequence[Unit], tags: Sequence[Unit], monitor: Monitor) -> _Vectors:
         """They do not depend on anyone's judgments, so a run after corrections finds them made."""
         settings, everything = self.settings, [*units, *tags]
         wanted = chosen_encoder(settings.encoder, [unit.text for unit in units])
         # Too many units for the site's own encoder must not fetch it only to learn what it is.
         identity = fingerprint_if_present(wanted) if is_encoded(everything, settings.encoder) else ""
-        inputs = (VECTORS_VERSION, wanted, identity, self.seed, settings, everything)
+        inputs = (VECTORS_VERSION, wanted, identity, self.seed, settings.model_dump(exclude={"strictness"}), everything)
         key = hashlib.blake2b(repr(inputs).encode()).hexdigest()
         if (content := self.cache.recall(key)) is None:
             features = extract(everything, settings, self.seed, Stage(monitor, 0, 0.9), self.cache)
             own = with_neighbours(features.vectors[: len(units)], units, settings.neighbour_weight)
             own = with_recurrence(own, units, settings.recurrence_weight, Stage(monitor, 0.9, 1))
-            content = save({features.encoder: np.vstack([own, features.vectors[len(units) :]]).astype(np.float16)})
+            relative = np.vstack([own, features.vectors[len(units) :]])
+            content = _Vectors(features.encoder, relative, plain_words(everything), features.plain_meaning).dump()
             # An encoder that could not be loaded this time may be there the next.
             if features.encoder == wanted:
                 self.cache.remember(key, content)
-        ((encoder, vectors),) = load(content).items()
-        return encoder, vectors.astype(np.float32)
+        return _Vectors.load(content)
 
     def _prepare_kernel(self) -> None:
         self._landmarks = self._vectors[np.random.default_rng(self.seed).permutation(self._examples)[:LANDMARKS]]
@@ -110,6 +145,8 @@ class Guided(Method):
             scores[part] += settings.consensus * (self._vectors[part] @ centres.T - scores[part])
         scores = self._leading(scores).clip(max=1)
         scores[(scores.argmax(axis=1) == len(self._tags)) | ~self._vectors.any(axis=1)] = 0
+        if settings.strictness:
+            scores[np.flatnonzero(~self._relevance.applies(self._vectors, used, settings.strictness))] = 0
         best = np.argsort(-scores[:, :-1], axis=1, kind="stable")[:, : settings.most_tags]
         ranked = zip(best.tolist(), np.take_along_axis(scores, best, axis=1).tolist(), strict=True)
         return [{self._tags[tag]: score for tag, score in zip(*row, strict=True) if score} for row in ranked]

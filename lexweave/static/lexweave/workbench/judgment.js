@@ -46,7 +46,8 @@ export const isAmended = () => shown.amended && !outbox.get(shown.url) && standi
 
 function put(pane, judgment, delay) {
   learnTags((judgment.tags ?? []).filter(({ id }) => !id));
-  const shownWith = { wording: pane.wording, suggestions_visible: pane.suggestions.length > 0, ...pane.savedWith };
+  const isPrompted = pane.suggestions.length > 0 || Boolean(pane.suggestsNothing);
+  const shownWith = { wording: pane.wording, suggestions_visible: isPrompted, ...pane.savedWith };
   outbox.put(judgmentChange(pane, judgment, shownWith), delay);
 }
 

@@ -96,5 +96,6 @@ export function renderTags() {
   const score = (suggestion) => element("span", { className: "hint" }, ` ${suggestion.score.toFixed(2)}`);
   fillSection("recent-tags", recentTags().flatMap((tag, index) => (tag ? [offer(tag, index + 1)] : [])));
   fillSection("suggestions", shown.suggestions.map((tag, index) => offer(tag, RECENT_KEYS + index + 1, score(tag))));
+  byId("suggests-nothing").hidden = !shown.suggestsNothing;
   fillSection("inherited", shown.above.flatMap(inheritedFrom));
 }
