@@ -6,14 +6,14 @@ class AlignmentConfig(AppConfig):
     name = "lexweave.alignment"
 
     def ready(self) -> None:
-        from lexweave.alignment import aligning, counterparts, guiding
+        from lexweave.alignment import aligning, counterparts, guiding, nearest
         from lexweave.alignment.views.counterparts import panel
         from lexweave.annotation.views.projects import ADMIN_ACTIONS
         from lexweave.jobs.kinds import register
         from lexweave.statutes.reading import PANELS
         from lexweave.statutes.signals import provisions_changed
 
-        for module in (aligning, guiding, counterparts):
+        for module in (aligning, guiding, counterparts, nearest):
             register(module.KIND, module.run_job)
         ADMIN_ACTIONS.extend(
             [

@@ -3,7 +3,7 @@ from django.urls import path
 from lexweave.alignment.api import contests as contests_api
 from lexweave.alignment.api import counterparts as counterparts_api
 from lexweave.alignment.api import runs as api
-from lexweave.alignment.views import clusters, contests, counterparts, launching, runs
+from lexweave.alignment.views import clusters, contests, counterparts, launching, nearest, runs
 
 RUN = "alignments/<int:pk>/"
 CLUSTER = f"{RUN}clusters/<int:number>/"
@@ -29,6 +29,8 @@ pages = [
     path(f"{CONTEST}cancel/", contests.cancel_rest, name="cancel-contest"),
     path("alignments/counterparts/new/", counterparts.find, name="find-counterparts"),
     path("provisions/<int:pk>/counterparts/<int:provision_pk>/", counterparts.compare, name="redline"),
+    path("provisions/<int:pk>/counterparts/nearest/", nearest.table, name="nearest"),
+    path("provisions/<int:pk>/counterparts/nearest/row/", nearest.row, name="nearest-row"),
 ]
 
 endpoints = [
@@ -46,5 +48,6 @@ endpoints = [
     path(CONTEST, contests_api.OneContest.as_view()),
     path("counterparts/", counterparts_api.AllCounterparts.as_view()),
     path("provisions/<int:pk>/counterparts/", counterparts_api.OfProvision.as_view()),
+    path("provisions/<int:pk>/counterparts/nearest/", counterparts_api.OnDemand.as_view()),
     path("provisions/<int:pk>/counterparts/<int:provision_pk>/", counterparts_api.Redline.as_view()),
 ]

@@ -10,6 +10,7 @@ from lexweave.accounts.access import Access, page, user_of
 from lexweave.alignment.counterparts import counterparts_order
 from lexweave.alignment.forms import CounterpartsForm
 from lexweave.alignment.matches import Search, searches_for, searches_of
+from lexweave.alignment.views.nearest import picker_context
 from lexweave.jobs.launching import launch
 from lexweave.ml.text.redline import redline
 from lexweave.pages.errors import shown_on
@@ -33,6 +34,7 @@ def panel(request: HttpRequest, provision: Provision) -> str:
         "is_unfinished": not all(pair.is_whole for pair in pairs),
         "among": [provision.jurisdiction_id, *(pair.other_id for pair in pairs)],
         **_changes(searches),
+        **picker_context(request, provision),
     }
     return render_to_string("alignment/panel.html", context, request)
 

@@ -84,6 +84,8 @@ export function showPane(html) {
   const hadFocus = byId("pane").contains(document.activeElement);
   byId("pane").innerHTML = html;
   const article = byId("pane").querySelector("article");
+  // Panels under the text load their parts with htmx.
+  htmx.process(article);
   document.title = article.dataset.title;
   if (hadFocus) article.querySelector("h1").focus({ preventScroll: true });
   showSubsection();
