@@ -1,18 +1,28 @@
 """The provisions that answer a question, a description or a page of facts."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from lexweave.errors import InvalidInput
 from lexweave.ml.retrieval.documents import Document, Match, Read
-from lexweave.ml.retrieval.index import CodeIndex, term_counts
-from lexweave.ml.text.passages import Span, sentence_spans
+from lexweave.ml.retrieval.excerpts import deciding_passage
+from lexweave.ml.retrieval.fit import fits_well
+from lexweave.ml.retrieval.index import CodeIndex
+from lexweave.ml.retrieval.issues import issue_spans
+from lexweave.ml.retrieval.ranking import Ranking, ranked
+from lexweave.ml.retrieval.shortlist import Scope
+from lexweave.ml.text.passages import Span
 
 __all__ = ["LONGEST_QUERY", "Finding", "Issue", "Match", "find", "similar"]
 
+# In characters.
 LONGEST_QUERY = 20_000
+MOST_PER_ISSUE = 10
+# When the lists of long facts are fused, that of an issue which nothing fits has this weight.
+POOR_ISSUE = 0.3
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,7 @@ class Issue:
 @dataclass(frozen=True)
 class Finding:
     matches: list[Match]
+    # Empty unless the query was split.
     issues: list[Issue]
     fits_well: bool
     uses_meaning: bool
@@ -40,29 +51,56 @@ def find(
 ) -> Finding:
     if len(query) > LONGEST_QUERY:
         raise InvalidInput(f"A query can have at most {LONGEST_QUERY:,} characters.")
-    columns = term_counts([query]).indices
-    scored: list[tuple[float, int]] = []
-    for index in indexes:
-        lengths = index.counts.sum(axis=1)
-        found = index.counts[:, columns].tocoo()
-        frequency = np.bincount(found.col, minlength=len(columns))
-        rarity = np.log1p((len(lengths) - frequency + 0.5) / (frequency + 0.5))
-        damping = 0.3 + 0.9 * lengths[found.row] * len(lengths) / max(lengths.sum(), 1)
-        scores = np.bincount(found.row, rarity[found.col] * found.data / (found.data + damping), len(lengths))
-        if among is not None:
-            scores[~np.isin(index.keys, list(among))] = 0
-        scored += [(float(scores[row]), int(index.keys[row])) for row in np.argsort(-scores)[:limit] if scores[row]]
-    best = sorted(scored, reverse=True)[:limit]
-    documents = read([key for _, key in best])
-    matches = [Match(key, score, _passage(documents[key].text, columns)) for score, key in best if key in documents]
-    return Finding(matches, [], bool(matches), False)
+    scope = _scope(indexes, among)
+    whole = ranked(query, scope, limit)
+    uses_meaning = whole.encoder is not None
+    if spans := issue_spans(query):
+        return _by_issue(whole, {span: ranked(query[slice(*span)], scope, limit) for span in spans}, read, limit)
+    matches = _matches(whole, read(whole.keys[:limit]), limit)
+    return Finding(matches, [], bool(matches) and fits_well(whole), uses_meaning)
 
 
 def similar(document: Document, index: CodeIndex, read: Read, limit: int = 10) -> list[Match]:
-    return find(f"{document.heading}\n{document.text}"[:LONGEST_QUERY], [index], read, limit, deeply=False).matches
+    """The provisions of `index` that are most like one of any code, which is itself left out."""
+    scope = Scope([index], [index.keys != document.key])
+    ranking = ranked(f"{document.heading}\n{document.text}"[:LONGEST_QUERY], scope, limit)
+    return _matches(ranking, read(ranking.keys[:limit]), limit)
 
 
-def _passage(text: str, columns: np.ndarray) -> Span:
-    spans = sentence_spans(text) or [(0, 0)]
-    shared = (term_counts([text[start:end] for start, end in spans])[:, columns] > 0).sum(axis=1)
-    return spans[int(shared.argmax())]
+def _scope(indexes: Sequence[CodeIndex], among: Collection[int] | np.ndarray | None) -> Scope:
+    if among is None:
+        return Scope(indexes)
+    keys = among if isinstance(among, np.ndarray) else np.fromiter(among, np.int64)
+    return Scope(indexes, [np.isin(index.keys, keys) for index in indexes])
+
+
+def _by_issue(whole: Ranking, parts: Mapping[Span, Ranking], read: Read, limit: int) -> Finding:
+    """The overall list fuses those of the issues and of the whole by reciprocal rank, so each issue is in it."""
+    fitting = {span: fits_well(part) for span, part in parts.items()}
+    weighted = [(1.0, whole), *((1.0 if fitting[span] else POOR_ISSUE, part) for span, part in parts.items())]
+    fused: dict[int, float] = defaultdict(float)
+    # A provision's passage is chosen for the words that ranked it highest.
+    strongest: dict[int, tuple[float, Ranking]] = {}
+    for weight, ranking in weighted:
+        for rank, key in enumerate(ranking.keys, 1):
+            fused[key] += weight / rank / len(weighted)
+            if key not in strongest or weight / rank >= strongest[key][0]:
+                strongest[key] = (weight / rank, ranking)
+    best = sorted(fused, key=fused.__getitem__, reverse=True)[:limit]
+    per_issue = min(limit, MOST_PER_ISSUE)
+    documents = read(list({*best, *(key for part in parts.values() for key in part.keys[:per_issue])}))
+    matches = [_match(strongest[key][1], documents[key], fused[key]) for key in best if key in documents]
+    issues = []
+    for span, part in parts.items():
+        found = _matches(part, documents, per_issue)
+        issues.append(Issue(span, found, bool(found) and fitting[span]))
+    return Finding(matches, issues, any(issue.fits_well for issue in issues), whole.encoder is not None)
+
+
+def _matches(ranking: Ranking, documents: Mapping[int, Document], limit: int) -> list[Match]:
+    scored = zip(ranking.keys[:limit], ranking.scores.tolist(), strict=False)
+    return [_match(ranking, documents[key], score) for key, score in scored if key in documents]
+
+
+def _match(ranking: Ranking, document: Document, score: float) -> Match:
+    return Match(document.key, score, deciding_passage(ranking.query, document, ranking.encoder))

@@ -1,0 +1,58 @@
+"""How much each sign of relevance counts. docs/methods.md says what these were chosen on."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Weights:
+    # BM25F: a term in the heading or in the headings above counts as this many in the text.
+    heading: float
+    context: float
+    # BM25's b, for the text.
+    length_damping: float
+    # Below 1, a query's rarest term cannot outweigh all the others.
+    rarity_power: float
+    # The rest are beside a weight of 1 for the terms themselves.
+    pairs: float
+    # For standing in a chapter, or a law, that holds other good matches.
+    chapter: float
+    # For the logarithm of a provision's length, and of the number of laws that cite its law.
+    length: float
+    citations: float
+    # For tokens near the query's: anywhere in the provision, and in its heading or the headings above.
+    near_tokens: float
+    near_heading_tokens: float
+    # For the cosine of the query's vector and the provision's.
+    cosine: float
+
+
+ENGLISH = Weights(
+    heading=3,
+    context=3,
+    length_damping=0.5,
+    rarity_power=0.6,
+    pairs=0.2,
+    chapter=0.05,
+    length=0.03,
+    citations=0,
+    near_tokens=0.75,
+    near_heading_tokens=0.5,
+    cosine=0.2,
+)
+CHINESE = Weights(
+    heading=3,
+    context=0.5,
+    length_damping=0.7,
+    rarity_power=1,
+    pairs=0.8,
+    chapter=0.05,
+    length=0,
+    citations=0.06,
+    near_tokens=1.2,
+    near_heading_tokens=0,
+    cosine=1.2,
+)
+
+
+def weights_for(is_chinese: bool) -> Weights:
+    return CHINESE if is_chinese else ENGLISH
