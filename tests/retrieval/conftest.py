@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from lexweave.ml.retrieval.meaning import Meaning, TokenSets
 from lexweave.retrieval import building, indexes
 
 
@@ -25,7 +26,9 @@ def encoder(monkeypatch):
         index = build_index(documents, False, None, monitor)
         if not (with_meaning and encoder.loads):
             return index
-        return dataclasses.replace(index, vectors=np.eye(len(documents), 8, dtype=np.float32), encoder="invented")
+        tokens = TokenSets.of([np.zeros(1, int)] * len(documents))
+        meaning = Meaning(index.keys, np.eye(len(documents), 8, dtype=np.float32), tokens, tokens, np.zeros(8))
+        return dataclasses.replace(index, meaning=meaning, encoder="invented")
 
     monkeypatch.setattr(building, "build_index", build)
     return encoder

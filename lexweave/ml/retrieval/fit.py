@@ -4,4 +4,4 @@ from lexweave.ml.retrieval.ranking import Ranking
 
 
 def fits_well(ranking: Ranking) -> bool:
-    return bool(ranking.located) and ranking.signals["words"][0] * ranking.query.known_share > 0.25
+    return bool(ranking.located and ranking.signals["words"][0] * ranking.query.known_share > 0.25)

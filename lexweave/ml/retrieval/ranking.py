@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexweave.ml.retrieval.documents import Document, Match, Read
-from lexweave.ml.retrieval.excerpts import deciding_passage
 from lexweave.ml.retrieval.index import STUB_SHARE, CodeIndex, encoder_of
 from lexweave.ml.retrieval.queries import Query, weighted_query
 from lexweave.ml.retrieval.shortlist import Scope, by_words, widened
