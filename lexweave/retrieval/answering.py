@@ -4,9 +4,11 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from datetime import timedelta
 from functools import partial
 
 import numpy as np
+from django.utils import timezone
 
 from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.models import Job
@@ -14,7 +16,7 @@ from lexweave.ml.monitor import Monitor
 from lexweave.ml.retrieval.finding import Finding, find
 from lexweave.ml.retrieval.index import CodeIndex
 from lexweave.retrieval.building import build
-from lexweave.retrieval.indexes import warm_index
+from lexweave.retrieval.indexes import note_changed_encoder, warm_index
 from lexweave.retrieval.outdated import OutdatedIndex, outdated_index, read_unchanged
 from lexweave.retrieval.states import IndexState, by_size, index_states
 from lexweave.statutes.models import Provision
@@ -24,6 +26,7 @@ KIND = "find"
 # Predictions and other people's queries wait while this worker builds. So many provisions take a few seconds.
 MOST_BUILT = 5000
 MOST_SECONDS_BUILDING = 15
+NEW_INDEX = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,8 @@ def run_job(job: Job, monitor: Monitor) -> Outcome:
         read = partial(read_unchanged, list(outdated.values()))
         among = _keys_allowed(indexes, params["whole"], subtrees) if subtrees else None
         finding = find(params["query"], list(indexes.values()), read, params["limit"], among)
+    if not finding.uses_meaning:
+        _look_for_changed_encoders(states)
     searched = {state.jurisdiction.pk: state.stamp for state in states if state.jurisdiction.pk in indexes}
     return Outcome(asdict(Reply(finding, {**searched}, list(outdated))))
 
@@ -85,6 +90,13 @@ def _with_small_ones_built(pks: Sequence[int]) -> list[IndexState]:
                 room -= size
                 build(state, False, deadline)
     return index_states(pks)
+
+
+def _look_for_changed_encoders(states: Sequence[IndexState]) -> None:
+    """If two hosts have different weights, an index that is rebuilt never suits both. So a new one is left alone."""
+    for stored in filter(None, (state.current for state in states)):
+        if stored.built_at < timezone.now() - NEW_INDEX and (index := warm_index(stored)):
+            note_changed_encoder(stored, index)
 
 
 def _keys_allowed(indexes: Mapping[int, CodeIndex], whole: Collection[int], subtrees: list[Provision]) -> np.ndarray:

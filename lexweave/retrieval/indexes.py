@@ -9,10 +9,12 @@ from filelock import FileLock, Timeout
 from lexweave.errors import NotFound, Unavailable
 from lexweave.ml.monitor import SILENT, Monitor
 from lexweave.ml.retrieval.index import CodeIndex
+from lexweave.ml.text.encoder import BY_LANGUAGE
+from lexweave.ml.text.model_files import digest_of_model
 from lexweave.retrieval import files
 from lexweave.retrieval.building import build
 from lexweave.retrieval.models import StoredIndex
-from lexweave.retrieval.states import IndexState, index_states
+from lexweave.retrieval.states import IndexState, index_states, site_encoder
 from lexweave.statutes.models import Jurisdiction
 
 # Of mapped files, which the system can page out. Fifty whole codes fit.
@@ -37,9 +39,9 @@ def index_of(jurisdiction: Jurisdiction, monitor: Monitor = SILENT) -> CodeIndex
 
 def index_with_meaning(jurisdiction: Jurisdiction, monitor: Monitor = SILENT) -> CodeIndex:
     """This may take minutes. The index is on words alone if the site has no encoder that can be loaded."""
-    if current := _state_of(jurisdiction).current:
-        # This finds out if its file is lost.
-        warm_index(current)
+    # Opening it also finds out if its file is lost.
+    if (current := _state_of(jurisdiction).current) and (index := warm_index(current)):
+        note_changed_encoder(current, index)
     if _state_of(jurisdiction).lacks_meaning:
         with _only_encoder_of(jurisdiction, monitor):
             if (state := _state_of(jurisdiction)).lacks_meaning:
@@ -60,6 +62,15 @@ def warm_index(stored: StoredIndex) -> CodeIndex | None:
     _warm[stored.name] = stored, index
     _make_room()
     return index
+
+
+def note_changed_encoder(stored: StoredIndex, index: CodeIndex) -> None:
+    """Other weights under the same name make its vectors useless, so it then counts as lacking meaning."""
+    if not (index.encoder and site_encoder()):
+        return
+    name = index.encoder_name if site_encoder() == BY_LANGUAGE else site_encoder()
+    if digest_of_model(name) not in (None, index.encoder):
+        StoredIndex.objects.filter(name=stored.name).update(encoder_tried="")
 
 
 def _make_room() -> None:

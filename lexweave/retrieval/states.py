@@ -83,6 +83,9 @@ def awaiting_meaning(states: Sequence[IndexState]) -> list[IndexState]:
 
 
 def kept_to_words() -> set[int]:
+    """None once an encoder is in use, because a single code without meaning keeps a query over all codes to words."""
+    if StoredIndex.objects.filter(has_meaning=True).exists():
+        return set()
     return {pk for named in KEPT_TO_WORDS for pk in named()}
 
 

@@ -91,10 +91,14 @@ def test_it_waits_for_an_import_and_makes_way_for_other_jobs(large):
     assert states() == ["pending", "words"]
 
 
-def test_no_encoder_is_fetched_for_the_sample(law, worker, encoder):
+def test_the_sample_gets_meaning_only_once_other_law_has_it(law, worker, encoder):
     Sample.objects.create(made={"jurisdictions": list(Jurisdiction.objects.values_list("pk", flat=True))})
     sweep(["work", "train"])
     assert not Job.objects.exists()
+    import_code([source([node("s1", None, "Real law.", "west")])])
+    for _ in range(2):
+        sweep(["train"])
+    assert states() == ["ready"] * 3
 
 
 def test_the_status_shows_each_index(large, admin):
