@@ -22,7 +22,7 @@ class Forest:
 
     def fit(self, training: TrainingSet, margins: np.ndarray) -> Self:
         """It learns against the negatives to which the first stage gave the highest `margins`."""
-        tagged = np.random.default_rng(self.seed).permutation(training.tagged_rows)[:MOST_RELEVANT]
+        tagged = np.random.default_rng(self.seed).permutation(training.tagged)[:MOST_RELEVANT]
         negatives = np.flatnonzero(~training.is_relevant)
         rows = np.concatenate([tagged, negatives[np.argsort(-margins[negatives], kind="stable")[:HARDEST_NEGATIVES]]])
         relevant = training.features[tagged]

@@ -5,9 +5,9 @@ import numpy as np
 from lexweave.ml.screening.features import Background, Features, with_values
 
 SATURATION = 1.2
-LENGTH_WEIGHT = 0.6
-HEADING_WEIGHT = 0.5
-CONTEXT_WEIGHT = 0.5
+LENGTH_WEIGHT = 0.5
+HEADING_WEIGHT = 0.1
+CONTEXT_WEIGHT = 0.3
 
 
 def resemblance(code: Features, texts: Features, background: Background) -> np.ndarray:

@@ -67,9 +67,9 @@ def estimate(finds: Sequence[bool], total: int, recall: float = RECALL, confiden
     positions = np.flatnonzero(np.asarray(finds, dtype=bool)) + 1
     found = len(positions)
     unread = total - read
-    too_many = _too_many_missed(found, recall)
-    missed_at_most = first_where(lambda missed: _ruled_out(missed + 1, positions, read, total, confidence), unread)
-    more_to_read = first_where(lambda more: _ruled_out(too_many, positions, read + more, total, confidence), unread)
+    too_many = too_many_missed(found, recall)
+    missed_at_most = first_where(lambda missed: ruled_out(missed + 1, positions, read, total, confidence), unread)
+    more_to_read = first_where(lambda more: ruled_out(too_many, positions, read + more, total, confidence), unread)
     likely_missed = _extrapolated(positions, read, total)
     return Estimate(
         read=read,
@@ -114,17 +114,17 @@ def estimate_from_sample(
 def sample_size(found: int, unread: int, recall: float = RECALL, confidence: float = CONFIDENCE) -> int:
     """The smallest random sample of the unread that shows this recall, if nothing in it is relevant."""
     _check_shares(recall, confidence)
-    too_many = _too_many_missed(found, recall)
+    too_many = too_many_missed(found, recall)
     if too_many > unread:
         return 0
     return first_where(lambda drawn: chance_of_at_most(0, drawn, too_many, unread)[0] <= 1 - confidence, unread)
 
 
-def _ruled_out(missed: int, positions: np.ndarray, read: int, total: int, confidence: float) -> bool:
+def ruled_out(missed: int, positions: np.ndarray, read: int, total: int, confidence: float) -> bool:
     """Whether some last stretch of the reading had too few finds for this many still to be unread.
 
-    A stretch is taken as a random draw from what was unread when it began. A ranking that is better than chance finds
-    more than such a draw would, so the test errs towards reading on.
+    `positions` are those of the finds, counted from 1. A stretch is taken as a random draw from what was unread when it
+    began. A ranking that is better than chance finds more than such a draw would, so the test errs towards reading on.
     """
     if missed > total - read:
         return True
@@ -147,7 +147,7 @@ def _extrapolated(positions: np.ndarray, read: int, total: int) -> int | None:
     return round(later * fraction * (1 - fraction**doublings) / (1 - fraction))
 
 
-def _too_many_missed(found: int, recall: float) -> int:
+def too_many_missed(found: int, recall: float) -> int:
     """The fewest missed provisions that put recall below the target. In floats, 8 found of 10 would be below 0.8."""
     return math.floor(found / Fraction(str(recall))) - found + 1
 

@@ -1,12 +1,12 @@
 """The tags that a provision would get if it is relevant: ridge regression on the relevant rows alone."""
 
+from collections.abc import Collection, Sequence
 from typing import Self
 
 import numpy as np
 from scipy import linalg, sparse
 
 from lexweave.ml.screening.features import Background, Features
-from lexweave.ml.screening.training import TrainingSet
 
 PENALTY = 0.7
 HEADINGS_WEIGHT = 0.45
@@ -24,16 +24,17 @@ class Tagger:
         self.background = background
         self.seed = seed
 
-    def fit(self, training: TrainingSet) -> Self:
-        self.names = sorted({tag for tags in training.tags for tag in tags})
+    def fit(self, features: Features, tags: Sequence[Collection[str]], definitions: int) -> Self:
+        """The first rows are the definitions, and the rest are tagged provisions."""
+        self.names = sorted({tag for row_tags in tags for tag in row_tags})
         if len(self.names) < 2:
             return self
-        rows = self._rows(training)
-        truth = np.array([[name in training.tags[row] for name in self.names] for row in rows])
-        matrix = self._matrix(training.features[rows])
+        rows = self._rows(tags, definitions)
+        truth = np.array([[name in tags[row] for name in self.names] for row in rows])
+        matrix = self._matrix(features[rows])
         self.columns = np.unique(matrix.indices)
         matrix = matrix[:, self.columns]
-        vectors = MEANING_WEIGHT * training.features.vectors[rows]
+        vectors = MEANING_WEIGHT * features.vectors[rows]
         shares = truth.mean(axis=0)
         kernel = _products(matrix) + vectors @ vectors.T
         inverse = linalg.inv(kernel + PENALTY * np.eye(len(rows), dtype=np.float32), assume_a="pos")
@@ -43,7 +44,7 @@ class Tagger:
         self.offsets = PRIOR_WEIGHT * shares + (1 - PRIOR_WEIGHT) * shares.mean()
         # Ridge regression gives each row's score as if it had been left out, without fitting again.
         left_out = truth - duals / np.diag(inverse)[:, None] - shares + self.offsets
-        is_provision = rows >= training.texts
+        is_provision = rows >= definitions
         self.threshold = _best_threshold(left_out[is_provision], truth[is_provision])
         return self
 
@@ -57,12 +58,11 @@ class Tagger:
         orders = np.argsort(-scores, axis=1, kind="stable")
         return [[self.names[tag] for tag in order[:count]] for order, count in zip(orders, counts, strict=True)]
 
-    def _rows(self, training: TrainingSet) -> np.ndarray:
+    def _rows(self, tags: Sequence[Collection[str]], definitions: int) -> np.ndarray:
         """The definitions, and a sample of the tagged provisions in which no tag is missing."""
-        shuffled = np.random.default_rng(self.seed).permutation(training.tagged_rows).tolist()
-        one_of_each = {tag: row for row in reversed(shuffled) for tag in training.tags[row]}
-        definitions = [row for row in range(training.texts) if training.tags[row]]
-        return np.unique([*definitions, *one_of_each.values(), *shuffled[:MOST_TAGGED]])
+        shuffled = np.random.default_rng(self.seed).permutation(np.arange(definitions, len(tags))).tolist()
+        one_of_each = {tag: row for row in reversed(shuffled) for tag in tags[row]}
+        return np.unique([*range(definitions), *one_of_each.values(), *shuffled[:MOST_TAGGED]])
 
     def _matrix(self, features: Features) -> sparse.csr_array:
         text, heading, context = self.background.tfidf(features)

@@ -1,6 +1,6 @@
-"""What a ranking learns from: judgments, definitions and examples, and unread provisions presumed irrelevant."""
+"""What a ranking learns from: judgments, and unread provisions that are presumed to be one thing or the other."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,11 +19,12 @@ class Presumption:
 
 
 # Another code's tags are usually what a whole review found, so its other provisions make good negatives.
-IN_GUIDES = Presumption(sample=20_000, weight_per_relevant=40, most_weight=1)
+IN_GUIDES = Presumption(sample=20_000, weight_per_relevant=25, most_weight=1)
 # These hold all that is still to be found. They only show what ordinary law is like.
 IN_POOL = Presumption(sample=2000, weight_per_relevant=10, most_weight=0.1)
 IRRELEVANT_WEIGHT = 0.5
-MOST_JUDGED_IRRELEVANT = 20_000
+PRESUMED_RELEVANT_WEIGHT = 0.4
+MOST_IRRELEVANT = 20_000
 
 
 @dataclass(frozen=True)
@@ -31,54 +32,38 @@ class Code:
     keys: np.ndarray
     features: Features
     is_judged: np.ndarray
+    is_tagged: np.ndarray
     in_pool: bool
 
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """The relevant rows come first: the definitions and examples, and then the tagged provisions."""
+    """The tagged provisions come first, and then those that are presumed relevant."""
 
     features: Features
     weights: np.ndarray
-    # Of each relevant row. An example has none.
-    tags: list[Collection[str]]
-    texts: int
+    tagged: int
+    relevant: int
 
     @property
     def is_relevant(self) -> np.ndarray:
-        return np.arange(len(self.weights)) < len(self.tags)
-
-    @property
-    def tagged_rows(self) -> np.ndarray:
-        return np.arange(self.texts, len(self.tags))
+        return np.arange(len(self.weights)) < self.relevant
 
 
-def training_set(
-    codes: Sequence[Code],
-    judged: Mapping[int, Collection[str]],
-    texts: Features,
-    text_tags: Sequence[Collection[str]],
-    seed: int,
-) -> TrainingSet:
+def training_set(codes: Sequence[Code], tagged: Features, presumed_relevant: Features, seed: int) -> TrainingSet:
     random = np.random.default_rng(seed)
-    tagged_keys = [key for key, tags in judged.items() if tags]
-    is_tagged = [np.isin(code.keys, tagged_keys) for code in codes]
-    parts = [texts, *(code.features[np.flatnonzero(mask)] for code, mask in zip(codes, is_tagged, strict=True))]
-    tags = list(text_tags)
-    for code, mask in zip(codes, is_tagged, strict=True):
-        tags += [judged[key] for key in code.keys[mask].tolist()]
-    weights = [np.ones(len(tags))]
-
-    irrelevant = [code.is_judged & ~mask for code, mask in zip(codes, is_tagged, strict=True)]
-    parts.append(_sample(codes, irrelevant, MOST_JUDGED_IRRELEVANT, random))
-    weights.append(np.full(len(parts[-1]), IRRELEVANT_WEIGHT))
-
+    irrelevant = _sample(codes, [code.is_judged & ~code.is_tagged for code in codes], MOST_IRRELEVANT, random)
+    parts = [tagged, presumed_relevant, irrelevant]
+    weights = [1, PRESUMED_RELEVANT_WEIGHT, IRRELEVANT_WEIGHT]
+    relevant_weight = len(tagged) + PRESUMED_RELEVANT_WEIGHT * len(presumed_relevant)
     for presumption, in_pool in ((IN_GUIDES, False), (IN_POOL, True)):
         unread = [~code.is_judged & (code.in_pool == in_pool) for code in codes]
-        parts.append(_sample(codes, unread, presumption.sample, random))
-        weight = presumption.weight_per_relevant * len(tags) / max(len(parts[-1]), 1)
-        weights.append(np.full(len(parts[-1]), min(weight, presumption.most_weight)))
-    return TrainingSet(stacked(parts), np.concatenate(weights), tags, len(texts))
+        sample = _sample(codes, unread, presumption.sample, random)
+        weight = presumption.weight_per_relevant * relevant_weight / max(len(sample), 1)
+        parts.append(sample)
+        weights.append(min(weight, presumption.most_weight))
+    row_weights = np.repeat(weights, [len(part) for part in parts])
+    return TrainingSet(stacked(parts), row_weights, len(tagged), len(tagged) + len(presumed_relevant))
 
 
 def rows_of(codes: Sequence[Code], rows: np.ndarray) -> Features:
