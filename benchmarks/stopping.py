@@ -12,8 +12,8 @@ from lexweave.ml.screening import stopping
 
 LOOK_EVERY = 25
 RECALLS = (0.8, 0.95)
-RUNS = 400
-PROVISIONS = 5000
+RUNS = 300
+PROVISIONS = 2500
 
 Lift = Callable[[np.random.Generator, int], np.ndarray]
 # How far each relevant provision's score is above an irrelevant one's, in standard deviations.
@@ -59,7 +59,7 @@ def made_up_order(random: np.random.Generator, lift: Lift, relevant: int) -> np.
 def main() -> None:
     random = np.random.default_rng(0)
     for name, lift in RANKERS.items():
-        for relevant in (20, 200):
+        for relevant in (20, 150):
             orders = [made_up_order(random, lift, relevant) for _ in range(RUNS)]
             for recall in RECALLS:
                 report(ranker=name, relevant=relevant, target=recall, runs=RUNS, **coverage(orders, recall))

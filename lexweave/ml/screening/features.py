@@ -1,7 +1,7 @@
 """What the models know of a provision: the terms of its text, of its heading and of the headings above it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -70,7 +70,7 @@ class Background:
 _known: WeakKeyDictionary[CodeIndex, Features] = WeakKeyDictionary()
 
 
-def code_features(index: CodeIndex, read: Read) -> Features:
+def code_features(index: CodeIndex, read: Read, with_meaning: bool) -> Features:
     """Headings are read once for each index, and kept as long as it is."""
     if index not in _known:
         keys = index.keys.tolist()
@@ -78,14 +78,16 @@ def code_features(index: CodeIndex, read: Read) -> Features:
         documents = [found.get(key, _NO_DOCUMENT) for key in keys]
         headings = _counts_of_repeated([document.heading for document in documents])
         contexts = _counts_of_repeated([document.context for document in documents])
-        _known[index] = Features(sparse.csr_array(index.counts), headings, contexts, _no_vectors(len(keys)))
+        _known[index] = Features(index.counts, headings, contexts, _no_vectors(len(keys)))
+    if with_meaning and index.vectors is not None:
+        return replace(_known[index], vectors=index.vectors)
     return _known[index]
 
 
-def text_features(texts: Sequence[str]) -> Features:
+def text_features(texts: Sequence[str], vectors: np.ndarray | None) -> Features:
     """The words of a definition or an example may stand in any field of a relevant provision."""
     counts = term_counts(texts)
-    return Features(counts, counts, counts, _no_vectors(len(texts)))
+    return Features(counts, counts, counts, _no_vectors(len(texts)) if vectors is None else vectors)
 
 
 def stacked(parts: Sequence[Features]) -> Features:

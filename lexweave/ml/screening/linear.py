@@ -14,7 +14,6 @@ from lexweave.ml.screening.training import TrainingSet
 COST = 0.3
 TOPIC_WEIGHT = 0.6
 CONTEXT_WEIGHT = 0.5
-MEANING_WEIGHT = 0.5
 # With few examples the counts say little, so a term also weighs this much for each unit of its rarity.
 RARITY_WEIGHT = 0.04
 
@@ -29,7 +28,7 @@ class LinearModel:
     """It reads a provision in two ways, because one clause may make it relevant, or its whole subject may.
 
     For clauses, a term counts once, by how well it tells the relevant from the rest, and length counts only a little
-    against a provision. For subjects, there is TF-IDF of the text and of the headings above, and the index's vector.
+    against a provision. For subjects, there is TF-IDF of the text and of the headings above.
     """
 
     def __init__(self, background: Background, seed: int) -> None:
@@ -42,9 +41,10 @@ class LinearModel:
         self.term_weights[self.background.frequencies < 2] = 0
         self.usual_length = max(float(np.median(self._clause_terms(relevant)[1])), 1)
         blocks = self._blocks(training.features)
-        matrix = sparse.hstack([*blocks, sparse.csr_array(MEANING_WEIGHT * training.features.vectors)], format="csr")
+        matrix = sparse.hstack(blocks, format="csr")
         # The solver is much faster without the millions of columns that no term has.
         used = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 0
+        # It needs one, even if no provision has a word.
         used[0] = True
         columns = (np.cumsum(used, dtype=np.int32) - 1)[matrix.indices]
         matrix = sparse.csr_array((matrix.data, columns, matrix.indptr), shape=(matrix.shape[0], used.sum()))
@@ -54,15 +54,14 @@ class LinearModel:
             svm.fit(matrix, training.is_relevant, training.weights)
         coefficients = np.zeros(len(used), np.float32)
         coefficients[used] = svm.coef_[0]
-        ends = np.cumsum([block.shape[1] for block in blocks])
-        *self.coefficients, self.direction = np.split(coefficients, ends)
+        self.coefficients = np.split(coefficients, len(blocks))
         self.intercept = float(svm.intercept_[0])
         self.training_margins = matrix @ coefficients[used] + self.intercept
         return self
 
     def margins(self, features: Features) -> np.ndarray:
-        by_words = sum(block @ part for block, part in zip(self._blocks(features), self.coefficients, strict=True))
-        return by_words + MEANING_WEIGHT * (features.vectors @ self.direction) + self.intercept
+        blocks = zip(self._blocks(features), self.coefficients, strict=True)
+        return np.sum([block @ coefficients for block, coefficients in blocks], axis=0) + self.intercept
 
     def _blocks(self, features: Features) -> list[sparse.csr_array]:
         clause_terms, lengths = self._clause_terms(features)

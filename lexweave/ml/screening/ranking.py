@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from lexweave.errors import InvalidInput
 from lexweave.ml.retrieval.documents import Read
-from lexweave.ml.retrieval.index import CodeIndex
+from lexweave.ml.retrieval.index import CodeIndex, vectors_like
 from lexweave.ml.screening.features import Background, code_features, stacked, text_features
 from lexweave.ml.screening.relevance import best_unread, relevance
 from lexweave.ml.screening.tagging import Tagger
@@ -38,12 +38,16 @@ def rank(
 
     `indexes` are those of the judged provisions' codes. A judgment of a provision that is in no index is ignored.
     """
-    codes = _codes(pool, indexes, judged, read)
+    names = sorted(definitions)
+    wordings = [*(f"{name}\n{definitions[name]}" for name in names), *examples]
+    # Vectors can be compared only if one encoder made them all.
+    has_one_encoder = len({index.encoder for index in [*pool, *indexes]}) == 1
+    vectors = vectors_like(pool[0], wordings) if pool and has_one_encoder else None
+    codes = _codes(pool, indexes, judged, read, vectors is not None)
     searched = [code for code in codes if code.in_pool]
     if limit <= 0 or all(code.is_judged.all() for code in searched):
         return []
-    names = sorted(definitions)
-    texts = text_features([*(f"{name}\n{definitions[name]}" for name in names), *examples])
+    texts = text_features(wordings, vectors)
     tagged = stacked([code.features[np.flatnonzero(code.is_tagged)] for code in codes])
     if not len(texts) and not len(tagged):
         raise InvalidInput("Screening needs a tag, an example or a tagged provision in force to start from.")
@@ -63,7 +67,11 @@ def rank(
 
 
 def _codes(
-    pool: Sequence[CodeIndex], indexes: Sequence[CodeIndex], judged: Mapping[int, Collection[str]], read: Read
+    pool: Sequence[CodeIndex],
+    indexes: Sequence[CodeIndex],
+    judged: Mapping[int, Collection[str]],
+    read: Read,
+    with_meaning: bool,
 ) -> list[Code]:
     """Each code once, and in an order that does not depend on the caller's."""
     codes: list[Code] = []
@@ -76,5 +84,5 @@ def _codes(
             is_judged = np.isin(index.keys, judged_keys)
             if is_new and (in_pool or is_judged.any()):
                 is_tagged = np.isin(index.keys, tagged_keys)
-                codes.append(Code(index.keys, code_features(index, read), is_judged, is_tagged, in_pool))
+                codes.append(Code(index.keys, code_features(index, read, with_meaning), is_judged, is_tagged, in_pool))
     return sorted(codes, key=lambda code: code.keys[0])

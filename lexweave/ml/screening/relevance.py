@@ -12,12 +12,11 @@ from lexweave.ml.screening.training import Code, rows_of, training_set
 
 # With fewer tagged provisions than this, the best matches of the definitions fill their place, and trees are no use.
 FEW_TAGGED = 10
-MATCH_WEIGHT = 1.0
+LEAST_MATCH = 0.5
 # The number of tagged provisions at which the match with the definitions has half of its weight.
 HALF_WEIGHT_AT = 3
 SHORTLIST_PER_CODE = 2500
 LONGEST_SHORTLIST = 25_000
-FOREST_WEIGHT = 1.0
 # A provision is thought likely if its score is this far along the way from an irrelevant one's to a relevant one's.
 LEAST_LEAD = 0.25
 
@@ -27,13 +26,12 @@ def relevance(
 ) -> tuple[np.ndarray, float]:
     """A score for each provision of the pool, and the score that one must pass to be thought likely."""
     pool = [code for code in codes if code.in_pool]
-    matches = np.concatenate([resemblance(code.features, texts, background) for code in pool]).astype(float)
-    matches /= matches.max() or 1
-    scores = MATCH_WEIGHT / (1 + len(tagged) / HALF_WEIGHT_AT) * matches
+    matches = resemblance([code.features for code in pool], texts, background)
+    scores = matches / (1 + len(tagged) / HALF_WEIGHT_AT)
     best_matches = best_unread(pool, matches, max(FEW_TAGGED - len(tagged), 0))
-    presumed_relevant = rows_of(pool, np.sort(best_matches[matches[best_matches] > 0.5]))
+    presumed_relevant = rows_of(pool, np.sort(best_matches[matches[best_matches] > LEAST_MATCH]))
     if not len(tagged) and not len(presumed_relevant):
-        return scores, LEAST_LEAD * MATCH_WEIGHT
+        return scores, LEAST_MATCH
 
     training = training_set(codes, tagged, presumed_relevant, seed)
     model = LinearModel(background, seed).fit(training)
@@ -45,7 +43,7 @@ def relevance(
         relevant_score = np.median(model.training_margins[: len(tagged)])
         shortlist = np.sort(best_unread(pool, scores, min(SHORTLIST_PER_CODE * len(pool), LONGEST_SHORTLIST)))
         forest = Forest(background, seed).fit(training, model.training_margins)
-        scores[shortlist] += FOREST_WEIGHT * forest.votes(rows_of(pool, shortlist))
+        scores[shortlist] += forest.votes(rows_of(pool, shortlist))
     return scores, float(irrelevant_score + LEAST_LEAD * (relevant_score - irrelevant_score))
 
 
