@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -106,7 +109,7 @@ def test_the_page_and_the_exports_say_that_nothing_applies(guided, taxes, analys
 
 @pytest.mark.parametrize("is_offered", [True, False])
 def test_the_workbench_says_that_nothing_applies_only_where_suggestions_are_offered(guided, taxes, admin, is_offered):
-    import_tags(source([*NORTH, SOUTH[0]]), "p", "amy")
+    import_tags(source([*NORTH, tagged("t2", jurisdiction="south")]), "p", "amy")
     Project.objects.update(offer_suggestions=is_offered)
     guided(SOUTH)
     guided(taxes[:1])
@@ -114,10 +117,11 @@ def test_the_workbench_says_that_nothing_applies_only_where_suggestions_are_offe
 
     def says_so(key):
         page = admin.get(reverse("tag", args=[project.pk, provision(key, "south").pk]))
-        return '"suggestsNothing": true' in page.text
+        return json.loads(re.search(r'<script id="judgment"[^>]*>(.*?)</script>', page.text)[1])["suggestsNothing"]
 
     assert [says_so(key) for key in ("t0", "t1", "s2")] == [is_offered, False, False]
     assert {row["id"] for row in admin.api("get", f"projects/{project.pk}/suggestions/").json()["results"]} == {
+        "s1",
         "s2",
         "s3",
     }
