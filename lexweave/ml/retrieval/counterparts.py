@@ -22,22 +22,22 @@ NEIGHBOURS = 5
 
 @dataclass(frozen=True)
 class Weights:
-    # The share of meaning in every likeness. The rest is words.
+    # The share of meaning in the likeness of two provisions. The rest is words.
     meaning: float
     # The least score of a counterpart.
     bar: float
     # These three stand beside the likeness of the whole provisions, which counts 1.
-    heading: float = 0.2
-    context: float = 0.1
-    surroundings: float = 0.3
+    heading: float = 0.08
+    context: float = 0.2
+    surroundings: float = 0.6
     # A general provision is near everything, and loses this share of its crowdedness.
-    crowd: float = 0.25
+    crowd: float = 0.4
     # A match that is nearer to some other provision at home must clear the bar by this share of the difference.
-    rival: float = 0.35
+    rival: float = 0.55
 
 
 ON_WORDS = Weights(meaning=0, bar=0.1)
-WITH_MEANING = Weights(meaning=0.4, bar=0.2)
+WITH_MEANING = Weights(meaning=0.35, bar=0.12)
 
 
 class Counterparts(NamedTuple):
@@ -73,8 +73,7 @@ def counterparts_of(
 
     back = likeness_to_code(best, other, home, weights.meaning)
     crowdedness = np.sort(back, axis=1)[:, -CROWD:].sum(axis=1) / CROWD
-    # A word-for-word copy that is like nothing else still scores 1.
-    final = (np.array([scores[each] for each in best]) - weights.crowd * crowdedness) / (1 - weights.crowd / CROWD)
+    final = np.array([scores[each] for each in best]) - weights.crowd * crowdedness
     order = np.argsort(-final, kind="stable")
     keys = [document.key for document in best.values()]
     matches = [(keys[each], min(float(final[each]), 1)) for each in order if final[each] > 0]
@@ -107,15 +106,15 @@ def _with_headings(
     other: CodeIndex,
     weights: Weights,
 ) -> dict[int, float]:
-    """Scores up to 1. A provision loses nothing because its publisher gave it no heading."""
+    """A provision loses nothing because its publisher gave it no heading."""
     scores = np.array([likeness[row] for row in candidates])
-    highest = np.full(len(scores), 1.0 + weights.surroundings)
+    counted = np.ones(len(scores))
     documents = [document, *candidates.values()]
     for weight, texts in (
         (weights.heading, [each.heading for each in documents]),
         (weights.context, [each.context for each in documents]),
     ):
         is_present = np.array([bool(texts[0] and text) for text in texts[1:]])
-        scores += weight * is_present * likeness_to_first(texts, other, weights.meaning)
-        highest += weight * is_present
-    return dict(zip(candidates, (scores / highest).tolist(), strict=True))
+        scores += weight * is_present * likeness_to_first(texts, other)
+        counted += weight * is_present / (1 + weights.surroundings)
+    return dict(zip(candidates, (scores / counted).tolist(), strict=True))
