@@ -9,7 +9,7 @@ from itertools import accumulate
 from django.db.models import Max
 
 from lexweave.annotation.assignments import assignments_of
-from lexweave.annotation.rereading import on_amended_words
+from lexweave.annotation.rereading import amended_since
 from lexweave.annotation.results import TagsByProvision, gold_tags
 from lexweave.ml.screening import stopping
 from lexweave.screening.models import Pool, Sample, Screening
@@ -48,6 +48,7 @@ class Progress:
     too_early: int
     # Finished without being served: imported, looked up, or tagged in the order of the code.
     otherwise: int
+    # Finished, but by nobody in their present words.
     amended: int
     passed_over: int
     # One for each stretch that has its own annotators.
@@ -133,6 +134,7 @@ def pool_progress(pool: Pool, gold: TagsByProvision) -> Progress:
         total = len(finds) + len(stretch - finished)
         estimates.append(stopping.estimate(finds, total, pool.screening.target_recall, confidence))
     found = sum(bool(gold.get(pk)) for pk in finished)
+    on_present_words = project.judgments.filter(~amended_since(), finished=True).values_list("provision", flat=True)
     passed_over = pool.servings.filter(passed_over=True).values_list("provision", flat=True)
     return Progress(
         pool=pool,
@@ -142,7 +144,7 @@ def pool_progress(pool: Pool, gold: TagsByProvision) -> Progress:
         served=[bool(gold.get(pk)) for pk in readings],
         too_early=len(readings) - len(counted),
         otherwise=len(finished) - len(readings),
-        amended=len(covered & set(on_amended_words(project).values_list("provision", flat=True))),
+        amended=len(finished - set(on_present_words)),
         passed_over=len((covered - finished) & set(passed_over)),
         estimates=estimates,
         sample=_sample_result(pool, gold, covered, finished, found, complete_at),

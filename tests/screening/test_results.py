@@ -47,6 +47,14 @@ def test_earlier_reading_says_nothing_of_new_provisions(ann, estimate):
     assert (estimate()["counted"], estimate()["verdict"]) == (0, "read-on")
 
 
+def test_anyone_may_read_again_what_was_amended(ann, otto, estimate):
+    read_until_it_may_stop(ann, estimate)
+    import_code([source([node("bar0", "trades", "Barbers need no licence.")])], edition="2021")
+    assert (estimate()["amended_since_read"], estimate()["verdict"]) == (1, "loose-ends")
+    otto.judge("bar0")
+    assert estimate()["verdict"] == "may-stop"
+
+
 def test_earlier_reading_says_nothing_of_a_wider_scope(screening, ann, estimate):
     save_project(screening.project, Selection.of([], [provision("works")]))
     ann.read(10)

@@ -4,7 +4,7 @@ import { byId, element } from "../elements.js";
 import { get, pageUser } from "../network.js";
 import { outbox } from "../outbox/outbox.js";
 import { visit } from "../reader.js";
-import { shown, standing, tell } from "./judgment.js";
+import { change, isAmended, shown, standing, tell } from "./judgment.js";
 import { endRun } from "./numbers.js";
 import { forgetPane, freshPane, heldPane, takeIn } from "./stretch.js";
 import { nothingApplies } from "./tags.js";
@@ -32,6 +32,7 @@ let timer;
 let askingAt = Infinity;
 
 const isFinished = (editor) => standing(editor).tags !== null;
+const awaitsJudgment = (editor) => editor.savedWith.served && !isFinished(editor);
 const unseen = (entries) => entries.filter(({ provision }) => !trail.has(provision));
 const toCome = () => unseen([...order, ...reserve]);
 const listed = (provisions) => provisions.slice(-MOST_LISTED).join("-");
@@ -46,7 +47,7 @@ function report() {
     jurisdiction: byId("queue-state").dataset.jurisdiction,
     queued: listed(toCome().map(({ provision }) => provision)),
     taken: listed([...unconfirmed, ...unsent.map(({ url }) => url.split("/").at(-2)), shown.provision]),
-    passed: listed(left.filter((editor) => editor.savedWith.served && !isFinished(editor)).map(({ provision }) => provision)),
+    passed: listed(left.filter(awaitsJudgment).map(({ provision }) => provision)),
   });
 }
 
@@ -107,27 +108,30 @@ async function ask() {
   if (mustAskAgain) askIn(0);
 }
 
+const indexOnTrail = () => [...trail.keys()].indexOf(shown.provision);
+
 function stepAlongTrail(by) {
-  const editors = [...trail.values()];
-  const editor = editors[editors.findIndex(({ provision }) => provision === shown.provision) + by];
+  const editor = [...trail.values()][indexOnTrail() + by];
   if (editor) visit(editor.page);
   return Boolean(editor);
 }
 
 function goOn() {
   endRun();
+  // After a step back or an undo, it is the one that was being read.
+  const interrupted = [...trail.values()].slice(indexOnTrail() + 1).find(awaitsJudgment);
   // A less likely one that is held is better than waiting for the likeliest.
-  const next = toCome().find(({ provision }) => heldPane(provision));
+  const next = interrupted ?? toCome().find(({ provision }) => heldPane(provision));
   visit(next?.page ?? `${byId("tagger").dataset.unread}?${report()}`);
 }
 
 function notRelevant() {
   if (performance.now() - shownAt < GLANCE_MS) return tell(gettext("The repeated press decided nothing."));
   const { tags } = standing();
-  // Taking tags off is said aloud, and the same key brings them back.
-  if (tags?.length || shown.amended) return nothingApplies();
-  if (tags === null) nothingApplies();
-  goOn();
+  if (tags?.length !== 0) nothingApplies();
+  else if (isAmended()) change({});
+  if (tags?.length) tell(gettext("Your tags are taken off. Undo brings them back."));
+  else goOn();
 }
 
 const goForward = () => stepAlongTrail(1) || goOn();
