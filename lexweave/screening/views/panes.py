@@ -44,6 +44,8 @@ class ScreeningPanes(Panes):
 
     def queue(self, offers: Sequence[Offer], held: Collection[int], most_panes: int) -> dict[str, Any]:
         """The order, and the first panes of it that the browser does not hold yet."""
+        # First, so that the worker ranks while the panes are drawn.
+        ranking = request_ranking(self.pool)
         pks = [offer.provision for offer in offers]
         wordings = dict(Provision.objects.filter(pk__in=pks).values_list("pk", "since"))
         panes: list[dict[str, Any]] = []
@@ -62,7 +64,7 @@ class ScreeningPanes(Panes):
         ]
         return {
             "user": self.user.pk,
-            "ranking": request_ranking(self.pool),
+            "ranking": ranking,
             "order": order,
             "panes": panes,
             "vocabulary": self.vocabulary(),

@@ -16,6 +16,8 @@ from lexweave.statutes.lookup import find_jurisdiction
 from lexweave.statutes.models import Provision
 from lexweave.statutes.reading import provision_or_404, wants_pane_only
 
+# Few, so that the top of a new ranking arrives soon. The browser asks again for the rest.
+PANES_WITH_QUEUE = 5
 MOST_LISTED = 200
 LONGEST_NUMBER = 18
 
@@ -63,7 +65,7 @@ def screen(request: HttpRequest, pk: int, provision_pk: int) -> HttpResponse:
 def queue(request: HttpRequest, pk: int, provision_pk: int) -> HttpResponse:
     """What comes after this provision. `?held=` lists the panes that need not be sent."""
     panes, _ = _panes(request, pk, provision_pk)
-    return JsonResponse(panes.queue(_serve(request, panes.pool), _listed(request, "held"), PANES_AT_ONCE))
+    return JsonResponse(panes.queue(_serve(request, panes.pool), _listed(request, "held"), PANES_WITH_QUEUE))
 
 
 @page(Access.TAGGING)
