@@ -47,8 +47,8 @@ def start_screening(
         raise InvalidInput(gettext("None of the chosen provisions is in force and has text."))
     taught = _gold_elsewhere(guide, guide_tags, selection) if guide else {}
     with transaction.atomic():
-        settings = {"name": name, "guidelines": definition, "blind": False, "open_to_all": not members}
-        project = save_project(Project(), selection, members, **settings)
+        project = Project(name=name, guidelines=definition, blind=False, open_to_all=not members)
+        save_project(project, selection, members)
         screening = Screening.objects.create(
             project=project, definition=definition, examples=examples, target_recall=target_recall, started_by=user
         )

@@ -1,5 +1,8 @@
 import pytest
 
+from lexweave.jobs import launching
+from lexweave.jobs.models import Job, Status
+from lexweave.jobs.running import run_job
 from lexweave.screening.models import Screening
 from lexweave.statutes.importing import import_code
 from tests.samples import node, provision, source
@@ -28,6 +31,11 @@ def codes(db):
     import_code([source(made_up_code("north") + made_up_code("south"))], edition="2020")
 
 
+def run_waiting_jobs():
+    for job in Job.objects.filter(status=Status.QUEUED):
+        run_job(job.pk, "test")
+
+
 class Reviewer:
     """Reads through the API, and tags whatever has an id that begins with "bar"."""
 
@@ -36,6 +44,7 @@ class Reviewer:
         self.prefix = f"projects/{screening.project_id}/screening/"
 
     def queue(self, jurisdiction="north"):
+        run_waiting_jobs()
         return self.person.api("post", f"{self.prefix}queue/", {"jurisdiction": jurisdiction}).json()
 
     def ids(self, jurisdiction="north"):
@@ -64,7 +73,9 @@ def start(codes, analyst):
 
 
 @pytest.fixture
-def screening(start, worker):
+def screening(start, worker, monkeypatch):
+    # Rankings wait until a reviewer asks for a queue, since one after each judgment would make the tests slow.
+    monkeypatch.setattr(launching, "send", lambda job: None)
     return start(definition=DEFINITION)
 
 

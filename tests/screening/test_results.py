@@ -18,8 +18,9 @@ from tests.screening.conftest import BARS, DEFINITION
 
 def read_until_it_may_stop(reviewer, estimate):
     reviewer.read(30)
+    ids = reviewer.ids()
     while estimate()["verdict"] == "read-on":
-        reviewer.read(1)
+        reviewer.judge(ids.pop(0))
 
 
 def test_the_rule_lets_the_reading_stop_before_the_end(screening, ann, estimate):

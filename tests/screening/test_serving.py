@@ -5,7 +5,6 @@ from django.utils import timezone
 
 from lexweave.annotation.assignments import assign
 from lexweave.annotation.projects import save_project
-from lexweave.jobs import launching
 from lexweave.jobs.models import Job
 from lexweave.jobs.running import run_job
 from lexweave.screening import rounds
@@ -14,7 +13,7 @@ from lexweave.statutes.importing import import_code
 from lexweave.statutes.selection import Selection
 from tests.platform.test_access import routes
 from tests.samples import node, provision, source
-from tests.screening.conftest import BARS, DEFINITION, Reviewer, made_up_code
+from tests.screening.conftest import BARS, DEFINITION, Reviewer, made_up_code, run_waiting_jobs
 
 
 def browser_queue(reviewer, **report):
@@ -23,9 +22,12 @@ def browser_queue(reviewer, **report):
 
 def test_the_likeliest_come_first_and_the_order_learns(ann):
     assert set(ann.read(6)) == BARS
-    for id in ("work36", "work37"):
-        ann.judge(id, tags=["bars"])
-    assert set(ann.ids()[:2]) == {"work38", "work39"}
+    # These three and work39 are about canals. The others share their duties.
+    for number in (36, 37, 38):
+        ann.judge(f"work{number}", tags=["bars"])
+    for number in range(12):
+        ann.judge(f"work{number}")
+    assert ann.ids()[0] == "work39"
 
 
 def test_two_annotators_get_different_provisions_until_one_stays_away(ann, otto):
@@ -51,8 +53,7 @@ def test_assignments_are_respected_and_estimated_apart(screening, ann, otto, est
     assert set(otto.ids()) == BARS
 
 
-def test_judgments_share_one_waiting_job_that_no_list_shows(ann, monkeypatch):
-    monkeypatch.setattr(launching, "send", lambda job: None)
+def test_judgments_share_one_waiting_job_that_no_list_shows(ann):
     ann.read(5)
     assert browser_queue(ann)["ranking"] == "under-way"
     run_job(Job.objects.get(kind="rerank").pk, "test")
@@ -61,8 +62,9 @@ def test_judgments_share_one_waiting_job_that_no_list_shows(ann, monkeypatch):
 
 
 def test_a_ranking_that_fails_is_not_tried_in_a_loop(ann, monkeypatch):
-    monkeypatch.setattr(rounds, "rank_unread", lambda *arguments: 1 / 0)
     ann.read(1)
+    monkeypatch.setattr(rounds, "rank_unread", lambda *arguments: 1 / 0)
+    run_waiting_jobs()
     failed = Job.objects.get(kind="rerank")
     assert browser_queue(ann)["ranking"] == "failed"
     assert (Job.objects.get(kind="rerank"), len(ann.ids())) == (failed, 30)

@@ -32,7 +32,7 @@ class ScreeningField(serializers.SlugRelatedField):
 
 
 class TargetSerializer(fields.OrderSerializer):
-    target_recall = serializers.ChoiceField(TARGET_RECALLS, default=RECALL, help_text="The stopping rule's aim.")
+    target_recall = serializers.ChoiceField(TARGET_RECALLS, required=False, help_text=f"Without it, {RECALL}.")
 
 
 class NewScreeningSerializer(TargetSerializer, SelectionSerializer):
