@@ -1,4 +1,4 @@
-"""Prefixes and proximity in the five whole codes: `python -m benchmarks.exact_search`."""
+"""Prefixes and proximity in four whole codes: `python -m benchmarks.exact_search`."""
 
 import statistics
 import time

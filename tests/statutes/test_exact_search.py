@@ -44,6 +44,8 @@ EXPECTED = {
     "custody /4 child -police": "near",
     "custody -(police /1 custody)": "near far",
     "custody BUT NOT police": "near far",
+    "custody BUT NOT police OR minor": "far",
+    "(-police custody) OR adoptive": "near far adoption",
     "child /1 in": "reverse",
     "custody /s child": "near reverse",
     "custody /p child": "near reverse far",

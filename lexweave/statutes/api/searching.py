@@ -1,7 +1,10 @@
+from typing import cast
+
 from django.http.response import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.pages.serializers import validated
@@ -40,7 +43,7 @@ class Search(Endpoint):
         among = filtered(user_of(request), wanted)
         jurisdictions = wanted.get("jurisdictions", [])
         results = search(wanted["q"], jurisdictions, wanted.get("within"), among, wanted.get("as_of"))
-        response = self.get_paginated_response(HitSerializer(self.paginate_queryset(results), many=True).data)
+        response = cast(Response, self.listed(results))
         response.data["is_complete"] = results.is_complete
         return response
 

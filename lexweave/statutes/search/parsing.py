@@ -26,7 +26,7 @@ def parse_query(typed: str) -> Query:
 
 def _balanced(tokens: list[Token]) -> list[Token]:
     """Without an OR, a connector or a minus, brackets change nothing, and pasted text has stray ones."""
-    if not any(token in (Sign.OR, Sign.NOT) or isinstance(token, Connector) for token in tokens):
+    if not any(token in (Sign.OR, Sign.NOT, Sign.BUT_NOT) or isinstance(token, Connector) for token in tokens):
         return [token for token in tokens if isinstance(token, Words)]
     depths = list(accumulate((token is Sign.OPEN) - (token is Sign.CLOSE) for token in tokens))
     if min(depths) < 0 or depths[-1] != 0 or max(depths) > DEEPEST:
@@ -51,6 +51,9 @@ def _group(tokens: deque[Token]) -> Query:
         elif first is Sign.NOT:
             tokens.popleft()
             unwanted += _excluded(tokens)
+        elif first is Sign.BUT_NOT:
+            tokens.popleft()
+            unwanted += _chain(tokens)
         else:
             alternatives = _chain(tokens)
             is_filler = isinstance(first, Words) and first.is_filler and alternatives == [first.phrase]

@@ -14,7 +14,7 @@ from lexweave.ml.text.tokens import HAN
 from lexweave.statutes.search.query import FILLERS, PREFIX_MARK, Connector, Phrase, Unit
 
 SHORTEST_PREFIX, FARTHEST = 3, 255
-_PART = re.compile(r'(-?)(?:["“”]([^"“”]*)["“”]?|([^\s"“”]+))')
+_PART = re.compile(r'((?:AND|BUT) NOT\b)|(-?)(?:["“”]([^"“”]*)["“”]?|([^\s"“”]+))')
 _CONNECTOR = re.compile(
     r"""(?: (?:w|near|within)? / | (?P<ordered> pre/ | \+ ) )
         (?: (?P<distance> [0-9]{1,3} ) | (?P<unit> s (?:ent(?:ence)?)? | p (?:ara(?:graph)?)? ) )""",
@@ -29,12 +29,14 @@ _FAULTY_CONNECTOR = re.compile(
 _LETTER = rf"[^\W_{HAN}]"
 _AFTER_PREFIX = re.compile(rf"(?<={_LETTER})[*!]+(?!{_LETTER})")
 _INNER_WILDCARD = re.compile(rf"\*{_LETTER}|{_LETTER}!{_LETTER}")
-_BUT_NOT = re.compile(r"\b(?:AND|BUT) NOT\s+")
+_MINUS_IN_BRACKET = re.compile(r'\(-(?=[^\W\d]|["“(])')
 
 
 class Sign(Enum):
     OR = auto()
+    # A minus excludes one phrase or group, and BUT NOT also what OR or a connector joins to that.
     NOT = auto()
+    BUT_NOT = auto()
     OPEN = auto()
     CLOSE = auto()
 
@@ -49,10 +51,12 @@ Token = Sign | Words | Connector
 
 def tokens_of(typed: str) -> list[Token]:
     # A Chinese keyboard gives full-width slashes, stars and brackets.
-    pieces = re.split(r'(["“”][^"“”]*["“”]?)', unicodedata.normalize("NFKC", typed))
-    pieces[::2] = [_BUT_NOT.sub("-", unquoted) for unquoted in pieces[::2]]
+    plain = _MINUS_IN_BRACKET.sub("( -", unicodedata.normalize("NFKC", typed))
     tokens: list[Token] = []
-    for minus, quoted, word in _PART.findall("".join(pieces)):
+    for but_not, minus, quoted, word in _PART.findall(plain):
+        if but_not:
+            tokens.append(Sign.BUT_NOT)
+            continue
         found = list(_unquoted(word) if word else _words(quoted, is_filler=False))
         if minus and found and found[0] is not Sign.CLOSE:
             tokens.append(Sign.NOT)
