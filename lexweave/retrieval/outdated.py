@@ -1,7 +1,7 @@
 """Using an index that an import has overtaken, for the provisions that the import left alone."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Provision
 
 
-class OutdatedIndex(NamedTuple):
+@dataclass(frozen=True)
+class OutdatedIndex:
     index: CodeIndex
     # Of the wording that each of its keys had.
     digests: np.ndarray
@@ -36,9 +37,9 @@ def read_unchanged(outdated: Sequence[OutdatedIndex], keys: Sequence[int]) -> di
     for chunk in chunks(documents):
         for repealed in Provision.objects.filter(pk__in=chunk, repealed=True).values_list("pk", flat=True):
             del documents[repealed]
-    for index, digests in outdated:
-        rows = np.flatnonzero(np.isin(index.keys, list(documents)))
-        for key, digest in zip(index.keys[rows].tolist(), digests[rows].tolist(), strict=True):
+    for earlier in outdated:
+        rows = np.flatnonzero(np.isin(earlier.index.keys, list(documents)))
+        for key, digest in zip(earlier.index.keys[rows].tolist(), earlier.digests[rows].tolist(), strict=True):
             if digest != digest_of(documents[key]):
                 del documents[key]
     return documents

@@ -92,5 +92,5 @@ def kept_to_words() -> set[int]:
 def by_size(states: Sequence[IndexState]) -> list[tuple[int, IndexState]]:
     """With the number of its provisions, the smallest first."""
     wanted = Jurisdiction.objects.filter(pk__in=[state.jurisdiction.pk for state in states])
-    sizes = dict(wanted.with_sizes().values_list("pk", "size"))
+    sizes = dict(wanted.with_sizes().values_list("pk", "size"))  # type: ignore[misc]
     return sorted(((sizes.get(state.jurisdiction.pk) or 0, state) for state in states), key=lambda pair: pair[0])
