@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from scipy.stats import hypergeom
@@ -70,6 +72,17 @@ def test_a_reader_who_keeps_looking_seldom_stops_short(lift):
                 short += len(seen) < 0.8 * relevant
                 break
     assert short <= 0.05 * runs
+
+
+def test_the_true_number_is_seldom_ruled_out_in_any_order_at_any_look():
+    total, relevant, confidence = 12, 4, 0.5
+    orders = [np.array(positions) for positions in combinations(range(1, total + 1), relevant)]
+
+    def misleads(positions):
+        looks = [(positions[positions <= read], read) for read in range(positions[-1])]
+        return any(ruled_out(relevant - len(seen), seen, read, total, confidence) for seen, read in looks)
+
+    assert 0 < np.mean([misleads(positions) for positions in orders]) <= 1 - confidence
 
 
 @pytest.mark.parametrize("relevant", [0, 1, 12, 60, 100])

@@ -8,14 +8,12 @@ from fractions import Fraction
 import numpy as np
 
 from lexweave.errors import InvalidInput
-from lexweave.ml.screening.urns import chance_of_at_most, first_where
+from lexweave.ml.screening.urns import chance_of_at_most, first_where, log_arrangements
 
 RECALL = 0.8
 CONFIDENCE = 0.95
-# The finds that a tested stretch of reading may hold: 0, 1, 2, 4, 8 and so on.
-STRETCH_FINDS = np.array([0, *2 ** np.arange(24)])
-# The test is made on several stretches and after every batch, so each is held to a stricter level.
-STRICTNESS = 4
+# How far the rate of finds may have fallen below that of a random order, as shares of it. Each is tried.
+SLOWDOWNS = np.array([[0.01], [0.05], [0.15], [0.35], [0.65]])
 FEWEST_TO_EXTRAPOLATE = 10
 
 
@@ -121,30 +119,36 @@ def sample_size(found: int, unread: int, recall: float = RECALL, confidence: flo
 
 
 def ruled_out(missed: int, positions: np.ndarray, read: int, total: int, confidence: float) -> bool:
-    """Whether some last stretch of the reading had too few finds for this many still to be unread.
+    """Whether finds have become too rare for this many still to be unread. `positions` are theirs, counted from 1.
 
-    `positions` are those of the finds, counted from 1. A stretch is taken as a random draw from what was unread when it
-    began. A ranking that is better than chance finds more than such a draw would, so the test errs towards reading on.
+    If that many were unread, a ranking that is no worse than chance would go on finding them at least as fast as a
+    random order. Against that stand the likelihood ratios of a slower rate, which sets in at the start or after some
+    find. Their mean is a supermartingale, so by Ville's inequality it seldom grows large, however often one looks.
     """
     if missed > total - read:
         return True
-    found = len(positions)
-    stretch_finds = np.append(STRETCH_FINDS[found > STRETCH_FINDS], found)
-    read_before = np.append(0, positions)[found - stretch_finds]
-    chances = chance_of_at_most(stretch_finds, read - read_before, stretch_finds + missed, total - read_before)
-    return bool(chances.min() <= (1 - confidence) / STRICTNESS)
+    # Each of these has an entry for the gap before the first find, and for the gap after each.
+    later_finds = np.arange(len(positions), -1, -1)
+    relevant = missed + later_finds
+    unread = total - np.append(0, positions)
+    gaps = np.diff(positions, prepend=0, append=read + 1) - 1
+    gap_ratios = log_arrangements(unread - SLOWDOWNS * relevant, gaps) - log_arrangements(unread - relevant, gaps)
+    log_ratios = np.cumsum(gap_ratios[:, ::-1], axis=1)[:, ::-1] + later_finds * np.log(SLOWDOWNS)
+    # The slower rate could set in before any of the relevant provisions, including those that are still to come.
+    alternatives = len(SLOWDOWNS) * relevant[0]
+    return bool(np.logaddexp.reduce(log_ratios, axis=None) >= math.log(alternatives / (1 - confidence)))
 
 
 def _extrapolated(positions: np.ndarray, read: int, total: int) -> int | None:
     """Supposes that each doubling of the reading brings the same fraction of the finds of the doubling before."""
     if read == total:
         return 0
-    earlier, later = np.diff(np.searchsorted(positions, [read / 4, read / 2, read], side="right"))
-    fraction = (later + 1) / (earlier + 1)
+    first, second, last = np.diff(np.searchsorted(positions, [read / 8, read / 4, read / 2, read], side="right"))
+    fraction = (second + last + 1) / (first + second + 1)
     if len(positions) < FEWEST_TO_EXTRAPOLATE or fraction >= 1:
         return None
     doublings = math.log2(total / read)
-    return round(later * fraction * (1 - fraction**doublings) / (1 - fraction))
+    return round(last * fraction * (1 - fraction**doublings) / (1 - fraction))
 
 
 def too_many_missed(found: int, recall: float) -> int:

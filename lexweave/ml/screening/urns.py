@@ -24,6 +24,11 @@ def first_where(holds: Callable[[int], bool], last: int) -> int:
     return bisect_left(range(last + 1), True, key=holds)
 
 
+def log_arrangements(count: np.ndarray, drawn: np.ndarray) -> np.ndarray:
+    """The log of count * (count - 1) * ..., with `drawn` factors. The count need not be whole."""
+    return gammaln(count + 1) - gammaln(count - drawn + 1)
+
+
 def _log_choose(count: np.ndarray, chosen: np.ndarray) -> np.ndarray:
     # The poles of the gamma function make this minus infinity where more are chosen than there are.
-    return gammaln(count + 1) - gammaln(chosen + 1) - gammaln(count - chosen + 1)
+    return log_arrangements(count, chosen) - gammaln(chosen + 1)
