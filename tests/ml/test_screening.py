@@ -1,5 +1,8 @@
 import random
+from dataclasses import replace
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from lexweave.errors import InvalidInput
@@ -159,3 +162,34 @@ def test_it_refuses_when_nothing_says_what_is_wanted(law, judged):
     code = law.code()
     with pytest.raises(InvalidInput, match="to start from"):
         rank([code], judged, {}, [code], law.read, 5)
+
+
+@pytest.fixture
+def near_words(monkeypatch):
+    """Gives an index vectors in which dogs and puppies are alike, without loading an encoder."""
+
+    def vectors(texts):
+        return np.eye(3, dtype="f4")[[1 if "dog" in text or "pupp" in text else 2 * ("bee" in text) for text in texts]]
+
+    def with_meaning(law, index):
+        texts = [law.documents[key].text for key in index.keys]
+        return replace(index, encoder="invented", meaning=SimpleNamespace(vectors=vectors(texts)))
+
+    def vectors_like(index, texts):
+        return vectors(texts) if index.encoder else None
+
+    monkeypatch.setattr("lexweave.ml.screening.ranking.vectors_like", vectors_like)
+    return with_meaning
+
+
+def test_vectors_find_and_tag_what_shares_no_word_with_the_definitions(law, near_words):
+    code = near_words(law, law.code())
+    assert set(keys_of(rank([code], {}, {"puppies": ""}, [], law.read, 10))) == set(range(0, 100, 10))
+    ranking = rank([code], {}, {"bees": "", "puppies": ""}, [], law.read, 100)
+    assert {tag for entry in ranking if entry.key % 10 == 0 for tag in entry.tags} == {"puppies"}
+
+
+def test_codes_that_do_not_all_have_vectors_are_ranked_on_words(law, near_words):
+    guide, code = law.code(), law.code()
+    on_words = rank([code], law.gold(guide), {"puppies": ""}, [guide], law.read, 100)
+    assert rank([near_words(law, code)], law.gold(guide), {"puppies": ""}, [guide], law.read, 100) == on_words

@@ -92,4 +92,4 @@ def _best_threshold(scores: np.ndarray, truth: np.ndarray) -> float:
         chosen = _chosen(scores, threshold)
         return 2 * (chosen & truth).sum() / (chosen.sum() + truth.sum())
 
-    return max(THRESHOLDS, key=f1)
+    return max(THRESHOLDS.tolist(), key=f1)
