@@ -31,7 +31,8 @@ def settings(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     survey, initial = Survey(), finds_as_initial(request.GET)
     if pk is not None:
         survey = get_object_or_404(Survey, pk=pk)
-        initial = {name: getattr(survey, name) for name in ("name", "screening", "words_alone", "ask_server")}
+        initial = {name: getattr(survey, name) for name in ("name", "words_alone", "ask_server")}
+        initial["screening"] = survey.screening_id or ""
         for name in ("jurisdictions", "subtrees", "tags"):
             initial[name] = sorted(getattr(survey, name).values_list("pk", flat=True))
         initial["seen"] = revision_of(survey_shown(survey))
