@@ -80,6 +80,11 @@ def reranker(monitor: Monitor) -> Reranker | None:
     return _optional(Reranker, os.environ.get("LEXWEAVE_RERANKER", RERANKER), "re-ranker", monitor)
 
 
+def load_reranker(name: str) -> Reranker:
+    """Raises `OSError` or `ValueError` if it cannot be loaded."""
+    return _kept(Reranker, name)
+
+
 def _optional(kind: Callable[[str], M], name: str, role: str, monitor: Monitor) -> M | None:
     try:
         return _kept(kind, name) if name else None

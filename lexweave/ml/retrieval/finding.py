@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexweave.errors import InvalidInput
+from lexweave.ml.retrieval.close_reading import DEPTH, read_closely
 from lexweave.ml.retrieval.documents import Document, Match, Read
 from lexweave.ml.retrieval.excerpts import deciding_passage
-from lexweave.ml.retrieval.fit import fits_well
 from lexweave.ml.retrieval.index import CodeIndex
 from lexweave.ml.retrieval.issues import issue_spans
 from lexweave.ml.retrieval.ranking import Ranking, ranked
@@ -49,15 +49,16 @@ def find(
     among: Collection[int] | np.ndarray | None = None,
     deeply: bool = True,
 ) -> Finding:
+    """`among` has the keys that may be found. `deeply` adds the cross-encoder, which takes most of the time."""
     if len(query) > LONGEST_QUERY:
         raise InvalidInput(f"A query can have at most {LONGEST_QUERY:,} characters.")
     scope = _scope(indexes, among)
     whole = ranked(query, scope, limit)
-    uses_meaning = whole.encoder is not None
     if spans := issue_spans(query):
         return _by_issue(whole, {span: ranked(query[slice(*span)], scope, limit) for span in spans}, read, limit)
-    matches = _matches(whole, read(whole.keys[:limit]), limit)
-    return Finding(matches, [], bool(matches) and fits_well(whole), uses_meaning)
+    documents = read(whole.keys[: max(limit, DEPTH)])
+    matches = _matches(read_closely(whole, documents) if deeply else whole, documents, limit)
+    return Finding(matches, [], bool(matches) and whole.fits_well, whole.encoder is not None)
 
 
 def similar(document: Document, index: CodeIndex, read: Read, limit: int = 10) -> list[Match]:
@@ -76,8 +77,7 @@ def _scope(indexes: Sequence[CodeIndex], among: Collection[int] | np.ndarray | N
 
 def _by_issue(whole: Ranking, parts: Mapping[Span, Ranking], read: Read, limit: int) -> Finding:
     """The overall list fuses those of the issues and of the whole by reciprocal rank, so each issue is in it."""
-    fitting = {span: fits_well(part) for span, part in parts.items()}
-    weighted = [(1.0, whole), *((1.0 if fitting[span] else POOR_ISSUE, part) for span, part in parts.items())]
+    weighted = [(1.0, whole), *((1.0 if part.fits_well else POOR_ISSUE, part) for part in parts.values())]
     fused: dict[int, float] = defaultdict(float)
     # A provision's passage is chosen for the words that ranked it highest.
     strongest: dict[int, tuple[float, Ranking]] = {}
@@ -93,7 +93,7 @@ def _by_issue(whole: Ranking, parts: Mapping[Span, Ranking], read: Read, limit: 
     issues = []
     for span, part in parts.items():
         found = _matches(part, documents, per_issue)
-        issues.append(Issue(span, found, bool(found) and fitting[span]))
+        issues.append(Issue(span, found, bool(found) and part.fits_well))
     return Finding(matches, issues, any(issue.fits_well for issue in issues), whole.encoder is not None)
 
 

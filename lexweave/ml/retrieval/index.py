@@ -24,7 +24,7 @@ from lexweave.ml.text.tokens import is_chinese
 __all__ = ["FORMAT", "CodeIndex", "build_index", "encoder_of", "term_counts", "vectors_like"]
 
 # Raised whenever an index that was saved before would be misread, or a weight that is built into it changes.
-FORMAT = 2
+FORMAT = 3
 # A stub keeps this share of its terms' weights, so that it is found only when little else is.
 STUB_SHARE = 0.2
 

@@ -37,10 +37,6 @@ class Postings:
         gains *= np.concatenate([self.levels[part] for part in slices])
         return np.bincount(np.concatenate([self.rows[part] for part in slices], dtype=np.intp), gains, size)
 
-    def held_by(self, row: int, terms: np.ndarray) -> np.ndarray:
-        holders = (self.rows[start:end] for start, end in zip(*self.ranges(terms), strict=True))
-        return np.array([rows.searchsorted(row) < rows.searchsorted(row, "right") for rows in holders], bool)
-
 
 def build_postings(documents: Sequence[Document], weights: Weights, shares: np.ndarray) -> tuple[Postings, np.ndarray]:
     """Also returns the number of terms in each text. A document gets only its `shares` of the weights."""

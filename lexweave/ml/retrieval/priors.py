@@ -12,9 +12,10 @@ LONGEST_STUB = 200
 _STUB = re.compile(
     r"""
     \W* (?: (?:repealed|reserved|renumbered|recodified|recompiled|omitted|expired|transferred|deleted|revoked)
-            # Not "Expired licenses are void".
-            (?: \s*(?:$|[^\w\s]|\d) | \s+(?:by|as|eff|effective|in|on|to\s+(?:§|sec|\d)|for\s+(?:future|expansion))\b )
-          | (?:本条)?已?(?:废止|删除|删去) \W*$ )
+            # Not "Expired licenses are void", nor "Revoked, lost or stolen permits".
+            (?: \s* (?: $ | [.:;)\]—(\[] | ,?\s*[§\d] )
+              | ,?\s+ (?: by | as | eff | effective | to\s+(?:§|sec|\d) | for\s+(?:future|expansion) ) (?![a-z]) )
+          | (?:本条)? 已? (?:废止|删除|删去) \W*$ )
     """,
     re.VERBOSE | re.IGNORECASE,
 )

@@ -24,10 +24,10 @@ class Query:
     # Terms and then pairs, which some provision holds, and what each adds to a score at most.
     terms: np.ndarray
     gains: np.ndarray
-    is_pair: np.ndarray
     # The share of the query's weight that is in those terms, and not in terms that no code has.
     known_share: float
-    has_terms: bool
+    # Different ones, known or not, and without pairs.
+    term_count: int
 
     @property
     def weights(self) -> Weights:
@@ -62,7 +62,7 @@ def weighted_query(text: str, indexes: Sequence[CodeIndex]) -> Query:
         gains[best] *= total / (gains[best].sum() or 1)
         kept.append(best)
     chosen = np.concatenate(kept)
-    return Query(text, chinese, terms[chosen], gains[chosen], chosen >= count, known_share, count > 0)
+    return Query(text, chinese, terms[chosen], gains[chosen], known_share, count)
 
 
 def rarity(holders: np.ndarray, size: np.ndarray | int) -> np.ndarray:

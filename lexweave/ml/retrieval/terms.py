@@ -4,9 +4,9 @@ A term is the stem of a word or a Chinese character. Two terms that follow each 
 Chinese what a segmenter's words would.
 """
 
+import hashlib
 import re
 import unicodedata
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -47,7 +47,7 @@ class _Numbers(dict[str, bytes]):
         words = _WORD.findall(unicodedata.normalize("NFKC", piece).lower())
         # Before stemming, since "being" and "doe" have the stems of words of grammar.
         stems = spaced_terms(" ".join(word for word in words if word not in _STOP_WORDS)).split()
-        numbers = b"".join((zlib.crc32(stem.encode()) | WORD_BIT).to_bytes(4, "little") for stem in stems)
+        numbers = b"".join(map(_number, stems))
         if len(self) >= MOST_REMEMBERED:
             self.clear()
         if len(piece) <= LONGEST_REMEMBERED:
@@ -78,6 +78,12 @@ def term_counts(texts: Sequence[str]) -> sparse.csr_array:
     rows = np.concatenate([terms.rows, pairs.rows[is_chinese]])
     columns = (np.concatenate([terms.terms, pairs.terms[is_chinese]]) % COLUMNS).astype(np.int32)
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=(len(texts), COLUMNS))
+
+
+def _number(stem: str) -> bytes:
+    # A checksum would be faster, but it gives series of like words the same columns.
+    digest = hashlib.blake2b(stem.encode(), digest_size=4).digest()
+    return (int.from_bytes(digest) | WORD_BIT).to_bytes(4, "little")
 
 
 def _packed(text: str) -> bytes:

@@ -24,6 +24,9 @@ class Weights:
     near_heading_tokens: float
     # For the cosine of the query's vector and the provision's.
     cosine: float
+    # A query fits well if its best score for words, times its number of terms to this power, reaches `least_fit`.
+    fit_power: float
+    least_fit: float
 
 
 ENGLISH = Weights(
@@ -38,6 +41,8 @@ ENGLISH = Weights(
     near_tokens=0.75,
     near_heading_tokens=0.5,
     cosine=0.2,
+    fit_power=0.3,
+    least_fit=0.72,
 )
 CHINESE = Weights(
     heading=3,
@@ -47,10 +52,12 @@ CHINESE = Weights(
     pairs=0.8,
     chapter=0.05,
     length=0,
-    citations=0.06,
+    citations=0.09,
     near_tokens=1.2,
     near_heading_tokens=0,
-    cosine=1.2,
+    cosine=0.8,
+    fit_power=0.5,
+    least_fit=1.0,
 )
 
 
