@@ -102,3 +102,11 @@ def test_a_cross_encoder_that_cannot_be_loaded_is_gone_without(folder, monkeypat
     monkeypatch.setenv("LEXWEAVE_RERANKER", str(folder / "missing"))
     code = Code(with_meaning=True)
     assert code.find("revoke license") == code.find("revoke license", deeply=False)
+
+
+def test_the_whole_encoder_reads_english_headings_with_the_one_above(tmp_path):
+    rows = [("Code > Barbers", "Fees", "Fees are due."), ("Code > Others", "", "A dog has a fee.")]
+    headings = Code(rows, with_meaning=True).index.meaning.headings
+    assert headings.argmax(axis=1).tolist() == [2, 3]
+    Code(CHINESE_LAW, with_meaning=True).index.save(tmp_path / "index")
+    assert CodeIndex.load(tmp_path / "index").meaning.headings.shape == (3, 0)

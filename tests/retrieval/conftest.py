@@ -27,7 +27,8 @@ def encoder(monkeypatch):
         if not (with_meaning and encoder.loads):
             return index
         tokens = TokenSets.of([np.zeros(1, int)] * len(documents))
-        meaning = Meaning(index.keys, np.eye(len(documents), 8, dtype=np.float32), tokens, tokens, np.zeros(8))
+        vectors = np.eye(len(documents), 8, dtype=np.float32)
+        meaning = Meaning(index.keys, vectors, tokens, tokens, np.zeros(8), vectors)
         return dataclasses.replace(index, meaning=meaning, encoder="invented")
 
     monkeypatch.setattr(building, "build_index", build)

@@ -39,6 +39,7 @@ _MEANING = (
     "meaning.all_tokens.tokens",
     "meaning.all_tokens.starts",
     "meaning.holders",
+    "meaning.headings",
 )
 
 
@@ -81,8 +82,8 @@ class CodeIndex:
         if about.pop("format") != FORMAT:
             raise ValueError("The index was saved by another release.")
         if about["encoder"]:
-            wordings, vectors, *sets, holders = mapped(*_MEANING)
-            about["meaning"] = Meaning(wordings, vectors, TokenSets(*sets[:2]), TokenSets(*sets[2:]), holders)
+            wordings, vectors, *sets, holders, headings = mapped(*_MEANING)
+            about["meaning"] = Meaning(wordings, vectors, TokenSets(*sets[:2]), TokenSets(*sets[2:]), holders, headings)
         (keys,) = mapped("keys")
         counts = sparse.csr_array(tuple(mapped(*_COUNTS)), shape=(len(keys), COLUMNS))
         columns = dict(zip(_COLUMNS, mapped(*_COLUMNS), strict=True))
@@ -97,16 +98,18 @@ def build_index(
     Tokens and vectors are taken from `earlier` where a wording is unchanged. The weights of terms depend on the whole
     code, so they are always made anew.
     """
-    index = _of_words(documents, Stage(monitor, 0, 0.5))
+    index = _of_words(documents, Stage(monitor, 0, 0.2))
     name = chosen_encoder(BY_LANGUAGE, [document.text for document in documents]) if with_meaning else ""
     if not (name and documents):
         return index
-    monitor.progress(0.5, "Loading the encoder")
+    monitor.progress(0.2, "Loading the encoder")
     if (encoder := token_vectors(name)) is None:
         monitor.log(f"The encoder {name} cannot be loaded, so this uses words alone.")
         return index
-    reusable = earlier.meaning if earlier and earlier.encoder == encoder.fingerprint else None
-    meaning = build_meaning(documents, encoder, reusable, Stage(monitor, 0.5, 1))
+    is_alike = earlier and (earlier.encoder, earlier.is_chinese) == (encoder.fingerprint, index.is_chinese)
+    reusable = earlier.meaning if earlier and is_alike else None
+    with_headings = weights_for(index.is_chinese).heading_cosine > 0
+    meaning = build_meaning(documents, encoder, with_headings, reusable, Stage(monitor, 0.2, 1))
     return replace(index, encoder=encoder.fingerprint, encoder_name=name, meaning=meaning)
 
 

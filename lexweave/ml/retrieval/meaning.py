@@ -1,4 +1,4 @@
-"""The part of an index that comes from an encoder: each provision's tokens, and its vector."""
+"""The part of an index that comes from an encoder: each provision's tokens and vectors."""
 
 import hashlib
 from collections.abc import Sequence
@@ -9,9 +9,10 @@ from scipy import sparse
 
 from lexweave.ml.monitor import Monitor
 from lexweave.ml.retrieval.documents import Document
+from lexweave.ml.retrieval.headings import encoded, heading_line
 from lexweave.ml.retrieval.token_vectors import TokenVectors
 
-CHUNK = 4000
+CHUNK = 1000
 # In a provision's vector, a token of its heading counts as this many of its text.
 HEADING_WEIGHT = 2
 
@@ -40,17 +41,24 @@ class Meaning:
     all_tokens: TokenSets
     # How many provisions hold each token.
     holders: np.ndarray
+    # The whole encoder's vector for each heading. It has no columns where headings were not read.
+    headings: np.ndarray
 
 
 def build_meaning(
-    documents: Sequence[Document], encoder: TokenVectors, earlier: Meaning | None, monitor: Monitor
+    documents: Sequence[Document], encoder: TokenVectors, with_headings: bool, earlier: Meaning | None, monitor: Monitor
 ) -> Meaning:
-    """`earlier` must be of the same encoder."""
+    """`earlier` must be of the same encoder, and alike in `with_headings`."""
     wordings = [_digest(document) for document in documents]
-    known: dict[int, tuple[np.ndarray, np.ndarray, np.ndarray]] = {}
+    known: dict[int, tuple[np.ndarray, ...]] = {}
     if earlier is not None:
         for row, wording in enumerate(earlier.wordings.tolist()):
-            known[wording] = (earlier.vectors[row], earlier.heading_tokens[row], earlier.all_tokens[row])
+            known[wording] = (
+                earlier.vectors[row],
+                earlier.heading_tokens[row],
+                earlier.all_tokens[row],
+                earlier.headings[row],
+            )
     new = [row for row, wording in enumerate(wordings) if wording not in known]
     monitor.log(f"Using the encoder {encoder.name}; {len(new):,} of {len(documents):,} provisions are new to it.")
     for start in range(0, len(new), CHUNK):
@@ -59,12 +67,21 @@ def build_meaning(
         headings = encoder.counts([documents[row].heading for row in rows])
         contexts = encoder.counts([documents[row].context for row in rows])
         counts = HEADING_WEIGHT * headings + contexts + encoder.counts([documents[row].text for row in rows])
-        parts = zip(encoder.pooled(counts), _sets(headings + contexts), _sets(counts), strict=True)
+        lines = [heading_line(documents[row]) for row in rows]
+        read = encoded(encoder.name, lines) if with_headings else np.empty((len(rows), 0), np.float16)
+        parts = zip(encoder.pooled(counts), _sets(headings + contexts), _sets(counts), read, strict=True)
         known.update(zip((wordings[row] for row in rows), parts, strict=True))
-    vectors, heading_sets, all_sets = zip(*map(known.__getitem__, wordings), strict=True)
+    vectors, heading_sets, all_sets, heading_vectors = zip(*map(known.__getitem__, wordings), strict=True)
     all_tokens = TokenSets.of(all_sets)
     holders = np.bincount(all_tokens.tokens, minlength=len(encoder.table)).astype(np.int32)
-    return Meaning(np.array(wordings, np.uint64), np.stack(vectors), TokenSets.of(heading_sets), all_tokens, holders)
+    return Meaning(
+        np.array(wordings, np.uint64),
+        np.stack(vectors),
+        TokenSets.of(heading_sets),
+        all_tokens,
+        holders,
+        np.stack(heading_vectors),
+    )
 
 
 def _sets(counts: sparse.csr_array) -> list[np.ndarray]:

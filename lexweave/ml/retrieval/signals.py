@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lexweave.ml.retrieval.headings import encoded
 from lexweave.ml.retrieval.index import CodeIndex
 from lexweave.ml.retrieval.queries import Query, rarity
 from lexweave.ml.retrieval.shortlist import Scope, Shortlist
@@ -40,12 +41,15 @@ def meaning_signals(query: Query, shortlist: Shortlist, scope: Scope, encoder: T
     vector = encoder.pooled(counts)[0]
     tokens, shares = _weighted_tokens(counts.indices, scope.indexes, encoder)
     nothing = np.empty(0, np.int32)
-    all_sets, heading_sets, cosines = [], [], []
+    question = encoded(encoder.name, [query.text])[0].astype(np.float32) if query.weights.heading_cosine else nothing
+    all_sets, heading_sets, cosines, heading_cosines = [], [], [], []
     for index, row in shortlist.located(scope):
         meaning = index.meaning if index.encoder == encoder.fingerprint else None
         all_sets.append(meaning.all_tokens[row] if meaning else nothing)
         heading_sets.append(meaning.heading_tokens[row] if meaning else nothing)
         cosines.append(meaning.vectors[row] @ vector if meaning else 0)
+        heading = meaning.headings[row] if meaning else nothing
+        heading_cosines.append(heading @ question if len(heading) and len(question) else 0)
     sets = all_sets + heading_sets
     used, columns = np.unique(np.concatenate(sets), return_inverse=True)
     likeness = encoder.directions(tokens) @ encoder.directions(used).T
@@ -57,6 +61,7 @@ def meaning_signals(query: Query, shortlist: Shortlist, scope: Scope, encoder: T
         "near_tokens": near[: len(all_sets)],
         "near_heading_tokens": near[len(all_sets) :],
         "cosine": np.array(cosines),
+        "heading_cosine": np.array(heading_cosines),
     }
 
 

@@ -24,6 +24,8 @@ class Weights:
     near_heading_tokens: float
     # For the cosine of the query's vector and the provision's.
     cosine: float
+    # For the same by the whole encoder, which reads only the heading. Chinese articles have none.
+    heading_cosine: float
     # A query fits well if its best score for words, times its number of terms to this power, reaches `least_fit`.
     fit_power: float
     least_fit: float
@@ -41,6 +43,7 @@ ENGLISH = Weights(
     near_tokens=0.75,
     near_heading_tokens=0.5,
     cosine=0.2,
+    heading_cosine=0.6,
     fit_power=0.3,
     least_fit=0.72,
 )
@@ -56,6 +59,7 @@ CHINESE = Weights(
     near_tokens=1.2,
     near_heading_tokens=0,
     cosine=0.8,
+    heading_cosine=0,
     fit_power=0.5,
     least_fit=1.0,
 )

@@ -1,0 +1,25 @@
+"""The whole encoder reads only headings and queries, which are a twentieth of a code's words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lexweave.ml.retrieval.documents import CONTEXT_SEPARATOR, Document
+from lexweave.ml.text.encoder import load_encoder
+
+BATCH = 64
+# In characters: of a heading, of the opening that stands in for a missing one, and of a query.
+LONGEST_HEADING, OPENING, LONGEST_QUERY = 120, 80, 500
+
+
+def heading_line(document: Document) -> str:
+    """With the heading above it, since "Definitions" or "Penalties" alone has no subject."""
+    above = document.context.rpartition(CONTEXT_SEPARATOR)[2]
+    return f"{above[:LONGEST_HEADING]}. {document.heading[:LONGEST_HEADING] or document.text[:OPENING]}"
+
+
+def encoded(name: str, texts: Sequence[str]) -> np.ndarray:
+    """Rows of unit length, in half precision."""
+    readable = [text[:LONGEST_QUERY].encode(errors="replace").decode() for text in texts]
+    vectors = load_encoder(name).encode(readable, batch_size=BATCH, normalize_embeddings=True, show_progress_bar=False)
+    return vectors.astype(np.float16)
