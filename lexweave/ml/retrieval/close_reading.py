@@ -12,9 +12,9 @@ from lexweave.ml.retrieval.loading import attempt
 from lexweave.ml.retrieval.ranking import Ranking
 from lexweave.ml.text.tokens import is_chinese
 
-DEPTH = 8
+DEPTH = 10
 # For each unit of the cross-encoder's logit.
-WEIGHT = 0.04
+WEIGHT = 0.08
 # In characters. It was trained on short questions, and a long one would leave the excerpt no room.
 LONGEST_QUESTION = 500
 
