@@ -18,7 +18,7 @@ from lexweave.retrieval.states import IndexState, index_states, site_encoder
 from lexweave.statutes.models import Jurisdiction
 
 # Of mapped files, which the system can page out. Fifty whole codes fit.
-WARM_BYTES = 4 * 2**30
+WARM_BYTES = 6 * 2**30
 MOST_WARM = 64
 ATTEMPTS = 4
 
