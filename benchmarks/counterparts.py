@@ -14,11 +14,11 @@ from lexweave.ml.retrieval.documents import Document
 from lexweave.ml.retrieval.index import CodeIndex, build_index
 from tests.samples import read_jsonl
 
-# The pairs of `benchmarks.alignment` whose codes we do not have whole are left out, and others stand in.
-WHOLE_PAIRS = {"divorce": ("us-ut:us-hi", "us-ak:us-hi"), "uniform-acts": ("us-ak:us-hi", "us-ut:us-dc")}
+# Most codes of `benchmarks.alignment` are at hand only as family law, so these stand in for its pairs.
+WHOLE_PAIRS = ("us-ak:us-hi", "us-hi:us-ak")
 # Sections of Utah's code outside family law, which have no counterpart in these family codes.
-UNRELATED_SECTIONS = 200
-UNRELATED_TITLES = ("title-4/", "title-7/", "title-41/", "title-59/", "title-73/")
+UNRELATED_SECTIONS = 100
+UNRELATED_TITLES = ("title-4", "title-7", "title-41", "title-73")
 UNRELATED_TO = ("us-hi", "us-ky")
 
 
@@ -78,8 +78,9 @@ def measure(library: Library, codes: str, name: str, pairs: Sequence[str]) -> No
 
 def measure_unrelated(family: Sequence[dict[str, Any]], with_meaning: bool) -> None:
     utah = [row for row in code_rows("whole") if row["jurisdiction"] == "us-ut"]
+    utah = [row for row in utah if row["id"].partition("/")[0] in UNRELATED_TITLES]
     library = Library([*utah, *(row for row in family if row["jurisdiction"] in UNRELATED_TO)], with_meaning)
-    ids = [row["id"] for row in utah if row.get("text") and row["id"].startswith(UNRELATED_TITLES)]
+    ids = [row["id"] for row in utah if row.get("text")]
     sample = random.Random(0).sample(ids, UNRELATED_SECTIONS)
     found = [library.match("us-ut", id_, other).found for id_ in sample for other in UNRELATED_TO]
     report(codes="unrelated", n=len(found), found=mean(found))
@@ -92,6 +93,6 @@ if __name__ == "__main__":
             measure_unrelated(code_rows("family"), with_meaning)
             continue
         library = Library(code_rows(codes), with_meaning)
-        for name, whole_pairs in WHOLE_PAIRS.items():
-            measure(library, codes, name, whole_pairs if codes == "whole" else SETS[name].pairs)
+        for name in ("divorce", "uniform-acts"):
+            measure(library, codes, name, WHOLE_PAIRS if codes == "whole" else SETS[name].pairs)
         report(codes=codes, **milliseconds(library.seconds))
