@@ -7,7 +7,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
@@ -72,6 +72,12 @@ class Code:
         return build_index(list(self.documents.values()), with_meaning=True)
 
     @cached_property
+    def tokens(self) -> CodeIndex:
+        """With the vectors of tokens, but not the whole encoder's for headings."""
+        meaning = self.meaning.meaning
+        return replace(self.meaning, meaning=meaning and replace(meaning, headings=meaning.headings[:, :0]))
+
+    @cached_property
     def baseline(self) -> bm25s.BM25:
         baseline = bm25s.BM25()
         texts = [f"{document.heading}\n{document.text}" for document in self.documents.values()]
@@ -107,7 +113,7 @@ class Code:
         return sets
 
 
-def scores(codes: Iterable[Code], methods: tuple[str, ...] = ("bm25s", "words", "meaning")) -> None:
+def scores(codes: Iterable[Code], methods: tuple[str, ...] = ("bm25s", "words", "tokens", "headings")) -> None:
     answered = defaultdict(list)
     for code in codes:
         for method, (name, questions) in product(methods, code.question_sets().items()):
@@ -128,7 +134,8 @@ def scores(codes: Iterable[Code], methods: tuple[str, ...] = ("bm25s", "words", 
 def _answer(code: Code, method: str, query: str) -> list[int]:
     if method == "bm25s":
         return code.by_baseline(query)
-    finding = code.find(query, code.words if method == "words" else code.meaning, deeply=method == "deeply")
+    index = getattr(code, method) if method in ("words", "tokens") else code.meaning
+    finding = code.find(query, index, deeply=method == "deeply")
     return [match.key for match in finding.matches]
 
 

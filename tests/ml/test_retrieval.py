@@ -73,6 +73,12 @@ def test_long_facts_have_results_for_each_issue(rows, facts, joint):
     assert json.loads(json.dumps(asdict(finding)))["uses_meaning"] is False
 
 
+def test_a_short_paragraph_is_an_issue_but_a_caption_is_not():
+    paragraphs = [f"Facts\n\n{FACTS[0]}", FACTS[1], "My wife now wants alimony.", FACTS[2]]
+    facts = "\n\n".join(paragraphs)
+    assert [facts[slice(*span)] for span in issue_spans(facts)] == paragraphs
+
+
 def test_a_short_question_is_not_split():
     assert Code().find(FACTS[0]).issues == []
 

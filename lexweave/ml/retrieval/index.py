@@ -86,8 +86,8 @@ class CodeIndex:
             about["meaning"] = Meaning(wordings, vectors, TokenSets(*sets[:2]), TokenSets(*sets[2:]), holders, headings)
         (keys,) = mapped("keys")
         counts = sparse.csr_array(tuple(mapped(*_COUNTS)), shape=(len(keys), COLUMNS))
-        columns = dict(zip(_COLUMNS, mapped(*_COLUMNS), strict=True))
-        return cls(keys, counts, Postings(*mapped(*_POSTINGS)), **columns, **about)
+        chapters, lengths, citers, stubs = mapped(*_COLUMNS)
+        return cls(keys, counts, Postings(*mapped(*_POSTINGS)), chapters, lengths, citers, stubs, **about)
 
 
 def build_index(

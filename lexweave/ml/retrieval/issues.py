@@ -10,8 +10,8 @@ from lexweave.ml.text.passages import Span, passage_spans
 from lexweave.ml.text.tokens import HAN_CHARACTER
 
 MOST_ISSUES = 6
-# In words, of which a Chinese character is half. A shorter query is one issue, and so is no shorter sentence.
-SHORTEST_FACTS, SHORTEST_ISSUE = 40, 8
+# In words, of which a Chinese character is half. A shorter query is not split, and a shorter part joins a neighbour.
+SHORTEST_FACTS, SHORTEST_ISSUE, SHORTEST_PARAGRAPH = 40, 8, 4
 # Neighbours in a paragraph are one issue if the cosine of their terms is above this.
 SAME_ISSUE = 0.2
 # What the start of a new paragraph takes off that cosine.
@@ -44,10 +44,11 @@ def issue_spans(facts: str) -> list[Span]:
     sizes = [_words(piece) for piece in pieces]
     while len(starts) > 1:
         affinities = np.array([_cosine(*neighbours) for neighbours in pairwise(terms)])
-        affinities -= NEW_PARAGRAPH * np.array([_starts_paragraph(facts, start) for start in starts[1:]])
-        if min(sizes) < SHORTEST_ISSUE:
-            is_short = np.array(sizes) < SHORTEST_ISSUE
-            first = int(np.where(is_short[:-1] | is_short[1:], affinities, -np.inf).argmax())
+        is_parted = np.array([_starts_paragraph(facts, start) for start in starts[1:]])
+        affinities -= NEW_PARAGRAPH * is_parted
+        is_short = np.minimum(sizes[:-1], sizes[1:]) < np.where(is_parted, SHORTEST_PARAGRAPH, SHORTEST_ISSUE)
+        if is_short.any():
+            first = int(np.where(is_short, affinities, -np.inf).argmax())
         elif len(starts) > MOST_ISSUES:
             # A long issue shares terms with everything, and would swallow the rest.
             first = int((affinities - np.add(sizes[:-1], sizes[1:]) / sum(sizes)).argmax())
