@@ -12,7 +12,7 @@ from lexweave.ml.screening import stopping
 
 LOOK_EVERY = 25
 RECALLS = (0.8, 0.95)
-RUNS = 300
+RUNS = 200
 PROVISIONS = 2500
 
 Lift = Callable[[np.random.Generator, int], np.ndarray]
