@@ -181,3 +181,16 @@ def test_a_search_that_stops_at_a_limit_says_so(texts, monkeypatch, module, limi
     monkeypatch.setattr(module, limit, 1)
     results = search("custody /20 child")
     assert (len(results), results.is_complete, results.is_cut_by_reading) == (1, False, module is checking)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("consent to or notice of adoption", "consent OR notice adoption"),
+        ("custody of the or visitation", "custody OR visitation"),
+        ('"the court***shall"', '"the court shall"'),
+        ('"the court*** shall"', '"the court shall"'),
+    ],
+)
+def test_pasted_words_are_not_taken_for_operators(typed, meant):
+    assert parse_query(typed) == parse_query(meant)

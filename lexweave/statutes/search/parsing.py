@@ -16,12 +16,26 @@ DEEPEST = 8
 def parse_query(typed: str) -> Query:
     if len(typed) > MAX_LENGTH:
         raise InvalidInput(gettext("A search has at most {max_length} characters.").format(max_length=MAX_LENGTH))
-    query = _group(deque(_balanced(tokens_of(typed))))
+    query = _group(deque(_balanced(_without_fillers_before_or(tokens_of(typed)))))
     if sum(map(len, phrases_in(query))) > MAX_TERMS:
         raise InvalidInput(
             gettext("A search has at most {max_terms} words or Chinese characters.").format(max_terms=MAX_TERMS)
         )
     return query
+
+
+def _without_fillers_before_or(tokens: list[Token]) -> list[Token]:
+    """In "consent to or notice of", the alternative to notice is consent."""
+    kept: list[Token] = []
+    for token in tokens:
+        if token is Sign.OR:
+            end = len(kept)
+            while end and isinstance(last := kept[end - 1], Words) and last.is_filler:
+                end -= 1
+            if end and isinstance(kept[end - 1], Words):
+                del kept[end:]
+        kept.append(token)
+    return kept
 
 
 def _balanced(tokens: list[Token]) -> list[Token]:

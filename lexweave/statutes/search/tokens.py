@@ -29,6 +29,8 @@ _FAULTY_CONNECTOR = re.compile(
 _LETTER = rf"[^\W_{HAN}]"
 _AFTER_PREFIX = re.compile(rf"(?<={_LETTER})[*!]+(?!{_LETTER})")
 _INNER_WILDCARD = re.compile(rf"\*{_LETTER}|{_LETTER}!{_LETTER}")
+# Courts mark an omission so.
+_ELLIPSIS = re.compile(r"\*{3,}")
 _MINUS_IN_BRACKET = re.compile(r'\(-(?=[^\W\d]|["“(])')
 
 
@@ -53,7 +55,7 @@ def tokens_of(typed: str) -> list[Token]:
     # A Chinese keyboard gives full-width slashes, stars and brackets.
     plain = _MINUS_IN_BRACKET.sub("( -", unicodedata.normalize("NFKC", typed))
     tokens: list[Token] = []
-    for but_not, minus, quoted, word in _PART.findall(plain):
+    for but_not, minus, quoted, word in _PART.findall(_ELLIPSIS.sub(" ", plain)):
         if but_not:
             tokens.append(Sign.BUT_NOT)
             continue
