@@ -18,6 +18,7 @@ from lexweave.ml.retrieval.index import CodeIndex
 from lexweave.retrieval.building import build
 from lexweave.retrieval.indexes import note_changed_encoder, warm_index
 from lexweave.retrieval.outdated import OutdatedIndex, outdated_index, read_unchanged
+from lexweave.retrieval.reranker import has_reranker
 from lexweave.retrieval.states import IndexState, by_size, index_states
 from lexweave.statutes.models import Provision
 from lexweave.statutes.selection import Selection
@@ -70,7 +71,8 @@ def run_job(job: Job, monitor: Monitor) -> Outcome:
     if indexes:
         read = partial(read_unchanged, list(outdated.values()))
         among = _keys_allowed(indexes, params["whole"], subtrees) if subtrees else None
-        finding = find(params["query"], list(indexes.values()), read, params["limit"], among)
+        deeply = any(index.encoder for index in indexes.values()) and has_reranker()
+        finding = find(params["query"], list(indexes.values()), read, params["limit"], among, deeply)
     if not finding.uses_meaning:
         _look_for_changed_encoders(states)
     searched = {state.jurisdiction.pk: state.stamp for state in states if state.jurisdiction.pk in indexes}

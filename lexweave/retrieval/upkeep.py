@@ -17,6 +17,7 @@ from lexweave.jobs.launching import Order, launch
 from lexweave.jobs.models import Job, Queue, Status, Worker
 from lexweave.ml.monitor import Monitor, Stage
 from lexweave.retrieval.indexes import index_of, index_with_meaning
+from lexweave.retrieval.reranker import fetch_reranker
 from lexweave.retrieval.states import IndexState, by_size, index_states, kept_to_words
 from lexweave.statutes.importing.running import KIND as IMPORT_KIND
 from lexweave.statutes.models import Jurisdiction
@@ -85,12 +86,16 @@ def _launch(states: Sequence[IndexState], with_meaning: bool, queue: Queue) -> N
 def run_job(job: Job, monitor: Monitor) -> Outcome:
     pks, indexed = job.params["jurisdictions"], 0
     bring_up_to_date = index_with_meaning if job.params["with_meaning"] else index_of
+    needs_reranker = False
     for done, pk in enumerate(pks):
         # Someone's job is waiting. The rest is launched again when the worker is idle.
         if done and Job.objects.filter(queue=job.queue, status=Status.QUEUED).exists():
             break
         with suppress(Jurisdiction.DoesNotExist, NotFound):
             stage = Stage(monitor, done / len(pks), (done + 1) / len(pks))
-            bring_up_to_date(Jurisdiction.objects.get(pk=pk), stage)
+            index = bring_up_to_date(Jurisdiction.objects.get(pk=pk), stage)
+            needs_reranker |= bool(index.encoder) and not index.is_chinese
             indexed += 1
+    if needs_reranker and job.params["with_meaning"]:
+        fetch_reranker(monitor)
     return Outcome({"jurisdictions": indexed}, f"Jurisdictions indexed: {indexed} of {len(pks)}.", reverse("status"))

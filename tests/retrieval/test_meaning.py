@@ -7,6 +7,9 @@ from django.utils import timezone
 
 from lexweave.jobs.models import Job
 from lexweave.jobs.sweep import sweep
+from lexweave.ml.evidence import models
+from lexweave.ml.retrieval import token_vectors
+from lexweave.retrieval import warming
 from lexweave.retrieval.models import StoredIndex
 from lexweave.statutes.importing import import_code
 from tests.alignment.test_encoding import folder, retrain  # noqa: F401
@@ -53,3 +56,29 @@ def test_a_query_that_meets_other_weights_has_the_index_rebuilt(worker, annotato
     assert not uses_meaning(annotator)
     sweep(["train"])
     assert uses_meaning(annotator)
+
+
+def test_an_idle_worker_loads_the_encoder_before_the_first_query(worker):
+    sweep(["serve"])
+    assert not Job.objects.filter(kind=warming.KIND).exists()
+    sweep(["train"])
+    token_vectors._extracted.cache_clear()
+    sweep(["serve"])
+    sweep(["serve"])
+    assert Job.objects.get(kind=warming.KIND).status == "done"
+    assert token_vectors._extracted.cache_info().currsize == 1
+
+
+def test_a_job_fetches_the_reranker_and_a_query_never_does(worker, annotator, monkeypatch):
+    fetched = []
+
+    def fetch(name):
+        fetched.append(name)
+        raise OSError("The network hangs.")
+
+    monkeypatch.setenv("LEXWEAVE_RERANKER", "invented/reranker")
+    monkeypatch.setattr(models, "Reranker", fetch)
+    sweep(["train"])
+    assert fetched == ["invented/reranker"]
+    assert len(annotator.api("post", "find/", {"query": "alimony and custody"}).json()["provisions"]) == 2
+    assert fetched == ["invented/reranker"]

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from lexweave.ml.monitor import Monitor
+from lexweave.ml.text.model_files import is_on_this_machine
 from lexweave.ml.text.pretrained import CPU_BATCH, GPU_BATCH, loaded, on_each_core
 
 M = TypeVar("M")
@@ -24,8 +25,12 @@ class Reranker:
     def __init__(self, name: str) -> None:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-        self._tokenizer = AutoTokenizer.from_pretrained(name)
-        self._model = loaded(AutoModelForSequenceClassification.from_pretrained, name)
+        # Asking the hub for newer files takes minutes where the network hangs.
+        is_here = is_on_this_machine(name)
+        self._tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=is_here)
+        self._model = loaded(
+            partial(AutoModelForSequenceClassification.from_pretrained, local_files_only=is_here), name
+        )
         self._known: dict[tuple[str, str], float] = {}
 
     def logits(self, question: str, passages: Sequence[str]) -> np.ndarray:

@@ -11,6 +11,10 @@ WEIGHT_SUFFIXES = frozenset({".safetensors", ".bin"})
 DECIDING_SUFFIXES = WEIGHT_SUFFIXES | {".json", ".txt", ".model"}
 
 
+def is_on_this_machine(name: str) -> bool:
+    return bool(name) and (Path(name).is_dir() or _downloaded_folder(name) is not None)
+
+
 def digest_of_model(name: str) -> str | None:
     """`name` is a folder or a model on the hub. None if this machine does not have it."""
     folder = Path(name) if Path(name).is_dir() else _downloaded_folder(name)
