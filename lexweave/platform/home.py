@@ -37,6 +37,8 @@ def start_django() -> None:
             key.write_text(secrets.token_urlsafe(50))
     # By default OpenMP's threads spin while they wait, which makes training several times slower on a busy machine.
     os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+    # The hub's client would call home even to load a model that is here, and wait where the network hangs.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ["DJANGO_SETTINGS_MODULE"] = "lexweave.platform.settings"
     # At the default of 700, half the time of reading a large project goes to looking for cycles.
     gc.set_threshold(50_000)
