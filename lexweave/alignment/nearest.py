@@ -10,6 +10,10 @@ from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.launching import Order, ask
 from lexweave.jobs.models import Job, Queue
 from lexweave.jobs.monitor import JobMonitor
+from lexweave.retrieval.answering import with_small_ones_built
+from lexweave.retrieval.asking import not_ready
+from lexweave.retrieval.documents import read_documents
+from lexweave.retrieval.indexes import warm_index
 from lexweave.statutes.models import Jurisdiction, Provision
 
 KIND = "nearest"
@@ -40,11 +44,15 @@ def nearest_in(provision: Provision, other: Jurisdiction, user: User) -> Nearest
     if other.pk == provision.jurisdiction_id:
         raise InvalidInput(gettext("Counterparts need at least two different jurisdictions."))
     answer = ask(Order(KIND, "Find counterparts", {"provision": provision.pk, "other": other.pk}, Queue.SERVE), user)
+    if answer["unready"]:
+        raise not_ready(list(Jurisdiction.objects.filter(pk__in=answer["unready"])))
     # An import may have landed while the worker answered.
     if not Provision.objects.in_force().filter(pk=provision.pk, since=provision.since_id).exists():
         raise wording_changed()
     in_force = Provision.objects.in_force().outline().select_related("jurisdiction", "edition")
     matched = in_force.in_bulk([pk for pk, _ in answer["matches"]])
+    if not Jurisdiction.objects.filter(pk=other.pk, revision=answer["revision"]).exists():
+        raise not_ready([other])
     matches = [NearMatch(matched[pk], score) for pk, score in answer["matches"] if pk in matched]
     found = answer["found"] and answer["matches"][0][0] in matched
     return Nearest(other, matches, found, answer["uses_meaning"])
@@ -56,14 +64,20 @@ def wording_changed() -> Conflict:
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     from lexweave.ml.retrieval.counterparts import counterparts_of
-    from lexweave.retrieval.documents import read_documents
-    from lexweave.retrieval.indexes import index_of
 
     pk = job.params["provision"]
     home = Jurisdiction.objects.filter(provisions=pk).first()
     other = Jurisdiction.objects.filter(pk=job.params["other"]).first()
     if home is None or other is None:
         raise NotFound(gettext("Some of these provisions were deleted with their jurisdiction."))
-    result = counterparts_of(pk, index_of(home), index_of(other), read_documents)
+    indexes = {
+        state.jurisdiction.pk: index
+        for state in with_small_ones_built([home.pk, other.pk])
+        if state.current and (index := warm_index(state.current))
+    }
+    if unready := sorted({home.pk, other.pk} - indexes.keys()):
+        return Outcome({"unready": unready})
+    result = counterparts_of(pk, indexes[home.pk], indexes[other.pk], read_documents)
     matches = [[key, round(score, 4)] for key, score in result.matches]
-    return Outcome({"matches": matches, "found": result.found, "uses_meaning": result.uses_meaning})
+    answer = {"matches": matches, "found": result.found, "uses_meaning": result.uses_meaning}
+    return Outcome({**answer, "unready": [], "revision": other.revision})

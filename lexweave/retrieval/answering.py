@@ -57,7 +57,7 @@ class _Deadline(Monitor):
 def run_job(job: Job, monitor: Monitor) -> Outcome:
     params = job.params
     subtrees = list(Provision.objects.filter(pk__in=params["subtrees"]).select_related("jurisdiction").defer("text"))
-    states = _with_small_ones_built([*params["whole"], *(subtree.jurisdiction_id for subtree in subtrees)])
+    states = with_small_ones_built([*params["whole"], *(subtree.jurisdiction_id for subtree in subtrees)])
     indexes: dict[int, CodeIndex] = {}
     outdated: dict[int, OutdatedIndex] = {}
     for state in states:
@@ -79,7 +79,7 @@ def run_job(job: Job, monitor: Monitor) -> Outcome:
     return Outcome(asdict(Reply(finding, {**searched}, list(outdated))))
 
 
-def _with_small_ones_built(pks: Sequence[int]) -> list[IndexState]:
+def with_small_ones_built(pks: Sequence[int]) -> list[IndexState]:
     """The others are left to their job."""
     states = index_states(pks)
     unready = [state.jurisdiction.pk for state in states if not (state.current and warm_index(state.current))]

@@ -71,7 +71,7 @@ def find_law(
     searched_pks = {state.jurisdiction.pk for state in searched}
     not_searched = [state.jurisdiction for state in states if state.jurisdiction.pk not in searched_pks]
     if not_searched and not searched:
-        raise _not_ready(not_searched)
+        raise not_ready(not_searched)
     shown = {provision.pk: provision for provision in provisions if provision.jurisdiction_id in searched_pks}
     citations = citations_of(shown.values(), [above for node in shown.values() for above in node.ancestors()])
 
@@ -117,7 +117,7 @@ def _provisions(matches: Sequence[Match]) -> list[Provision]:
     return provisions
 
 
-def _not_ready(jurisdictions: Sequence[Jurisdiction]) -> Unavailable:
+def not_ready(jurisdictions: Sequence[Jurisdiction]) -> Unavailable:
     if Queue.WORK in Worker.objects.live_queues():
         message = gettext("{names}: the index is being built. Ask again in a minute.")
     else:

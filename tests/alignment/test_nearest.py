@@ -5,6 +5,8 @@ import pytest
 
 from lexweave.alignment import nearest
 from lexweave.jobs.models import Job
+from lexweave.retrieval import answering
+from lexweave.retrieval.indexes import index_of
 from lexweave.statutes.importing import import_code
 from tests.samples import LAW, node, provision, source
 
@@ -89,3 +91,24 @@ def test_repealed_law_is_neither_matched_nor_offered(law, worker, analyst):
 @pytest.mark.parametrize(("key", "others"), [("s1", []), ("s1", ["north"]), ("s1", ["nowhere"]), ("c1", ["south"])])
 def test_a_question_without_an_answer_is_refused(law, worker, analyst, key, others):
     assert asked(analyst, key, *others).status_code == 400
+
+
+def test_a_large_code_is_left_to_its_job_so_that_no_prediction_waits(law, worker, analyst, monkeypatch):
+    monkeypatch.setattr(answering, "MOST_BUILT", -1)
+    index_of(provision("s1").jurisdiction)
+    refusal = asked(analyst, "s1", "south")
+    assert (refusal.status_code, refusal.json()["detail"].split(".")[0]) == (503, "south: the index is being built")
+    index_of(provision("s1", "south").jurisdiction)
+    assert best(analyst, "s1") == "s1"
+
+
+def test_a_match_that_was_amended_while_the_worker_answered_is_not_shown(law, worker, analyst, monkeypatch):
+    ask = nearest.ask
+
+    def overtaken(order, user):
+        answer = ask(order, user)
+        import_code([source([node("s1", None, FISHING, "south")])], edition="2021")
+        return answer
+
+    monkeypatch.setattr(nearest, "ask", overtaken)
+    assert asked(analyst, "s1", "south").status_code == 503
