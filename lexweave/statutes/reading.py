@@ -12,6 +12,7 @@ from lexweave.errors import NotFound
 from lexweave.formats.days import read_day
 from lexweave.pages.paging import page_of
 from lexweave.statutes.as_of import Fetched, LawOnDay
+from lexweave.statutes.laws_meant import LawsMeant
 from lexweave.statutes.models import Provision
 from lexweave.statutes.referring import linked
 from lexweave.statutes.selection import Selection
@@ -70,7 +71,10 @@ def surroundings(provision: Provision, within: Selection) -> dict[str, Any]:
     }
 
 
-def pane_context(request: HttpRequest, provision: Provision, within: Selection) -> dict[str, Any]:
+def pane_context(
+    request: HttpRequest, provision: Provision, within: Selection, laws: LawsMeant | None = None
+) -> dict[str, Any]:
+    """A request that draws many panes gives them the same `laws`, which are slow to list."""
     below: Any = provision.subtree().filter(position__gt=provision.position).captioned()
     if law := provision.past:
         below = Fetched(
@@ -80,6 +84,6 @@ def pane_context(request: HttpRequest, provision: Provision, within: Selection) 
     return {
         **surroundings(provision, within),
         "page": page,
-        "texts": linked([provision, *(page or [])]),
+        "texts": linked([provision, *(page or [])], laws),
         "source_page": source_page_of(provision),
     }

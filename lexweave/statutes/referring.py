@@ -124,10 +124,11 @@ def _choose(source: Provision, target: Target, found: list[Provision], divisions
     return min(found, key=lambda own: (divisions.top_of(own) != top, abs(own.position - source.position)), default=None)
 
 
-def linked(provisions: Sequence[Provision]) -> dict[int, list[LinkedParagraph]]:
+def linked(provisions: Sequence[Provision], laws: LawsMeant | None = None) -> dict[int, list[LinkedParagraph]]:
     """The text of each, by primary key."""
     read = {own: [(line, list(references(line.text))) for line in lines_of(own.text)] for own in provisions}
-    cited = resolve((own, found.target) for own, lines in read.items() for _, within in lines for found in within)
+    asked = ((source, found.target) for source, lines in read.items() for _, within in lines for found in within)
+    cited = resolve(asked, laws)
 
     def pieces(source: Provision, text: str, within: Sequence[Reference]) -> list[Piece]:
         result, done = [], 0

@@ -1,6 +1,8 @@
 import re
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from lexweave.annotation.assignments import assign
@@ -8,7 +10,7 @@ from lexweave.annotation.projects import save_project
 from lexweave.jobs.models import Job
 from lexweave.jobs.running import run_job
 from lexweave.screening import rounds
-from lexweave.screening.models import Pool, Serving
+from lexweave.screening.models import Pool, Screening, Serving
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.selection import Selection
 from tests.platform.test_access import routes
@@ -103,3 +105,14 @@ def test_no_route_gives_a_blind_annotator_anothers_work(screening, ann, otto, vo
     everything = "".join(ann.person.get(f"/{url}", follow=True).getvalue().decode() for url in urls) + str(ann.queue())
     assert "felony conviction" in everything
     assert re.findall(r"hush-\w+|otto|data-verdict|id=\"finds\"", everything) == []
+
+
+def test_the_panes_of_one_request_list_the_laws_once(screening, ann):
+    citing = [node(f"cite{number}", None, "See section 3 of the Companies Act 2006.") for number in range(40)]
+    import_code([source(citing)], edition="2021")
+    Screening.objects.update(examples=[{"citation": "", "text": "The Companies Act 2006"}] * 5)
+    first = ann.queue()[0]["provision"]
+    with CaptureQueriesContext(connection) as queries:
+        panes = ann.person.get(f"/{ann.prefix}read/{first}/queue/").json()["panes"]
+    assert sum("Companies Act" in pane["html"] for pane in panes) > 1
+    assert sum('"has_parts"' in query["sql"] for query in queries) == 1

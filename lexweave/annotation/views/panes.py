@@ -18,6 +18,7 @@ from lexweave.annotation.standings import Standing, history, judgments_on, stand
 from lexweave.annotation.suggestions import is_suggested_untagged, suggestions_shown
 from lexweave.annotation.vocabulary import nested, tags_offered
 from lexweave.statutes.amendments import difference
+from lexweave.statutes.laws_meant import LawsMeant
 from lexweave.statutes.models import Provision
 from lexweave.statutes.reading import pane_context, provision_or_404
 
@@ -45,6 +46,7 @@ class Panes:
         self.project = project
         self.user = user_of(request)
         self.share = share_of(project, self.user)
+        self._laws = LawsMeant()
         self._unread_after: dict[int, Provision | None] = {}
 
     def vocabulary(self) -> list[dict[str, Any]]:
@@ -79,7 +81,7 @@ class Panes:
     def context(self, provision: Provision, request: HttpRequest | None = None) -> dict[str, Any]:
         """For annotation/pane.html. Its `editor` is what the page's script needs to know."""
         project, user = self.project, self.user
-        context = pane_context(request or self.request, provision, project.selection)
+        context = pane_context(request or self.request, provision, project.selection, self._laws)
         above = [ancestor for ancestor in context["ancestors"] if ancestor in project.selection]
         below = list(context["page"] or [])
         judged = standings(project, user, [node.pk for node in (provision, *above, *below)])
