@@ -68,7 +68,8 @@ def save_survey(
     with transaction.atomic():
         _lock_with(survey, jurisdictions)
         survey = _with_settings(survey, seen, fields)
-        is_other_screening = Survey.objects.filter(pk=survey.pk).exclude(screening=survey.screening).exists()
+        stored = Survey.objects.filter(pk=survey.pk)
+        is_other_screening = stored.exclude(screening=survey.screening, only_finds=survey.only_finds).exists()
         survey.save()
         cells = Cell.objects.filter(question__survey=survey).exclude(searched_by=None, found=[])
         if is_other_screening:
@@ -149,6 +150,8 @@ def _with_settings(survey: Survey, seen: str | None, fields: dict[str, Any]) -> 
         raise InvalidInput(gettext("No answer server is set up. An admin can add one."))
     for field, value in fields.items():
         setattr(survey, field, value)
+    if "screening" in fields:
+        survey.only_finds = survey.screening is not None
     survey.name = clean_name(survey.name, "survey's name")
     if Survey.objects.filter(name=survey.name).exclude(pk=survey.pk).exists():
         raise Conflict(gettext("A survey called {name!r} exists already.").format(name=survey.name))

@@ -21,6 +21,8 @@ class Survey(models.Model):
     tags = models.ManyToManyField(Tag, related_name="+")
     # Only its finds are searched.
     screening = models.ForeignKey(Screening, models.SET_NULL, null=True, blank=True, related_name="+")
+    # It outlasts the screening, whose deletion must not widen the search in silence.
+    only_finds = models.BooleanField(default=False)
     words_alone = models.BooleanField(default=False)
     ask_server = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)

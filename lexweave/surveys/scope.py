@@ -32,6 +32,10 @@ class Scope:
                     gone=gone
                 )
             )
+        if survey.only_finds and not survey.screening:
+            raise InvalidInput(
+                gettext("The survey's screening was deleted. Choose another, or none, in the survey's settings.")
+            )
         self._within: dict[Jurisdiction, ProvisionQuerySet] = {}
         for place in survey.selection.jurisdictions:
             sections = survey.selection.within(place.key).provisions().in_force().exclude(text="")
@@ -40,6 +44,9 @@ class Scope:
         if survey.screening:
             finds = finds_of(survey.screening)
             self._all = {jurisdiction: [pk for pk in pks if pk in finds] for jurisdiction, pks in self._all.items()}
+            if not any(self._all.values()):
+                message = gettext("{screening} has found none of these provisions.")
+                raise InvalidInput(message.format(screening=survey.screening))
 
     def sections_for(self, asked: Asked) -> list[int]:
         if sum(map(len, self._all.values())) <= READ_WHOLE:
