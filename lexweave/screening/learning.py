@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext
 
-from lexweave.annotation.models import Project
+from lexweave.annotation.models import Project, Vocabulary
 from lexweave.annotation.results import TagsByProvision, gold_tags
 from lexweave.annotation.tag_references import successor
 from lexweave.errors import InvalidInput
@@ -12,6 +12,7 @@ from lexweave.ml.screening.ranking import Ranked, rank
 from lexweave.retrieval.documents import read_documents
 from lexweave.retrieval.indexes import index_of
 from lexweave.screening.models import Guidance, Screening
+from lexweave.screening.outcomes import outcomes_of
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Jurisdiction, Provision
 
@@ -37,14 +38,16 @@ def lessons_of(project: Project) -> Lessons:
     definitions = {tag.name: f"{tag.definition}\n{tag.examples}".strip() for tag in shared}
     screening = Screening.objects.filter(project=project).first()
     if screening is None:
-        return Lessons(gold_tags(project), definitions)
+        # Free vocabularies have no gold until someone's tags are chosen, but all of them show what is relevant.
+        has_chosen_gold = project.vocabulary == Vocabulary.FREE and project.gold_annotator
+        return Lessons(gold_tags(project) if has_chosen_gold else outcomes_of(project), definitions)
     examples = [example["text"] for example in screening.examples]
     guidance = Guidance.objects.filter(screening=screening).first()
     # Without a guide, the definition is that of a tag, where it may have been improved since.
     if guidance and screening.definition:
         examples.append(screening.definition)
     guided = _guided(project, guidance) if guidance else {}
-    return Lessons(guided | gold_tags(project), definitions, examples)
+    return Lessons(guided | outcomes_of(project), definitions, examples)
 
 
 def _guided(project: Project, guidance: Guidance) -> TagsByProvision:

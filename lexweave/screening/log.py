@@ -10,13 +10,14 @@ from django.db.models import Exists, OuterRef
 
 from lexweave.annotation.models import Cause, Revision
 from lexweave.annotation.rereading import amended_since
-from lexweave.annotation.results import TagsByProvision, gold_tags
+from lexweave.annotation.results import TagsByProvision
 from lexweave.annotation.standings import with_tags
 from lexweave.formats.json_rows import json_line
 from lexweave.formats.spreadsheets import Table, xlsx_bytes
 from lexweave.ml.screening.stopping import CONFIDENCE
 from lexweave.screening.methods import methods_paragraph
 from lexweave.screening.models import Guidance, Sample, Screening, Search, Serving
+from lexweave.screening.outcomes import outcomes_of
 from lexweave.screening.pools import finds_of, pools_of
 from lexweave.screening.progress import Progress, pool_progress
 from lexweave.statutes.lookup import chunks
@@ -51,8 +52,8 @@ def log_file(screening: Screening, format: LogFormat) -> tuple[Iterable[str | by
 
 def log_rows(screening: Screening) -> list[Row]:
     """Each row names its kind in "record"."""
-    gold = gold_tags(screening.project)
-    progress = [pool_progress(pool, gold) for pool in pools_of(screening)]
+    outcomes = outcomes_of(screening.project)
+    progress = [pool_progress(pool, outcomes) for pool in pools_of(screening)]
     searches = list(Search.objects.filter(pool__screening=screening).select_related("pool__jurisdiction"))
     samples = Sample.objects.filter(pool__screening=screening).select_related("pool__jurisdiction", "drawn_by")
     guidance = Guidance.objects.filter(screening=screening).first()
@@ -69,7 +70,7 @@ def log_rows(screening: Screening) -> list[Row]:
         "screening": [head],
         "example": screening.examples,
         "search": map(_search_row, searches),
-        "reading": with_citations(_reading_rows(screening, gold)),
+        "reading": with_citations(_reading_rows(screening, outcomes)),
         "sample": map(_sample_row, samples),
         "estimate": map(estimate_row, progress),
     }
@@ -127,7 +128,7 @@ def _sample_row(sample: Sample) -> Row:
     }
 
 
-def _reading_rows(screening: Screening, gold: TagsByProvision) -> Iterator[Row]:
+def _reading_rows(screening: Screening, outcomes: TagsByProvision) -> Iterator[Row]:
     """Every annotator's finished judgment, in the order of reading."""
     read = Serving.objects.filter(pool__screening=screening, read_at__isnull=False)
     servings = {(serving.provision_id, serving.annotator_id): serving for serving in read}
@@ -152,7 +153,7 @@ def _reading_rows(screening: Screening, gold: TagsByProvision) -> Iterator[Row]:
             "rank": serving.rank if serving else None,
             "score": serving.score if serving else None,
             "tags": tags,
-            "relevant": bool(gold.get(provision.pk)),
+            "relevant": bool(outcomes.get(provision.pk)),
             "suggestions_visible": judgment.suggestions_visible,
             "amended_since": judgment.pk in amended,
             "repealed": provision.repealed,

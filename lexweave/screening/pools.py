@@ -11,10 +11,11 @@ from django.utils.translation import gettext
 from lexweave.accounts.models import User
 from lexweave.annotation.models import Project
 from lexweave.annotation.projects import find_project, project_or_404
-from lexweave.annotation.results import TagsByProvision, gold_tags
+from lexweave.annotation.results import TagsByProvision
 from lexweave.errors import InvalidInput, NotFound
 from lexweave.pages.locks import Lock, lock
 from lexweave.screening.models import Pool, Screening
+from lexweave.screening.outcomes import outcomes_of
 from lexweave.statutes.models import Jurisdiction, Provision, ProvisionQuerySet
 from lexweave.statutes.selection import Part, Selection
 
@@ -79,11 +80,11 @@ def unread_in(project: Project, selection: Selection) -> ProvisionQuerySet:
 
 
 def finds_of(screening: Screening) -> TagsByProvision:
-    """The provisions in force and in its scope to which the gold gives a tag, in document order."""
+    """The provisions in force and in its scope that came out with a tag, in document order."""
     project = screening.project
-    gold = gold_tags(project)
+    outcomes = outcomes_of(project)
     judged = to_screen(project.selection).filter(pk__in=project.judgments.filter(finished=True).values("provision"))
-    return {pk: gold[pk] for pk in judged.in_order().values_list("pk", flat=True) if gold.get(pk)}
+    return {pk: outcomes[pk] for pk in judged.in_order().values_list("pk", flat=True) if outcomes.get(pk)}
 
 
 def only_finds(screening: Screening, provision_ids: Iterable[int]) -> list[int]:

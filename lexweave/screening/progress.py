@@ -10,9 +10,10 @@ from django.db.models import Max
 
 from lexweave.annotation.assignments import assignments_of
 from lexweave.annotation.rereading import amended_since
-from lexweave.annotation.results import TagsByProvision, gold_tags
+from lexweave.annotation.results import TagsByProvision
 from lexweave.ml.screening import stopping
 from lexweave.screening.models import Pool, Sample, Screening
+from lexweave.screening.outcomes import outcomes_of
 from lexweave.screening.pools import pools_of, to_screen
 from lexweave.statutes.models import Edition
 
@@ -111,11 +112,11 @@ class Progress:
 
 
 def progress_of(screening: Screening) -> list[Progress]:
-    gold = gold_tags(screening.project)
-    return [pool_progress(pool, gold) for pool in pools_of(screening)]
+    outcomes = outcomes_of(screening.project)
+    return [pool_progress(pool, outcomes) for pool in pools_of(screening)]
 
 
-def pool_progress(pool: Pool, gold: TagsByProvision) -> Progress:
+def pool_progress(pool: Pool, outcomes: TagsByProvision) -> Progress:
     project = pool.screening.project
     provisions = to_screen(project.selection.within(pool.jurisdiction.key))
     rows = list(provisions.order_by("position").values_list("pk", "position", "since"))
@@ -130,10 +131,10 @@ def pool_progress(pool: Pool, gold: TagsByProvision) -> Progress:
     confidence = 1 - (1 - stopping.CONFIDENCE) / max(len(stretches), 1)
     estimates = []
     for stretch in stretches:
-        finds = [bool(gold.get(pk)) for pk in counted if pk in stretch]
+        finds = [bool(outcomes.get(pk)) for pk in counted if pk in stretch]
         total = len(finds) + len(stretch - finished)
         estimates.append(stopping.estimate(finds, total, pool.screening.target_recall, confidence))
-    found = sum(bool(gold.get(pk)) for pk in finished)
+    found = sum(bool(outcomes.get(pk)) for pk in finished)
     on_present_words = project.judgments.filter(~amended_since(), finished=True).values_list("provision", flat=True)
     passed_over = pool.servings.filter(passed_over=True).values_list("provision", flat=True)
     return Progress(
@@ -141,13 +142,13 @@ def pool_progress(pool: Pool, gold: TagsByProvision) -> Progress:
         total=len(rows),
         unread=unread,
         found=found,
-        served=[bool(gold.get(pk)) for pk in readings],
+        served=[bool(outcomes.get(pk)) for pk in readings],
         too_early=len(readings) - len(counted),
         otherwise=len(finished) - len(readings),
         amended=len(finished - set(on_present_words)),
         passed_over=len((covered - finished) & set(passed_over)),
         estimates=estimates,
-        sample=_sample_result(pool, gold, covered, finished, found, complete_at),
+        sample=_sample_result(pool, outcomes, covered, finished, found, complete_at),
     )
 
 
@@ -182,13 +183,18 @@ def _stretches(pool: Pool, positions: dict[int, int]) -> list[set[int]]:
 
 
 def _sample_result(
-    pool: Pool, gold: TagsByProvision, covered: set[int], finished: set[int], found: int, complete_at: datetime | None
+    pool: Pool,
+    outcomes: TagsByProvision,
+    covered: set[int],
+    finished: set[int],
+    found: int,
+    complete_at: datetime | None,
 ) -> SampleResult | None:
     sample = pool.samples.last()
     if sample is None:
         return None
     # One that has been repealed since is simply not a find.
-    finds = [pk in finished and bool(gold.get(pk)) for pk in sample.provisions]
+    finds = [pk in finished and bool(outcomes.get(pk)) for pk in sample.provisions]
     read = sum(pk in finished or pk not in covered for pk in sample.provisions)
     estimate = None
     if read == len(finds) and (complete_at is None or complete_at < sample.drawn_at):

@@ -5,10 +5,10 @@ import random
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
-from lexweave.annotation.results import gold_tags
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.ml.screening.stopping import sample_size
 from lexweave.screening.models import Pool, Sample
+from lexweave.screening.outcomes import outcomes_of
 from lexweave.screening.pools import locked_pool
 from lexweave.screening.progress import Progress, pool_progress, sample_confidence
 
@@ -22,7 +22,7 @@ def size_needed(progress: Progress) -> int:
 
 def draw_sample(pool: Pool, user: User, size: int | None = None) -> Sample:
     """Annotators are served the sample before anything else."""
-    progress = pool_progress(pool, gold_tags(pool.screening.project))
+    progress = pool_progress(pool, outcomes_of(pool.screening.project))
     unread = progress.unread
     if not unread:
         raise InvalidInput(gettext("Nothing is unread in {name}.").format(name=pool.jurisdiction))
