@@ -36,7 +36,9 @@ def test_the_likeliest_are_read_first_even_while_the_network_hangs(team, log_in,
     expect(page.locator("#tree li")).to_have_count(5)
     expect(page.locator("#chips")).to_have_text("Unread.")
     glance(page)
-    keys(page, "Control+z", "0")
+    # Nor must it judge the one that was being read before an undo.
+    keys(page, "Control+z", "0", "0")
+    expect(page.locator("#chips")).to_have_text("Unread.")
     expect(page.locator("#tree li").first.get_by_role("link")).to_have_attribute("aria-current", "page")
     expect(page.locator("#tree li")).to_have_count(5)
     network.restore()
