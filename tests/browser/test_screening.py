@@ -27,6 +27,15 @@ def test_the_likeliest_are_read_first_even_while_the_network_hangs(team, log_in,
     expect(state).to_have_attribute("data-ahead", "held")
     assert page.locator("h1").inner_text() == first
 
+    # Any sooner, the 0 would go on with the 1 as a number.
+    page.wait_for_timeout(600)
+    # A bounce must not carry the reader away from a find that they have just wiped.
+    keys(page, "0", "0")
+    expect(page.locator("#told")).to_have_text("The repeated press decided nothing.")
+    assert page.locator("h1").inner_text() == first
+    keys(page, "Control+z")
+    shows(page, "Saved")
+
     network.hang()
     keys(page, "Enter")
     for _ in range(3):

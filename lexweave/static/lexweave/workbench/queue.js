@@ -26,8 +26,8 @@ let ranking;
 // The editors of the panes that have been on screen, by provision, in the order of their first showing.
 const trail = new Map();
 let shownAt = 0;
-// When a key last led on, perhaps to a provision that was shown before.
-let wentOnAt = 0;
+// When a key last led on, perhaps to a provision that was shown before, or took the tags off one.
+let actedAt = 0;
 let isAsking = false;
 let mustAskAgain = false;
 let timer;
@@ -124,17 +124,18 @@ function goOn() {
   const interrupted = [...trail.values()].slice(indexOnTrail() + 1).find(awaitsJudgment);
   // A less likely one that is held is better than waiting for the likeliest.
   const next = interrupted ?? toCome().find(({ provision }) => heldPane(provision));
-  wentOnAt = performance.now();
+  actedAt = performance.now();
   visit(next?.page ?? `${byId("tagger").dataset.unread}?${report()}`);
 }
 
 function notRelevant() {
-  if (performance.now() - Math.max(shownAt, wentOnAt) < GLANCE_MS) return tell(gettext("The repeated press decided nothing."));
+  if (performance.now() - Math.max(shownAt, actedAt) < GLANCE_MS) return tell(gettext("The repeated press decided nothing."));
   const { tags } = standing();
   if (tags?.length !== 0) nothingApplies();
   else if (isAmended()) change({});
-  if (tags?.length) tell(gettext("Your tags are taken off. Undo brings them back."));
-  else goOn();
+  if (!tags?.length) return goOn();
+  actedAt = performance.now();
+  tell(gettext("Your tags are taken off. Undo brings them back."));
 }
 
 const goForward = () => stepAlongTrail(1) || goOn();
