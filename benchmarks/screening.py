@@ -13,6 +13,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -163,7 +164,10 @@ def asreview_order(python: str, code: str, relevant: Tags, definition: str) -> l
     labels = [entry.key in relevant for entry in documents(code)]
     task = {"records": records, "labels": labels, "definition": definition, "batch": BATCH, "budget": BUDGET}
     script = Path(__file__).with_name("asreview_simulation.py")
-    order = json.loads(subprocess.check_output([python, "-I", script], input=json.dumps(task), text=True))
+    # ASReview leaves a cache file in the folder that it runs in.
+    with tempfile.TemporaryDirectory() as folder:
+        command = [Path(python).absolute(), "-I", script]
+        order = json.loads(subprocess.check_output(command, input=json.dumps(task), text=True, cwd=folder))
     return [Ranked(documents(code)[row].key, 0, []) for row in order]
 
 

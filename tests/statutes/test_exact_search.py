@@ -1,6 +1,7 @@
 """Proximity, prefixes and brackets. These run on both databases, and expect the same of each."""
 
 from datetime import date
+from urllib.parse import urlencode
 
 import pytest
 
@@ -113,6 +114,17 @@ def test_what_each_query_finds(texts):
 def test_what_would_be_misread_is_refused(q, cause):
     with pytest.raises(InvalidInput, match=cause):
         parse_query(q)
+
+
+@pytest.mark.parametrize(
+    ("q", "keys"),
+    [("*police*", {"reverse"}), ("no! adoptive", {"adoption"}), ("(police or adoptive", {"reverse", "adoption"})],
+)
+def test_programs_get_what_the_grammar_refuses_as_plain_words(texts, annotator, cli, q, keys):
+    answer = annotator.api("get", f"search/?{urlencode({'q': q})}").json()
+    assert {hit["provision"]["id"] for hit in answer["results"]} == keys
+    assert "read as plain words" in answer["warning"]
+    assert {row["id"] for row in cli("search", q)} == keys
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def test_an_admin_edits_names_on_a_page_and_by_api(db, admin):
     changed = admin.api("patch", f"{address}codes/{code}/", {"citation_form": "Ken. L."}).json()
     assert (changed["cited_as"], changed["other_names"]) == ("Ken. L.", ["Old Act", "New Act"])
     search = admin.get("/search/").text
-    assert '<option value="mine">Kenya</option>' in search
+    assert re.search(r'value="mine"[^>]*> Kenya</label>', search)
 
 
 def test_the_pane_cites_a_chapter_and_its_sections(db, annotator):

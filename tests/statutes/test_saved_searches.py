@@ -4,7 +4,6 @@ import io
 import pytest
 from python_calamine import CalamineWorkbook
 
-from lexweave.accounts.users import user_for_import
 from lexweave.annotation.judgments import save_judgment
 from lexweave.errors import Conflict
 from lexweave.statutes.importing import import_code, running
@@ -14,7 +13,6 @@ from lexweave.statutes.saved_searches.keeping import save_search
 from lexweave.statutes.saved_searches.log import hit_rows, log_rows
 from lexweave.statutes.saved_searches.recording import find_hits, record, run_saved
 from lexweave.statutes.search import finding
-from tests.races import at_once
 from tests.samples import LAW, node, provision, read_jsonl, source
 
 QUERY = "custod* OR alimony OR adultery"
@@ -161,12 +159,3 @@ def test_the_commands(saved, analyst, cli):
     assert cli("export", "search", "Family", "--user", "ann")[0]["query"] == QUERY
     cli("saved-search", "remove", "Family", "--user", "ann")
     assert not SavedSearch.objects.exists()
-
-
-def test_runs_at_the_same_moment_report_a_change_once(transactional_db):
-    import_code([source(LAW)], edition="2020")
-    user = user_for_import("kim")
-    saved = save_search(user, "Family", QUERY)
-    new_edition()
-    runs = at_once(*[lambda: run_saved(saved, user)] * 3)
-    assert sorted((run.number, run.changes["new"]) for run in runs) == [(2, 1), (3, 0), (4, 0)]

@@ -22,6 +22,7 @@ from lexweave.statutes.referring import PREVIEW_CHARACTERS, cited_by, cites
 from lexweave.statutes.removal import delete_jurisdiction
 from lexweave.statutes.search import finding
 from lexweave.statutes.search.jumping import look_up
+from lexweave.statutes.search.parsing import parse_leniently
 from lexweave.statutes.serializers import (
     AmendmentSerializer,
     EditionSerializer,
@@ -94,7 +95,10 @@ def search(
                 typer.echo(f"{citation_of(node)} is repealed.", err=True)
         emit({**OutlineSerializer(node).data, "snippet": node.text[:PREVIEW_CHARACTERS]} for node in cited[:limit])
         return
-    results = finding.search(query, places, top, as_of=as_of)
+    parsed, warning = parse_leniently(query)
+    if warning:
+        typer.echo(warning, err=True)
+    results = finding.search(parsed, places, top, as_of=as_of)
     if not results.is_complete and limit >= len(results):
         typer.echo(f"The hits were cut at a limit: more than these {len(results):,} may match.", err=True)
     hits = results[:limit]

@@ -11,6 +11,7 @@ from lexweave.pages.serializers import validated
 from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.search.finding import FILTERS, filtered, search
 from lexweave.statutes.search.jumping import look_up
+from lexweave.statutes.search.parsing import parse_leniently
 from lexweave.statutes.search.query import MAX_LENGTH
 from lexweave.statutes.serializers import DayFilter, HitSerializer, OutlineSerializer
 
@@ -42,9 +43,11 @@ class Search(Endpoint):
         wanted = validated(SearchFilter, request.query_params)
         among = filtered(user_of(request), wanted)
         jurisdictions = wanted.get("jurisdictions", [])
-        results = search(wanted["q"], jurisdictions, wanted.get("within"), among, wanted.get("as_of"))
+        query, warning = parse_leniently(wanted["q"])
+        results = search(query, jurisdictions, wanted.get("within"), among, wanted.get("as_of"))
         response = cast(Response, self.listed(results))
         response.data["is_complete"] = results.is_complete
+        response.data["warning"] = warning
         return response
 
 

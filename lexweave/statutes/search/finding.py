@@ -70,13 +70,14 @@ class Results:
 
 
 def search(
-    q: str,
+    q: str | Query,
     jurisdictions: Sequence[Jurisdiction] = (),
     within: Provision | None = None,
     among: Sequence[QuerySet[Any, Any]] = (),
     as_of: date | None = None,
 ) -> Results:
-    query, places = parse_query(q), [jurisdiction.pk for jurisdiction in jurisdictions]
+    query = parse_query(q) if isinstance(q, str) else q
+    places = [jurisdiction.pk for jurisdiction in jurisdictions]
     day = day_in_force(as_of, jurisdictions)
     if within:
         if places and within.jurisdiction_id not in places:

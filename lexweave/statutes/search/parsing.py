@@ -1,22 +1,35 @@
 """The grammar of a search. As in the legal databases, OR binds first, then a connector, and then a space."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 from django.utils.translation import gettext
 
 from lexweave.errors import InvalidInput
 from lexweave.statutes.search.query import MAX_LENGTH, MAX_TERMS, Condition, Connector, Near, Phrase, Query, phrases_in
-from lexweave.statutes.search.tokens import Sign, Token, Words, tokens_of
+from lexweave.statutes.search.tokens import Sign, Token, Words, plain_tokens_of, tokens_of
 
 DEEPEST = 8
 
 
 def parse_query(typed: str) -> Query:
+    return _parsed(typed, tokens_of)
+
+
+def parse_leniently(typed: str) -> tuple[Query, str]:
+    """Programs send any text, such as "form W/2". What the grammar refuses is read as words, with a warning."""
+    try:
+        return parse_query(typed), ""
+    except InvalidInput as error:
+        warning = gettext("{cause} The search was read as plain words.").format(cause=error)
+        return _parsed(typed, plain_tokens_of), warning
+
+
+def _parsed(typed: str, tokenize: Callable[[str], list[Token]]) -> Query:
     if len(typed) > MAX_LENGTH:
         raise InvalidInput(gettext("A search has at most {max_length} characters.").format(max_length=MAX_LENGTH))
-    query = _group(deque(_balanced(_without_fillers_before_or(tokens_of(typed)))))
+    query = _group(deque(_balanced(_without_fillers_before_or(tokenize(typed)))))
     if sum(map(len, phrases_in(query))) > MAX_TERMS:
         raise InvalidInput(
             gettext("A search has at most {max_terms} words or Chinese characters.").format(max_terms=MAX_TERMS)

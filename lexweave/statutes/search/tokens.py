@@ -66,6 +66,19 @@ def tokens_of(typed: str) -> list[Token]:
     return tokens
 
 
+def plain_tokens_of(typed: str) -> list[Token]:
+    """Only phrases, OR and the minus. Connectors are words here, and wildcards and brackets are punctuation."""
+    tokens: list[Token] = []
+    for but_not, minus, quoted, word in _PART.findall(typed):
+        if word.lower() == "or":
+            tokens.append(Sign.OR)
+        elif phrase := tuple(spaced_terms(but_not or quoted or word).split()):
+            if minus:
+                tokens.append(Sign.NOT)
+            tokens.append(Words(phrase, word.lower() in FILLERS))
+    return tokens
+
+
 def has_connector(typed: str) -> bool:
     return any(map(_CONNECTOR.fullmatch, unicodedata.normalize("NFKC", typed).split()))
 
