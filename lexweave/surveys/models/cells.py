@@ -1,81 +1,9 @@
-from collections.abc import Collection
-
 from django.db import models
 from django.urls import reverse
-from django.utils.functional import cached_property
 
 from lexweave.accounts.models import User
-from lexweave.annotation.models import Tag
-from lexweave.formats.record import MAX_NAME_LENGTH
-from lexweave.ml.evidence.base import Asked
-from lexweave.screening.models import Screening
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
-from lexweave.statutes.selection import Part, Selection
-
-
-class Survey(models.Model):
-    name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
-    # Whole ones.
-    jurisdictions = models.ManyToManyField(Jurisdiction, related_name="+")
-    subtrees = models.ManyToManyField(Provision, related_name="+")
-    tags = models.ManyToManyField(Tag, related_name="+")
-    # Only its finds are searched.
-    screening = models.ForeignKey(Screening, models.SET_NULL, null=True, blank=True, related_name="+")
-    # It outlasts the screening, whose deletion must not widen the search in silence.
-    only_finds = models.BooleanField(default=False)
-    words_alone = models.BooleanField(default=False)
-    ask_server = models.BooleanField(default=False)
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        ordering = ["name"]
-
-    def __str__(self) -> str:
-        return self.name
-
-    def get_absolute_url(self) -> str:
-        return reverse("survey", args=[self.pk])
-
-    @cached_property
-    def selection(self) -> Selection:
-        roots = self.subtrees.select_related("jurisdiction", "edition").defer("text")
-        return Selection([*map(Part, self.jurisdictions.all()), *(Part(root.jurisdiction, root) for root in roots)])
-
-
-class Question(models.Model):
-    survey = models.ForeignKey(Survey, models.CASCADE, related_name="questions")
-    key = models.CharField(max_length=MAX_NAME_LENGTH)
-    text = models.TextField()
-    kind = models.CharField(max_length=10)
-    options = models.JSONField()
-    # One for each option. An id follows its option through edits, and is never given to another.
-    option_ids = models.JSONField(default=list)
-    last_option_id = models.PositiveIntegerField(default=0)
-    # Left out of searches, tables and exports. Its decisions stay.
-    retired = models.BooleanField(default=False)
-    # It counts the changes, so that nobody confirms an answer to words that they have not seen.
-    revision = models.PositiveIntegerField(default=0)
-
-    class Meta:
-        ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["survey", "key"], name="one_question_per_id")]
-
-    def __str__(self) -> str:
-        return self.text
-
-    def get_absolute_url(self) -> str:
-        return reverse("question", args=[self.survey_id, self.pk])
-
-    @property
-    def asked(self) -> Asked:
-        return Asked(self.text, tuple(self.options), self.kind == "multi")
-
-    @property
-    def options_by_id(self) -> dict[int, str]:
-        return dict(zip(self.option_ids, self.options, strict=True))
-
-    def ids_of(self, answer: Collection[str]) -> list[int]:
-        return [id for id, option in self.options_by_id.items() if option in answer]
+from lexweave.surveys.models.questions import Question
 
 
 class Action(models.TextChoices):
@@ -193,36 +121,3 @@ class Support(models.Model):
     @property
     def is_outdated(self) -> bool:
         return self.provision.repealed or self.provision.since_id > self.edition_id
-
-
-class Draft(models.Model):
-    """What a reviewer has entered for a cell and not yet decided. Nobody else sees it, and nothing counts it."""
-
-    cell = models.ForeignKey(Cell, models.CASCADE, related_name="drafts", db_index=False)
-    user = models.ForeignKey(User, models.CASCADE, related_name="+")
-    # The cell's version that the reviewer was reading.
-    version = models.CharField(max_length=MAX_NAME_LENGTH)
-    answer_ids = models.JSONField(default=list)
-    note = models.TextField(blank=True)
-    # Each is {"provision", "ticked", "quote", "cited_by", "quoted_by"}, in the order of the page.
-    evidence = models.JSONField(default=list)
-    saved_at = models.DateTimeField(auto_now=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["cell", "user"], name="one_draft_per_reviewer")]
-
-    def __str__(self) -> str:
-        return f"{self.user}'s draft for {self.cell}"
-
-
-class AnswerServer(models.Model):
-    """There is at most one. Without it, nothing leaves the site."""
-
-    url = models.TextField()
-    model = models.CharField(max_length=MAX_NAME_LENGTH)
-    key = models.TextField(blank=True)
-    timeout = models.PositiveSmallIntegerField(default=120)
-    retries = models.PositiveSmallIntegerField(default=2)
-
-    def __str__(self) -> str:
-        return f"{self.model} at {self.url}"

@@ -1,0 +1,19 @@
+from lexweave.surveys.models.cells import REVIEWERS_ACTIONS, Action, Cause, Cell, Chooser, Decision, Support
+from lexweave.surveys.models.drafts import Draft
+from lexweave.surveys.models.questions import Question
+from lexweave.surveys.models.server import AnswerServer
+from lexweave.surveys.models.surveys import Survey
+
+__all__ = [
+    "REVIEWERS_ACTIONS",
+    "Action",
+    "AnswerServer",
+    "Cause",
+    "Cell",
+    "Chooser",
+    "Decision",
+    "Draft",
+    "Question",
+    "Support",
+    "Survey",
+]

@@ -1,0 +1,25 @@
+from django.db import models
+
+from lexweave.accounts.models import User
+from lexweave.formats.record import MAX_NAME_LENGTH
+from lexweave.surveys.models.cells import Cell
+
+
+class Draft(models.Model):
+    """What a reviewer has entered for a cell and not yet decided. Nobody else sees it, and nothing counts it."""
+
+    cell = models.ForeignKey(Cell, models.CASCADE, related_name="drafts", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    # The cell's version that the reviewer was reading.
+    version = models.CharField(max_length=MAX_NAME_LENGTH)
+    answer_ids = models.JSONField(default=list)
+    note = models.TextField(blank=True)
+    # Each is {"provision", "ticked", "quote", "cited_by", "quoted_by"}, in the order of the page.
+    evidence = models.JSONField(default=list)
+    saved_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["cell", "user"], name="one_draft_per_reviewer")]
+
+    def __str__(self) -> str:
+        return f"{self.user}'s draft for {self.cell}"

@@ -1,0 +1,44 @@
+from collections.abc import Collection
+
+from django.db import models
+from django.urls import reverse
+
+from lexweave.formats.record import MAX_NAME_LENGTH
+from lexweave.ml.evidence.base import Asked
+from lexweave.surveys.models.surveys import Survey
+
+
+class Question(models.Model):
+    survey = models.ForeignKey(Survey, models.CASCADE, related_name="questions")
+    key = models.CharField(max_length=MAX_NAME_LENGTH)
+    text = models.TextField()
+    kind = models.CharField(max_length=10)
+    options = models.JSONField()
+    # One for each option. An id follows its option through edits, and is never given to another.
+    option_ids = models.JSONField(default=list)
+    last_option_id = models.PositiveIntegerField(default=0)
+    # Left out of searches, tables and exports. Its decisions stay.
+    retired = models.BooleanField(default=False)
+    # It counts the changes, so that nobody confirms an answer to words that they have not seen.
+    revision = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["survey", "key"], name="one_question_per_id")]
+
+    def __str__(self) -> str:
+        return self.text
+
+    def get_absolute_url(self) -> str:
+        return reverse("question", args=[self.survey_id, self.pk])
+
+    @property
+    def asked(self) -> Asked:
+        return Asked(self.text, tuple(self.options), self.kind == "multi")
+
+    @property
+    def options_by_id(self) -> dict[int, str]:
+        return dict(zip(self.option_ids, self.options, strict=True))
+
+    def ids_of(self, answer: Collection[str]) -> list[int]:
+        return [id for id, option in self.options_by_id.items() if option in answer]

@@ -1,0 +1,16 @@
+from django.db import models
+
+from lexweave.formats.record import MAX_NAME_LENGTH
+
+
+class AnswerServer(models.Model):
+    """There is at most one. Without it, nothing leaves the site."""
+
+    url = models.TextField()
+    model = models.CharField(max_length=MAX_NAME_LENGTH)
+    key = models.TextField(blank=True)
+    timeout = models.PositiveSmallIntegerField(default=120)
+    retries = models.PositiveSmallIntegerField(default=2)
+
+    def __str__(self) -> str:
+        return f"{self.model} at {self.url}"
