@@ -1,0 +1,1 @@
+"""Protocols of surveys, and their frozen releases."""
