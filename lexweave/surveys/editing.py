@@ -17,7 +17,7 @@ from lexweave.pages.revisions import Shown, require_unchanged
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Selection
 from lexweave.surveys.history import changing
-from lexweave.surveys.models import AnswerServer, Cell, Decision, Draft, Question, Survey
+from lexweave.surveys.models import AnswerServer, Cell, Coding, Decision, Draft, Question, Survey
 
 UNSEARCHED: dict[str, Any] = {"searched_by": None, "found": [], "proposals": [], "server_asked": "", "server_note": ""}
 
@@ -121,7 +121,7 @@ def delete_survey(
 
 def require_unreviewed(questions: QuerySet[Question], user: User | None, advice: str = "") -> None:
     """Whoever deletes may give up their own drafts, but nobody else's."""
-    if Decision.objects.filter(cell__question__in=questions).exists():
+    if any(model.objects.filter(cell__question__in=questions).exists() for model in (Decision, Coding)):
         refusal = gettext("People have reviewed answers here, so it cannot be deleted{advice}.")
         raise Conflict(refusal.format(advice=advice))
     if Draft.objects.filter(cell__question__in=questions, user__is_active=True).exclude(user=user).exists():

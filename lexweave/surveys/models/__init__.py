@@ -1,4 +1,5 @@
 from lexweave.surveys.models.cells import REVIEWERS_ACTIONS, Action, Cause, Cell, Chooser, Decision, Support
+from lexweave.surveys.models.codings import Assignment, Basis, Coding, CodingPlan, CodingSupport, Reconciliation
 from lexweave.surveys.models.drafts import Draft
 from lexweave.surveys.models.questions import Question
 from lexweave.surveys.models.server import AnswerServer
@@ -8,12 +9,18 @@ __all__ = [
     "REVIEWERS_ACTIONS",
     "Action",
     "AnswerServer",
+    "Assignment",
+    "Basis",
     "Cause",
     "Cell",
     "Chooser",
+    "Coding",
+    "CodingPlan",
+    "CodingSupport",
     "Decision",
     "Draft",
     "Question",
+    "Reconciliation",
     "Support",
     "Survey",
 ]
