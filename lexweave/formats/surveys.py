@@ -9,7 +9,11 @@ from lexweave.formats.record import MAX_LIST_LENGTH, Record, cell_entries, clean
 from lexweave.formats.sources import Source
 
 MAX_QUESTION_LENGTH, MAX_NOTE_LENGTH = 1000, 5000
+MAX_DEFINITION_LENGTH = 5000
+MAX_TEXT_ANSWER_LENGTH = 2000
 MAX_OPTIONS = 26
+CHOICE_KINDS = ("single", "multi")
+VALUE_KINDS = ("number", "date", "text")
 YES_NO = ("Yes", "No")
 LEADING_COLUMNS = ("Jurisdictions", "Effective Date", "Valid Through Date")
 MAPS_TO = "=>"
@@ -27,6 +31,13 @@ class QuestionRow:
     # answers of an option that maps to None are reopened.
     same_meaning: bool = False
     mapping: Mapping[str, str | None] | None = field(default=None, hash=False)
+    unit: str = ""
+    definition: str = ""
+    # The id of the question whose answer decides whether this one applies, and the words of the options that do.
+    parent: str = ""
+    applies_after: tuple[str, ...] = ()
+    # The options that cannot be chosen together with another.
+    exclusive: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -59,16 +70,28 @@ class AnswerRow:
     mappings: tuple[AnswerStep, ...] = ()
 
 
-def checked_question(id: str, question: str, kind: str, options: Sequence[str]) -> QuestionRow:
+def checked_question(
+    id: str,
+    question: str,
+    kind: str,
+    options: Sequence[str] = (),
+    unit: str = "",
+    definition: str = "",
+    parent: str = "",
+    applies_after: Sequence[str] = (),
+    exclusive: Sequence[str] = (),
+) -> QuestionRow:
     """A yes/no question is a single choice between those two."""
     kind, options = kind.strip().casefold(), [clean_name(own, "option") for own in options if own.strip()]
     if kind in _YES_NO_KINDS:
         if {own.casefold() for own in options} - {"yes", "no"}:
             raise InvalidInput("A yes/no question has no other options.")
         kind, options = "single", list(YES_NO)
-    if kind not in ("single", "multi"):
-        raise InvalidInput(f"The kind is single, multi or yes-no, not {kind!r}.")
-    if not 2 <= len(options) <= MAX_OPTIONS:
+    if kind not in (*CHOICE_KINDS, *VALUE_KINDS):
+        raise InvalidInput(f"The kind is single, multi, yes-no, number, date or text, not {kind!r}.")
+    if kind in VALUE_KINDS and options:
+        raise InvalidInput(f"A {kind} question has no options.")
+    if kind in CHOICE_KINDS and not 2 <= len(options) <= MAX_OPTIONS:
         raise InvalidInput(f"A question has 2 to {MAX_OPTIONS} options, not {len(options)}.")
     if len({own.casefold() for own in options}) < len(options):
         raise InvalidInput("Two of the options are the same.")
@@ -76,7 +99,17 @@ def checked_question(id: str, question: str, kind: str, options: Sequence[str]) 
         raise InvalidInput(f"A question has 1 to {MAX_QUESTION_LENGTH:,} characters.")
     if (id := clean_name(id, "question's id")).startswith("_") or id.casefold() in map(str.casefold, LEADING_COLUMNS):
         raise InvalidInput(f"Exports have a column like {id!r} of their own; choose another id.")
-    return QuestionRow(id, question, kind, tuple(options))
+    return QuestionRow(
+        id,
+        question,
+        kind,
+        tuple(options),
+        unit=unit,
+        definition=definition,
+        parent=parent,
+        applies_after=tuple(applies_after),
+        exclusive=tuple(exclusive),
+    )
 
 
 def read_questions(source: Source) -> list[QuestionRow]:

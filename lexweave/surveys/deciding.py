@@ -8,9 +8,10 @@ from lexweave.accounts.models import User
 from lexweave.errors import Conflict, InvalidInput, NotFound
 from lexweave.formats.surveys import MAX_NOTE_LENGTH
 from lexweave.statutes.models import Provision
+from lexweave.surveys.answers import checked_answer
 from lexweave.surveys.citing import Cited, checked_supports
 from lexweave.surveys.history import changing, last_step_in, new_step, record, version_of
-from lexweave.surveys.models import Action, Cause, Cell, Decision, Question, Support
+from lexweave.surveys.models import Action, Cause, Cell, Decision, Support
 
 
 def read_again(cell: Cell) -> Cell:
@@ -55,7 +56,7 @@ def checked_decision(
         raise InvalidInput(
             gettext("A note has at most {max_note_length:,} characters.").format(max_note_length=MAX_NOTE_LENGTH)
         )
-    chosen = chosen_options(cell.question, answer) if action == Action.CONFIRMED else []
+    chosen = checked_answer(cell.question, answer) if action == Action.CONFIRMED else []
     if chosen and not evidence:
         raise InvalidInput(gettext("Cite at least one provision."))
     supports = checked_supports(cell, evidence)
@@ -73,26 +74,6 @@ def store_decisions(decisions: Sequence[tuple[Decision, Sequence[Support]]]) -> 
         for support in supports:
             support.decision = decision
     Support.objects.bulk_create(support for _, supports in decisions for support in supports)
-
-
-def chosen_options(question: Question, answer: Sequence[str | int]) -> list[str]:
-    """As the question spells and orders them."""
-    by_words = {option.casefold(): option for option in question.options}
-    chosen = set()
-    for given in answer:
-        option = question.options_by_id.get(given) if isinstance(given, int) else by_words.get(given.strip().casefold())
-        if option is None:
-            raise InvalidInput(
-                gettext("{unknown!r} is not one of the options: {options}.").format(
-                    unknown=given, options="; ".join(question.options)
-                )
-            )
-        chosen.add(option)
-    if not chosen:
-        raise InvalidInput(gettext("Choose an answer, or say that the code is silent."))
-    if len(chosen) > 1 and not question.asked.is_multi:
-        raise InvalidInput(gettext("This question takes one answer."))
-    return [option for option in question.options if option in chosen]
 
 
 def what_changed(cell: Cell, seen: str) -> str:

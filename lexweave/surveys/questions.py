@@ -177,6 +177,12 @@ def _add(survey: Survey, row: QuestionRow) -> Question:
         raise _too_many()
     question = Question(survey=survey, key=row.id, text=row.question, kind=row.kind)
     give_options(question, row.options, {})
+    question.unit = row.unit
+    question.definition = row.definition
+    question.exclusive_ids = question.ids_of(row.exclusive)
+    if row.parent:
+        question.parent = survey.questions.get(key=row.parent)
+        question.applies_after = question.parent.ids_of(row.applies_after)
     question.save()
     add_cells(survey.questions.filter(pk=question.pk), survey.selection.jurisdictions)
     return question

@@ -15,6 +15,12 @@ class Asked:
     text: str
     options: tuple[str, ...]
     is_multi: bool = False
+    # "number", "date" or "text", for a question without options.
+    value_kind: str = ""
+    unit: str = ""
+    definition: str = ""
+    # The options that cannot be chosen together with another.
+    exclusive: tuple[str, ...] = ()
 
     @property
     def core(self) -> str:
