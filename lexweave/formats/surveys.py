@@ -1,10 +1,15 @@
 """Files of a survey's questions, and of answers that people have confirmed."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 from lexweave.errors import InvalidInput
-from lexweave.formats.reading import read_records, without_repeats
+from lexweave.formats.answer_cells import SourceRow, answer_of, period_of, sources_of, written_dates
+from lexweave.formats.answer_periods import in_sequence
+from lexweave.formats.day_columns import DayReader
+from lexweave.formats.reading import read_records, require_rows, without_repeats
 from lexweave.formats.record import MAX_LIST_LENGTH, Record, cell_entries, clean_name
 from lexweave.formats.sources import Source
 
@@ -68,6 +73,19 @@ class AnswerRow:
     # What the reviewer was asked and answered, if the file says so, and each editor's mapping of that since.
     given: AnswerStep | None = None
     mappings: tuple[AnswerStep, ...] = ()
+    # The first and the last day on which it holds.
+    effective: date | None = None
+    until: date | None = None
+    sources: tuple[SourceRow, ...] = ()
+    # For each of `evidence`, if the file says so: the subsection, such as "(c)(2)".
+    pinpoints: tuple[str, ...] = ()
+    # None unless the row says that the code has no such law. Then it lists what was searched.
+    searched: tuple[str, ...] | None = None
+    # A table's cell before it was split into options, which is the answer to a question without options.
+    written: str = field(default="", compare=False)
+
+    def answer_for(self, has_options: bool) -> tuple[str, ...]:
+        return self.answer if has_options or not self.written else (self.written,)
 
 
 def checked_question(
@@ -117,10 +135,12 @@ def read_questions(source: Source) -> list[QuestionRow]:
     return without_repeats(rows, lambda row: row.id.casefold(), "id")[0]
 
 
-def read_answers(source: Source) -> list[AnswerRow]:
-    return without_repeats(
-        _answers(source), lambda row: (row.question.casefold(), row.jurisdiction.casefold()), "cell"
-    )[0]
+def read_answers(source: Source, by_user: bool = False) -> list[AnswerRow]:
+    """A cell's periods come together, the earliest first. With `by_user`, each user may answer the same cell."""
+    cells: dict[tuple[str, str, str], list[AnswerRow]] = defaultdict(list)
+    for row in require_rows(list(dict.fromkeys(_answers(source)))):
+        cells[row.question.casefold(), row.jurisdiction.casefold(), row.user.casefold() if by_user else ""].append(row)
+    return [row for rows in cells.values() for row in in_sequence(rows)]
 
 
 def _question(record: Record) -> QuestionRow:
@@ -151,8 +171,12 @@ def _mapping(record: Record) -> dict[str, str | None] | None:
 
 
 def _answers(source: Source) -> Iterator[AnswerRow]:
-    for record in read_records(source, ["question", "jurisdiction", "answer"]):
-        answer, quotes = record.names("answer"), record.values.get("quotes")
+    records = list(read_records(source, ["question", "jurisdiction", "answer"]))
+    days = DayReader(written_dates(records))
+    for record in records:
+        answer, written = answer_of(record)
+        effective, until = period_of(record, days)
+        quotes = record.values.get("quotes")
         yield AnswerRow(
             record.name("question", required=True),
             record.name("jurisdiction", required=True),
@@ -168,6 +192,12 @@ def _answers(source: Source) -> Iterator[AnswerRow]:
             _choosers(record, "quoted_by"),
             _step(record, "given", record.values["given"]) if record.values.get("given") else None,
             tuple(_step(record, "mappings", step) for step in _listed(record, "mappings")),
+            effective=effective,
+            until=until,
+            sources=sources_of(record),
+            pinpoints=tuple(str(pinpoint or "").strip() for pinpoint in _listed(record, "pinpoints")),
+            searched=_searched(record),
+            written=written,
         )
 
 
@@ -181,6 +211,12 @@ def _listed(record: Record, field: str) -> list[object]:
     return entries
 
 
+def _searched(record: Record) -> tuple[str, ...] | None:
+    if record.values.get("searched") in (None, ""):
+        return None
+    return tuple(str(search).strip() for search in _listed(record, "searched"))
+
+
 def _choosers(record: Record, field: str) -> tuple[str, ...]:
     return tuple(str(entry or "").strip().casefold() for entry in _listed(record, field))
 
@@ -190,4 +226,4 @@ def _step(record: Record, field: str, values: object) -> AnswerStep:
         raise record.error(f'"{field}" must be as the JSON export of a survey writes it.')
     step = Record(f'{record.where}, "{field}"', values)
     question = step.name("question", required=True, limit=MAX_QUESTION_LENGTH)
-    return AnswerStep(step.name("user", required=field == "mappings"), question, tuple(step.names("answer")))
+    return AnswerStep(step.name("user", required=field == "mappings"), question, answer_of(step)[0])
