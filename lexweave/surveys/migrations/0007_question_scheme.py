@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("surveys", "0005_survey_only_finds"),
+        ("surveys", "0006_codings"),
     ]
 
     operations = [
