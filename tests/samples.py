@@ -71,5 +71,7 @@ CASES = read_jsonl((SAMPLE / "cases.jsonl").read_text(encoding="utf-8"))
 class IndifferentReranker:
     """It finds every passage relevant, and needs no download."""
 
+    name = "indifferent"
+
     def logits(self, question, passages):
         return np.zeros(len(passages))

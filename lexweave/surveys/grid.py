@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_noop
 
+from lexweave.ml.evidence.proposers import PROPOSERS
 from lexweave.ml.text.pinpoints import pinpoint_of_quotation
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
@@ -15,12 +16,7 @@ from lexweave.surveys.history import settled, version_of
 from lexweave.surveys.models import Cause, Cell, Chooser, Decision, Question, Survey
 
 STATES = ("confirmed", "silent", "proposed", "unanswered")
-METHODS = {
-    "amount": gettext_noop("matching an amount to the options"),
-    "reader": gettext_noop("a small language model"),
-    "same-words": gettext_noop("the same words, confirmed elsewhere"),
-    "server": gettext_noop("the answer server"),
-}
+METHODS = {entry.name: entry.summary for entry in PROPOSERS} | {"server": gettext_noop("the answer server")}
 # A method is no longer shown once reviewers have agreed with less of it, on a question or in the whole survey.
 LEAST_AGREED, CHECKS_OF_QUESTION, CHECKS_OF_SURVEY = 0.7, 5, 10
 NAMED_EDITIONS = 4

@@ -51,6 +51,8 @@ def test_the_deciding_words_take_in_the_list_that_they_open():
 @pytest.mark.parametrize(("yes", "place", "answer"), [(0.9, 0, ("Yes",)), (0.6, 0, None), (0.9, 1, None)])
 def test_a_reader_counts_only_when_it_is_sure_and_the_law_names_the_subject(yes, place, answer):
     class Reader:
+        name = "fixed"
+
         def chances(self, prompt, replies):
             return np.array([yes, 1 - yes, 0])
 

@@ -2,7 +2,7 @@ import pytest
 
 from lexweave.ml.evidence.retrieval import Search
 from lexweave.statutes.importing import import_code
-from lexweave.surveys import searching
+from lexweave.surveys import gathering
 from lexweave.surveys.models import Cell
 from tests.samples import IndifferentReranker, node, source, upload
 
@@ -38,7 +38,7 @@ def _reranker(monkeypatch):
     def search(corpus, asked, settled, reranker, cache):
         return Search(corpus, asked, settled, IndifferentReranker(), cache)
 
-    monkeypatch.setattr(searching, "Search", search)
+    monkeypatch.setattr(gathering, "Search", search)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from lexweave.annotation.importing import import_tags
 from lexweave.annotation.models import Tag
 from lexweave.ml.evidence.retrieval import Search
 from lexweave.statutes.importing import import_code
-from lexweave.surveys import grid, scope, searching
+from lexweave.surveys import gathering, grid, scope
 from tests.samples import node, provision, source, tagged
 from tests.surveys.conftest import GROUNDS, OTHERS, RESIDENCE, UTAH, decide, shown
 
@@ -37,7 +37,7 @@ def test_the_command_gives_each_cell_its_evidence_and_only_sure_answers(ask):
 
 
 def test_words_alone_find_evidence_but_guess_no_amount(ask, monkeypatch):
-    monkeypatch.setattr(searching, "Search", Search)
+    monkeypatch.setattr(gathering, "Search", Search)
     import_code([source(UTAH)])
     assert [(row["evidence"][0], row["answer"]) for row in ask([RESIDENCE])] == [("2", None)]
 

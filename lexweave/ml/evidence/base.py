@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lexweave.ml.text.passages import Span
 
@@ -57,9 +57,25 @@ class Settled(NamedTuple):
     evidence: Sequence[Found]
 
 
+class Searched(NamedTuple):
+    """How many sections were searched, and for which words."""
+
+    sections: int
+    words: tuple[str, ...]
+
+
 class Proposal(NamedTuple):
     method: str
     answer: tuple[str, ...]
-    # The section and the words that it rests on.
-    pk: int
-    span: Span
+    # The section and the words that it rests on. A proposal that the code has no such law has `searched` instead.
+    pk: int | None
+    span: Span | None
+    # The pretrained model that was used, if any, and what it was given.
+    model: str = ""
+    prompt: str = ""
+    searched: Searched | None = None
+
+    def as_stored(self) -> dict[str, Any]:
+        stored: dict[str, Any] = {"method": self.method, "model": self.model, "prompt": self.prompt}
+        stored |= {"answer": self.answer, "provision": self.pk, "span": self.span}
+        return stored | {"searched": self.searched._asdict()} if self.searched else stored

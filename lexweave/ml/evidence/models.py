@@ -25,6 +25,7 @@ class Reranker:
     def __init__(self, name: str) -> None:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+        self.name = name
         # Asking the hub for newer files takes minutes where the network hangs.
         is_here = is_on_this_machine(name)
         self._tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=is_here)
@@ -62,6 +63,7 @@ class Reader:
     def __init__(self, name: str) -> None:
         from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+        self.name = name
         # The question comes last, so a prompt that is too long loses its start.
         self._tokenizer = AutoTokenizer.from_pretrained(name, truncation_side="left")
         self._model = loaded(AutoModelForSeq2SeqLM.from_pretrained, name)

@@ -47,7 +47,7 @@ class Cell(models.Model):
     searched_by = models.PositiveBigIntegerField(null=True)
     # Each is {"provision", "span", "via"}, the best first. The first has "strong" too, if it may be ticked.
     found = models.JSONField(default=list)
-    # Each is {"method", "answer", "provision", "span"}, the preferred first.
+    # Each is a `Proposal.as_stored`, the preferred first.
     proposals = models.JSONField(default=list)
     # A digest of what the answer server was last asked, and why its reply did not count.
     server_asked = models.CharField(max_length=32, blank=True)

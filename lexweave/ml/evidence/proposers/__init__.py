@@ -1,0 +1,13 @@
+"""Every method that proposes an answer on this machine, the most trusted first. Each is imported only when used."""
+
+from lexweave.ml.evidence.proposers.base import Proposer
+from lexweave.ml.methods import Entry, Registry
+from lexweave.ml.phrases import gettext_noop
+
+PROPOSERS = Registry[Proposer](
+    "proposer",
+    "lexweave.ml.evidence.proposers",
+    Entry("same-words", "same_words:SameWords", gettext_noop("the same words, confirmed elsewhere")),
+    Entry("amount", "amount:StatedAmount", gettext_noop("matching an amount to the options")),
+    Entry("reader", "reader:LanguageModel", gettext_noop("a small language model")),
+)
