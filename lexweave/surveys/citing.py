@@ -1,17 +1,24 @@
 """The provisions that a decision cites, and who chose each and its quotation."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from itertools import zip_longest
 from typing import NamedTuple
 
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
 from django.utils.translation import gettext
 
 from lexweave.errors import InvalidInput
+from lexweave.ml.text.pinpoints import pinpoint_of_quotation, span_of_pinpoint
 from lexweave.ml.text.quotations import locate
+from lexweave.statutes.as_of import LawOnDay
 from lexweave.statutes.models import Provision
 from lexweave.surveys.models import Cell, Chooser, Support
 
 MAX_CITED, MAX_QUOTE_LENGTH = 20, 5000
+MAX_CITATION_LENGTH, MAX_URL_LENGTH = 500, 2000
+MAX_SEARCHES, MAX_SEARCH_LENGTH = 100, 2000
 
 
 class Cited(NamedTuple):
@@ -20,6 +27,16 @@ class Cited(NamedTuple):
     # Each is a `Chooser`, or empty where the caller does not say.
     cited_by: str = ""
     quoted_by: str = ""
+    # Such as "(c)(2)". Without one, it is the subsection that the quotation stands in.
+    pinpoint: str = ""
+
+
+class Outside(NamedTuple):
+    """A regulation, a case, or law that is not loaded. Nothing can check its quotation."""
+
+    citation: str
+    url: str = ""
+    quote: str = ""
 
 
 def cited_by_id(
@@ -54,21 +71,79 @@ def checked_supports(cell: Cell, evidence: Sequence[Cited]) -> list[Support]:
     if len(evidence) > MAX_CITED:
         raise InvalidInput(gettext("Cite at most {max_cited} provisions.").format(max_cited=MAX_CITED))
     supports = {}
-    for provision, quote, cited_by, quoted_by in evidence:
+    for provision, quote, cited_by, quoted_by, pinpoint in evidence:
         if provision.jurisdiction_id != cell.jurisdiction_id or provision.repealed:
             raise InvalidInput(
                 gettext("{title} is not a provision in force in {jurisdiction}.").format(
                     title=provision.title, jurisdiction=cell.jurisdiction
                 )
             )
-        supports[provision.pk] = Support(
+        quote, pinpoint = _as_it_stands(quote, provision), pinpoint.strip()
+        _check_pinpoint(pinpoint, quote, provision)
+        if provision.past and quote and not pinpoint:
+            # Later it would be looked for in the latest words, which may be numbered otherwise.
+            pinpoint = pinpoint_of_quotation(provision.text, quote)
+        supports[provision.pk, pinpoint] = Support(
             provision_id=provision.pk,
             edition_id=provision.edition_id,
-            quote=_as_it_stands(quote, provision),
+            quote=quote,
+            pinpoint=pinpoint,
             cited_by=_chooser(cited_by),
             quoted_by=_chooser(quoted_by),
         )
     return list(supports.values())
+
+
+def as_in_period(evidence: Sequence[Cited], until: date | None) -> list[Cited]:
+    """Read afresh, with the words of the period's last day. A period without an end has the latest law."""
+    provisions = Provision.objects.in_bulk([cited.provision.pk for cited in evidence])
+    if until:
+        loaded = LawOnDay(until).reword(provisions.values())
+        if missing := next((provision for provision in provisions.values() if provision not in loaded), None):
+            refusal = gettext("No text of {title} is loaded for {day}. Give the law of that time as an outside source.")
+            raise InvalidInput(refusal.format(title=missing.title, day=until))
+    return [cited._replace(provision=provisions[cited.provision.pk]) for cited in evidence]
+
+
+def checked_sources(sources: Sequence[Outside]) -> list[dict[str, str]]:
+    """As they are stored."""
+    if len(sources) > MAX_CITED:
+        raise InvalidInput(gettext("Give at most {most} outside sources.").format(most=MAX_CITED))
+    stripped = dict.fromkeys(Outside(*(part.strip() for part in source)) for source in sources)
+    for citation, url, quote in stripped:
+        if not citation or len(citation) > MAX_CITATION_LENGTH:
+            refusal = gettext("An outside source needs a citation of at most {most} characters.")
+            raise InvalidInput(refusal.format(most=MAX_CITATION_LENGTH))
+        if url and not is_web_link(url):
+            refusal = gettext("The link of {citation} must be an address that begins with http:// or https://.")
+            raise InvalidInput(refusal.format(citation=citation))
+        _check_length(quote)
+    return [source._asdict() for source in stripped]
+
+
+def is_web_link(url: str) -> bool:
+    try:
+        URLValidator(["http", "https"])(url)
+    except ValidationError:
+        return False
+    return len(url) <= MAX_URL_LENGTH
+
+
+def checked_searches(searched: Sequence[str] | None) -> list[str] | None:
+    if searched is None:
+        return None
+    if len(searched) > MAX_SEARCHES or any(len(search) > MAX_SEARCH_LENGTH for search in searched):
+        refusal = gettext("List at most {most} searches, of at most {length:,} characters each.")
+        raise InvalidInput(refusal.format(most=MAX_SEARCHES, length=MAX_SEARCH_LENGTH))
+    return list(dict.fromkeys(search.strip() for search in searched if search.strip()))
+
+
+def check_grounds(evidence: Sequence[Cited], sources: Sequence[Outside], searched: Sequence[str] | None) -> None:
+    """What a person's answer must rest on. `searched` is None unless they say that the code has no such law."""
+    if not (evidence or sources) and searched is None:
+        raise InvalidInput(
+            gettext("Cite at least one provision or outside source, or say that the code has no such law.")
+        )
 
 
 def inherited(chooser: str, is_same_reviewer: bool) -> str:
@@ -96,13 +171,28 @@ def with_choosers(cell: Cell, user_pk: int, evidence: Sequence[Cited]) -> list[C
     ]
 
 
-def _as_it_stands(quote: str, provision: Provision) -> str:
+def _check_pinpoint(pinpoint: str, quote: str, provision: Provision) -> None:
+    if not pinpoint:
+        return
+    if (span := span_of_pinpoint(provision.text, pinpoint)) is None:
+        refusal = gettext("{title} has no subsection {pinpoint}.")
+        raise InvalidInput(refusal.format(title=provision.title, pinpoint=pinpoint[:MAX_CITATION_LENGTH]))
+    if quote not in provision.text[slice(*span)]:
+        refusal = gettext("The quotation does not stand in subsection {pinpoint} of {title}.")
+        raise InvalidInput(refusal.format(title=provision.title, pinpoint=pinpoint))
+
+
+def _check_length(quote: str) -> None:
     if len(quote) > MAX_QUOTE_LENGTH:
         raise InvalidInput(
             gettext("A quotation has at most {max_quote_length:,} characters.").format(
                 max_quote_length=MAX_QUOTE_LENGTH
             )
         )
+
+
+def _as_it_stands(quote: str, provision: Provision) -> str:
+    _check_length(quote)
     # Most are exact, and `locate` compiles a pattern for each, which a large file would feel.
     if quote.strip() in provision.text:
         return quote.strip()

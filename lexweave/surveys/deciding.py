@@ -7,9 +7,16 @@ from django.utils.translation import gettext
 from lexweave.accounts.models import User
 from lexweave.errors import Conflict, InvalidInput, NotFound
 from lexweave.formats.surveys import MAX_NOTE_LENGTH
-from lexweave.statutes.models import Provision
 from lexweave.surveys.answers import checked_answer
-from lexweave.surveys.citing import Cited, checked_supports
+from lexweave.surveys.citing import (
+    Cited,
+    Outside,
+    as_in_period,
+    check_grounds,
+    checked_searches,
+    checked_sources,
+    checked_supports,
+)
 from lexweave.surveys.history import changing, last_step_in, new_step, record, version_of
 from lexweave.surveys.models import Action, Cause, Cell, Decision, Support
 
@@ -29,15 +36,20 @@ def decide(
     evidence: Sequence[Cited] = (),
     note: str = "",
     seen: str | None = None,
+    *,
+    sources: Sequence[Outside] = (),
+    searched: Sequence[str] | None = None,
 ) -> Cell:
-    """`answer` has options' ids or words. With `seen`, a `version_of` the cell, it is refused if that has changed."""
+    """`answer` has options' ids or words. With `seen`, a `version_of` the cell, it is refused if that has changed.
+
+    `searched`, even if empty, says that the code has no such law, and lists what was searched.
+    """
     with changing(cell.question.survey_id):
         cell = read_again(cell)
         if seen not in (None, version_of(cell)):
             raise Conflict(what_changed(cell, seen or ""))
-        provisions = Provision.objects.in_bulk([cited.provision.pk for cited in evidence])
-        evidence = [cited._replace(provision=provisions[cited.provision.pk]) for cited in evidence]
-        decision, supports = checked_decision(cell, action, answer, evidence, note)
+        evidence = as_in_period(evidence, None)
+        decision, supports = checked_decision(cell, action, answer, evidence, note, sources=sources, searched=searched)
         decision.made_by = user
         store_decisions([(decision, supports)])
         cell.drafts.filter(user=user).delete()
@@ -45,10 +57,18 @@ def decide(
 
 
 def checked_decision(
-    cell: Cell, action: str, answer: Sequence[str | int], evidence: Sequence[Cited], note: str
+    cell: Cell,
+    action: str,
+    answer: Sequence[str | int],
+    evidence: Sequence[Cited],
+    note: str,
+    *,
+    sources: Sequence[Outside] = (),
+    searched: Sequence[str] | None = None,
+    from_file: bool = False,
 ) -> tuple[Decision, list[Support]]:
     """Not yet saved, and in nobody's name. It makes no query."""
-    if action == Action.REOPENED and (cell.decision is None or answer or evidence):
+    if action == Action.REOPENED and (cell.decision is None or answer or evidence or sources):
         raise InvalidInput(gettext("Only a confirmed cell can be reopened, and that takes no answer or evidence."))
     if action == Action.SILENT and answer:
         raise InvalidInput(gettext("Where the code is silent there is no answer."))
@@ -57,15 +77,17 @@ def checked_decision(
             gettext("A note has at most {max_note_length:,} characters.").format(max_note_length=MAX_NOTE_LENGTH)
         )
     chosen = checked_answer(cell.question, answer) if action == Action.CONFIRMED else []
-    if chosen and not evidence:
-        raise InvalidInput(gettext("Cite at least one provision."))
+    if chosen and not from_file:
+        check_grounds(evidence, sources, searched)
     supports = checked_supports(cell, evidence)
     # Otherwise correcting a note would count the same proposal twice, or lose the one that was judged.
     if cell.latest and cell.decision:
         proposed = cell.latest.proposed
     else:
         proposed = {proposal["method"]: proposal["answer"] for proposal in cell.proposals}
-    return new_step(cell, action, answer=chosen, note=note.strip(), proposed=proposed), supports
+    decision = new_step(cell, action, answer=chosen, note=note.strip(), proposed=proposed)
+    decision.sources, decision.searched = checked_sources(sources), checked_searches(searched)
+    return decision, supports
 
 
 def store_decisions(decisions: Sequence[tuple[Decision, Sequence[Support]]]) -> None:

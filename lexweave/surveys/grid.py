@@ -12,6 +12,7 @@ from lexweave.ml.text.pinpoints import pinpoint_of_quotation
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
 from lexweave.statutes.proper_citations import ProperCitation, citations_of
+from lexweave.surveys.citing import Outside
 from lexweave.surveys.history import settled, version_of
 from lexweave.surveys.models import Cause, Cell, Chooser, Decision, Question, Survey
 
@@ -32,6 +33,7 @@ class Evidence(NamedTuple):
     is_of_other_edition: bool = False
     # Only in a grid that has quotations.
     proper: ProperCitation = ProperCitation("", "")
+    stored_pinpoint: str = ""
 
     @property
     def citation(self) -> str:
@@ -39,8 +41,8 @@ class Evidence(NamedTuple):
 
     @property
     def pinpoint(self) -> str:
-        if not self.quote or self.is_of_other_edition:
-            return ""
+        if self.stored_pinpoint or not self.quote or self.is_of_other_edition:
+            return self.stored_pinpoint
         return pinpoint_of_quotation(self.provision.text, self.quote)
 
 
@@ -79,6 +81,16 @@ class Entry:
         if not self.is_open:
             return self.evidence
         return self.evidence[:1] if self.answer else []
+
+    @property
+    def sources(self) -> list[Outside]:
+        decision = self.cell.decision
+        return [Outside(**source) for source in decision.sources] if decision else []
+
+    @property
+    def searched(self) -> list[str] | None:
+        """What was searched, if the reviewer said that the code has no such law."""
+        return self.cell.decision.searched if self.cell.decision else None
 
     @property
     def mappings(self) -> list[Decision]:
@@ -205,6 +217,7 @@ class Grid:
                     cited.cited_by,
                     cited.quoted_by,
                     bool(decision.other_edition),
+                    stored_pinpoint=cited.pinpoint,
                 )
                 for cited in decision.supports.all()
             ]

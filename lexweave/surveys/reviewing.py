@@ -46,7 +46,7 @@ def typed_offers(evidence: Sequence[Cited]) -> list[Offer]:
     """Those of a form that was refused."""
     return [
         Offer(provision, quote, "", True, cited_by or Chooser.UNKNOWN, quoted_by or Chooser.UNKNOWN)
-        for provision, quote, cited_by, quoted_by in evidence
+        for provision, quote, cited_by, quoted_by, _ in evidence
     ]
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext
@@ -13,8 +12,7 @@ from django.utils.translation import gettext
 from lexweave.accounts.models import User
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.statutes.lookup import chunks
-from lexweave.statutes.models import Provision
-from lexweave.surveys.citing import Cited
+from lexweave.surveys.citing import Cited, Outside, as_in_period
 from lexweave.surveys.coding.periods import CodedPeriod, coded_periods, overlaps
 from lexweave.surveys.deciding import checked_decision, read_again
 from lexweave.surveys.history import changing, last_step_in
@@ -84,11 +82,12 @@ def save_coding(
     action: str,
     answer: Sequence[str | int] = (),
     evidence: Sequence[Cited] = (),
-    sources: Sequence[Any] = (),
+    sources: Sequence[Outside] = (),
     note: str = "",
     effective: date | None = None,
     until: date | None = None,
     seen: str | None = None,
+    searched: Sequence[str] | None = None,
 ) -> Coding:
     """As `decide`, but `seen` is a `coding_version`. Reopening takes the coder's own answer back."""
     with changing(cell.question.survey_id):
@@ -97,13 +96,12 @@ def save_coding(
         coded = codings_of(user, [cell]).get(cell.pk)
         if seen not in (None, coding_version(cell, coded)):
             raise Conflict(_what_changed(coded, seen or ""))
-        provisions = Provision.objects.in_bulk([cited.provision.pk for cited in evidence])
-        evidence = [cited._replace(provision=provisions[cited.provision.pk]) for cited in evidence]
+        evidence = as_in_period(evidence, until)
         supports: list[CodingSupport] = []
         if action == Action.REOPENED:
             coding = _withdrawal(cell, coded, bool(answer or evidence or sources), effective, until)
         else:
-            coding, supports = checked_coding(cell, action, answer, evidence, sources, note, effective, until)
+            coding, supports = checked_coding(cell, action, answer, evidence, sources, note, effective, until, searched)
         coding.coder = user
         store_codings([(coding, supports)])
         cell.drafts.filter(user=user).delete()
@@ -115,13 +113,17 @@ def checked_coding(
     action: str,
     answer: Sequence[str | int],
     evidence: Sequence[Cited],
-    sources: Sequence[Any] = (),
+    sources: Sequence[Outside] = (),
     note: str = "",
     effective: date | None = None,
     until: date | None = None,
+    searched: Sequence[str] | None = None,
+    from_file: bool = False,
 ) -> tuple[Coding, list[CodingSupport]]:
     """Not yet saved, and nobody's. A coding must pass the checks of a decision, since it may become one."""
-    decision, supports = checked_decision(cell, action, answer, evidence, note)
+    decision, supports = checked_decision(
+        cell, action, answer, evidence, note, sources=sources, searched=searched, from_file=from_file
+    )
     coding = Coding(
         cell=cell,
         action=action,
@@ -131,9 +133,10 @@ def checked_coding(
         effective=effective,
         until=until,
         note=decision.note,
-        sources=[source._asdict() for source in sources],
+        sources=decision.sources,
+        searched=decision.searched,
     )
-    fields = ("provision_id", "edition_id", "quote", "cited_by", "quoted_by")
+    fields = ("provision_id", "edition_id", "quote", "pinpoint", "cited_by", "quoted_by")
     return coding, [CodingSupport(**{field: getattr(support, field) for field in fields}) for support in supports]
 
 

@@ -82,6 +82,10 @@ class Decision(models.Model):
     action = models.CharField(max_length=10, choices=Action)
     answer = models.JSONField(default=list)
     note = models.TextField(blank=True)
+    # Law that is not loaded. Each is {"citation", "url", "quote"}.
+    sources = models.JSONField(default=list)
+    # Null unless the reviewer said that the code has no such law. Then it lists what was searched.
+    searched = models.JSONField(null=True)
     # As it was worded then.
     question = models.TextField()
     # By method, what was proposed at the time.
@@ -109,6 +113,8 @@ class Support(models.Model):
     provision = models.ForeignKey(Provision, models.PROTECT, related_name="+")
     edition = models.ForeignKey(Edition, models.PROTECT, related_name="+", db_index=False)
     quote = models.TextField(blank=True)
+    # Such as "(c)(2)". Where it is empty, the subsection is the one that the quotation stands in.
+    pinpoint = models.TextField(blank=True, default="")
     cited_by = models.CharField(max_length=10, choices=Chooser, default=Chooser.UNKNOWN)
     quoted_by = models.CharField(max_length=10, choices=Chooser, default=Chooser.UNKNOWN)
 

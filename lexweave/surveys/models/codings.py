@@ -51,6 +51,8 @@ class Coding(models.Model):
     note = models.TextField(blank=True)
     # Each is {"citation", "url", "quote"}.
     sources = models.JSONField(default=list)
+    # Null unless the coder said that the code has no such law. Then it lists what was searched.
+    searched = models.JSONField(null=True)
     cause = models.CharField(max_length=10, choices=Cause, default=Cause.REVIEW)
     # It replaces work that had been reconciled, so it is not independent and reliability leaves it out.
     after_reconciliation = models.BooleanField(default=False)
@@ -75,6 +77,7 @@ class CodingSupport(models.Model):
     provision = models.ForeignKey(Provision, models.PROTECT, related_name="+")
     edition = models.ForeignKey(Edition, models.PROTECT, related_name="+", db_index=False)
     quote = models.TextField(blank=True)
+    pinpoint = models.TextField(blank=True, default="")
     cited_by = models.CharField(max_length=10, choices=Chooser, default=Chooser.UNKNOWN)
     quoted_by = models.CharField(max_length=10, choices=Chooser, default=Chooser.UNKNOWN)
 

@@ -13,8 +13,16 @@ class Draft(models.Model):
     # The cell's version that the reviewer was reading.
     version = models.CharField(max_length=MAX_NAME_LENGTH)
     answer_ids = models.JSONField(default=list)
+    # A number, a date or a text, as it was typed.
+    typed_answer = models.TextField(blank=True, default="")
+    effective = models.DateField(null=True)
+    until = models.DateField(null=True)
+    # Each is {"citation", "url", "quote"}, and may be incomplete.
+    sources = models.JSONField(default=list)
+    no_such_law = models.BooleanField(default=False)
+    searches = models.JSONField(default=list)
     note = models.TextField(blank=True)
-    # Each is {"provision", "ticked", "quote", "cited_by", "quoted_by"}, in the order of the page.
+    # Each is {"provision", "ticked", "quote", "cited_by", "quoted_by"} and perhaps "pinpoint", in page order.
     evidence = models.JSONField(default=list)
     saved_at = models.DateTimeField(auto_now=True)
 
