@@ -3,8 +3,8 @@ from collections.abc import Collection
 from django.db import models
 from django.urls import reverse
 
+from lexweave.formats.questions import CHOICE_KINDS, QuestionRow
 from lexweave.formats.record import MAX_NAME_LENGTH
-from lexweave.formats.surveys import CHOICE_KINDS
 from lexweave.ml.evidence.base import Asked
 from lexweave.surveys.models.surveys import Survey
 
@@ -52,6 +52,20 @@ class Question(models.Model):
             value_kind=value_kind,
             unit=self.unit,
             definition=self.definition,
+            exclusive=tuple(self.exclusive_options),
+        )
+
+    @property
+    def row(self) -> QuestionRow:
+        return QuestionRow(
+            self.key,
+            self.text,
+            self.kind,
+            tuple(self.options),
+            unit=self.unit,
+            definition=self.definition,
+            parent=self.parent.key if self.parent else "",
+            applies_after=tuple(self.parent_options),
             exclusive=tuple(self.exclusive_options),
         )
 
