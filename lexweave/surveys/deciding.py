@@ -1,6 +1,7 @@
 """What people decide about a cell."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from django.utils.translation import gettext
 
@@ -17,8 +18,10 @@ from lexweave.surveys.citing import (
     checked_sources,
     checked_supports,
 )
+from lexweave.surveys.dating import cell_to_decide, checked_dates, chosen_period, law_day, withdrawals
 from lexweave.surveys.history import changing, last_step_in, new_step, record, version_of
 from lexweave.surveys.models import Action, Cause, Cell, Decision, Support
+from lexweave.surveys.periods import during, periods_of
 
 
 def read_again(cell: Cell) -> Cell:
@@ -39,18 +42,32 @@ def decide(
     *,
     sources: Sequence[Outside] = (),
     searched: Sequence[str] | None = None,
+    effective: date | None = None,
+    until: date | None = None,
+    period: date | None = None,
 ) -> Cell:
     """`answer` has options' ids or words. With `seen`, a `version_of` the cell, it is refused if that has changed.
 
     `searched`, even if empty, says that the code has no such law, and lists what was searched.
+
+    `period` is any day of the period that is corrected or reopened: days that the new dates leave out of it become
+    unanswered. Without it the dates only overrule what they cover. Without dates the period keeps those that it has,
+    and without either it is the cell's last.
     """
     with changing(cell.question.survey_id):
         cell = read_again(cell)
         if seen not in (None, version_of(cell)):
             raise Conflict(what_changed(cell, seen or ""))
-        evidence = as_in_period(evidence, None)
-        decision, supports = checked_decision(cell, action, answer, evidence, note, sources=sources, searched=searched)
+        periods = periods_of([cell])[cell.pk]
+        corrected = chosen_period(periods, period) if period else None
+        cell = during(cell, corrected) if corrected else cell_to_decide(cell, periods, effective, until)
+        evidence = as_in_period(evidence, law_day(periods, checked_dates(cell, effective, until)["until"]))
+        decision, supports = checked_decision(
+            cell, action, answer, evidence, note, sources=sources, searched=searched, effective=effective, until=until
+        )
         decision.made_by = user
+        if corrected:
+            record(withdrawals(corrected, decision))
         store_decisions([(decision, supports)])
         cell.drafts.filter(user=user).delete()
     return cell
@@ -66,6 +83,8 @@ def checked_decision(
     sources: Sequence[Outside] = (),
     searched: Sequence[str] | None = None,
     from_file: bool = False,
+    effective: date | None = None,
+    until: date | None = None,
 ) -> tuple[Decision, list[Support]]:
     """Not yet saved, and in nobody's name. It makes no query."""
     if action == Action.REOPENED and (cell.decision is None or answer or evidence or sources):
@@ -79,13 +98,17 @@ def checked_decision(
     chosen = checked_answer(cell.question, answer) if action == Action.CONFIRMED else []
     if chosen and not from_file:
         check_grounds(evidence, sources, searched)
+    dates = checked_dates(cell, effective, until)
     supports = checked_supports(cell, evidence)
     # Otherwise correcting a note would count the same proposal twice, or lose the one that was judged.
     if cell.latest and cell.decision:
         proposed = cell.latest.proposed
+    elif dates["until"]:
+        # What was proposed for the latest law is not judged by an answer for a period that has ended.
+        proposed = {}
     else:
         proposed = {proposal["method"]: proposal["answer"] for proposal in cell.proposals}
-    decision = new_step(cell, action, answer=chosen, note=note.strip(), proposed=proposed)
+    decision = new_step(cell, action, answer=chosen, note=note.strip(), proposed=proposed, **dates)
     decision.sources, decision.searched = checked_sources(sources), checked_searches(searched)
     return decision, supports
 
@@ -100,6 +123,6 @@ def store_decisions(decisions: Sequence[tuple[Decision, Sequence[Support]]]) -> 
 
 def what_changed(cell: Cell, seen: str) -> str:
     since = cell.decisions.filter(pk__gt=last_step_in(seen)).filter(cause__in=[Cause.REVIEW, Cause.FILE])
-    if step := since.exclude(action=Action.MAPPED).first():
+    if step := since.exclude(action__in=[Action.MAPPED, Action.WITHDRAWN]).first():
         return gettext("Meanwhile {made_by} decided this cell ({latest}).").format(made_by=step.made_by, latest=step)
     return gettext("The question or the law has changed meanwhile. Read it again before you confirm.")

@@ -115,7 +115,7 @@ class _Checker:
         decision.cause = Cause.FILE
         decision.other_edition = self._other_edition(cell, row, evidence)
         _keep_as_given(decision, row)
-        version = (cell.latest_id, cell.question.revision, cell.jurisdiction.revision)
+        version = (cell.last_step, cell.question.revision, cell.jurisdiction.revision)
         return _Answer(row, clean_name(user, "user name"), decision, supports, version, cell.decision is not None)
 
     def _with_ids(self, row: AnswerRow, jurisdiction: Jurisdiction) -> AnswerRow:
@@ -237,7 +237,7 @@ def _write(survey: Survey, batch: Sequence[_Answer], users: Mapping[str, User], 
     cells = Cell.objects.filter(pk__in=[answer.decision.cell_id for answer in batch])
     versions = {
         pk: tuple(version)
-        for pk, *version in cells.values_list("pk", "latest", "question__revision", "jurisdiction__revision")
+        for pk, *version in cells.values_list("pk", "last_step", "question__revision", "jurisdiction__revision")
     }
     unchanged = []
     for answer in batch:

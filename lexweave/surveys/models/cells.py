@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 
 from lexweave.accounts.models import User
-from lexweave.statutes.models import Edition, Jurisdiction, Provision
+from lexweave.statutes.models import Dating, Edition, Jurisdiction, Provision
 from lexweave.surveys.models.questions import Question
 
 
@@ -12,6 +14,8 @@ class Action(models.TextChoices):
     REOPENED = "reopened"
     # An editor said that a decision holds for the question as they changed it.
     MAPPED = "mapped"
+    # The days that a period no longer covers once its dates have been corrected.
+    WITHDRAWN = "withdrawn"
 
 
 REVIEWERS_ACTIONS = (Action.CONFIRMED, Action.SILENT, Action.REOPENED)
@@ -36,12 +40,32 @@ class Chooser(models.TextChoices):
     UNKNOWN = "unknown"
 
 
-class Cell(models.Model):
+class Dated(models.Model):
+    """The first and the last day of a period. An end that is null is open."""
+
+    effective = models.DateField(null=True)
+    until = models.DateField(null=True)
+    # Unless it is DAY, that end comes from an edition with no known day. It orders periods, and is not shown as a day.
+    effective_dating = models.CharField(max_length=10, choices=Dating, default=Dating.DAY)
+    until_dating = models.CharField(max_length=10, choices=Dating, default=Dating.DAY)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def dates(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in Dated._meta.fields}
+
+
+class Cell(Dated):
     """A job writes only the fields after `latest`, and what people decide lies in `Decision`, so neither can
     overwrite the other."""
 
     question = models.ForeignKey(Question, models.CASCADE, related_name="cells")
     jurisdiction = models.ForeignKey(Jurisdiction, models.CASCADE, related_name="+")
+    # The primary key of the step that was added last, to whichever period, or 0.
+    last_step = models.PositiveBigIntegerField(default=0)
+    # The step of the last period. The cell's dates are that period's.
     latest = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
     # The job that last searched. Null until then, and again once the law or the question has changed.
     searched_by = models.PositiveBigIntegerField(null=True)
@@ -75,7 +99,7 @@ class Cell(models.Model):
         return self.latest.answer if self.latest else []
 
 
-class Decision(models.Model):
+class Decision(Dated):
     """One step of a cell's history. It is never changed."""
 
     cell = models.ForeignKey(Cell, models.PROTECT, related_name="decisions")
@@ -95,6 +119,8 @@ class Decision(models.Model):
     # The edition that an imported answer was given for, if that was not the one loaded.
     other_edition = models.TextField(blank=True)
     cause = models.CharField(max_length=10, choices=Cause, default=Cause.REVIEW)
+    # The edition whose amendment opened this period.
+    edition = models.ForeignKey(Edition, models.SET_NULL, null=True, related_name="+")
     # Null where a code's import, or a command without a user, reopened the cell.
     made_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     made_at = models.DateTimeField(auto_now_add=True)
