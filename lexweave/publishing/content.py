@@ -79,14 +79,30 @@ class Citation(Frozen):
     is_outside: bool = False
 
 
-class Answer(Frozen):
+class Dated(Frozen):
+    """Both ends count, and None is open."""
+
+    effective: date | None = None
+    until: date | None = None
+    # Unless it is "day", that end comes from an edition with no known day. It orders periods, and is never shown.
+    effective_dating: str = "day"
+    until_dating: str = "day"
+    # What to show, such as "from 2021-07-01", "until the edition of 2024 (day unknown)" or "undated".
+    period: str = "undated"
+
+    def covers(self, day: date) -> bool:
+        return (self.effective or date.min) <= day <= (self.until or date.max)
+
+
+class Answer(Dated):
+    """Its period may span several rows."""
+
     state: State
     # Options, or one number, ISO date or text.
     answer: list[str] = []
-    # Of this answer's period, which may span several rows.
-    effective: date | None = None
-    until: date | None = None
     citations: list[Citation] = []
+    # None unless the finding is that the code has no such law. Then it lists what was searched.
+    searched: list[str] | None = None
     note: str = ""
     # A warning for readers, such as that the answer was given for an edition that was not loaded.
     caveat: str = ""
@@ -94,17 +110,15 @@ class Answer(Frozen):
     decided_by: str = ""
 
 
-class Row(Frozen):
-    """A stretch of days in which none of a jurisdiction's answers changes. Both ends count, and None is open."""
+class Row(Dated):
+    """A stretch of days in which none of a jurisdiction's answers changes.
+
+    As in LawAtlas's files, it may end on the day on which the next begins. The next holds on that day.
+    """
 
     jurisdiction: str
-    effective: date | None
-    until: date | None
     # By key, for every question.
     answers: dict[str, Answer]
-
-    def covers(self, day: date) -> bool:
-        return (self.effective or date.min) <= day <= (self.until or date.max)
 
 
 class Gap(Frozen):
