@@ -1,12 +1,15 @@
 """How far coders agree, on their codings as they were before reconciliation."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from datetime import date
 from itertools import combinations
 from typing import Any, NamedTuple
 
 from lexweave.accounts.models import User
-from lexweave.surveys.coding.periods import CodedPeriod, coded_periods, overlaps
+from lexweave.surveys.coding.codings import Coded
+from lexweave.surveys.coding.periods import CodedPeriod, overlaps
+from lexweave.surveys.coding.work import Work
 from lexweave.surveys.models import Coding, Question, Survey
 
 # An answer's options, or its one value. Silence is the empty set.
@@ -61,25 +64,24 @@ def scores(compared: Sequence[Comparison]) -> dict[str, Any]:
 
 
 def comparisons(survey: Survey) -> list[Comparison]:
-    questions = survey.questions.filter(retired=False).in_bulk()
-    codings = Coding.objects.filter(
-        cell__question__in=list(questions),
-        cell__jurisdiction__in=survey.selection.jurisdictions,
-        after_reconciliation=False,
-    )
-    steps: dict[tuple[int, int], dict[User, list[Coding]]] = defaultdict(lambda: defaultdict(list))
-    for step in codings.select_related("cell", "coder"):
-        steps[step.cell.question_id, step.cell.jurisdiction_id][step.coder].append(step)
-    return [
-        Comparison(a, b, questions[question], first, second)
-        for (question, _), by_coder in steps.items()
-        for a, b in combinations(sorted(by_coder, key=str), 2)
-        for first, second in _side_by_side(coded_periods(by_coder[a]), coded_periods(by_coder[b]))
-    ]
+    work = Work(survey, independent=True)
+    compared = []
+    for cell in work.coded_cells:
+        for (a, ones), (b, others) in combinations(work.coded(cell).items(), 2):
+            for one, other in _side_by_side(ones, others):
+                day = min(one.until or date.max, other.until or date.max)
+                if not (work.is_ruled_out(cell, a, day) or work.is_ruled_out(cell, b, day)):
+                    compared.append(Comparison(a, b, cell.question, category(one.step), category(other.step)))
+    return compared
 
 
-def _side_by_side(ones: Sequence[CodedPeriod], others: Sequence[CodedPeriod]) -> Iterator[tuple[Category, Category]]:
-    for one in ones:
-        for other in others:
-            if one.step.is_answered and other.step.is_answered and overlaps(one, other):
-                yield frozenset(one.step.mapped_answer or ()), frozenset(other.step.mapped_answer or ())
+def category(coding: Coding) -> Category:
+    return frozenset(coding.mapped_answer or ())
+
+
+def _side_by_side(ones: Coded, others: Coded) -> list[tuple[CodedPeriod, CodedPeriod]]:
+    """The periods that share days. Where none do, the two still coded the same cell, and their last are compared."""
+    shared = [(one, other) for one in ones.answered for other in others.answered if overlaps(one, other)]
+    if not shared and ones.coding and others.coding:
+        return [(ones.answered[-1], others.answered[-1])]
+    return shared

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext
@@ -13,10 +14,13 @@ from lexweave.accounts.models import User
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.statutes.lookup import chunks
 from lexweave.surveys.citing import Cited, Outside, as_in_period
-from lexweave.surveys.coding.periods import CodedPeriod, coded_periods, overlaps
+from lexweave.surveys.coding.periods import CodedPeriod, Days, coded_periods, days_outside, overlaps
+from lexweave.surveys.dating import checked_dates
 from lexweave.surveys.deciding import checked_decision, read_again
 from lexweave.surveys.history import changing, last_step_in
 from lexweave.surveys.models import Action, Assignment, Cause, Cell, Coding, CodingSupport, Reconciliation
+from lexweave.surveys.period_names import HasDates
+from lexweave.surveys.periods import during
 
 
 @dataclass
@@ -47,11 +51,18 @@ class Coded:
     @property
     def flag(self) -> str:
         """Why the coder must look at the cell again, if they must."""
-        if self.latest.cause == Cause.AMENDMENT:
-            return self.latest.note
-        if self.latest.action != Action.REOPENED and not self.latest.is_answered:
-            return gettext("The question was changed.")
+        for period in reversed(self.periods):
+            if period.step.cause == Cause.AMENDMENT:
+                return period.step.note
+            if period.step.mapped_answer is None:
+                return gettext("The question was changed.")
         return ""
+
+    def period_on(self, day: date) -> CodedPeriod | None:
+        return next((period for period in self.periods if overlaps(period, Days(day, day))), None)
+
+    def step_on(self, day: date) -> Coding | None:
+        return period.step if (period := self.period_on(day)) else None
 
 
 def codings_of(user: User, cells: Iterable[Cell]) -> dict[int, Coded]:
@@ -88,24 +99,45 @@ def save_coding(
     until: date | None = None,
     seen: str | None = None,
     searched: Sequence[str] | None = None,
+    period: date | None = None,
 ) -> Coding:
-    """As `decide`, but `seen` is a `coding_version`. Reopening takes the coder's own answer back."""
+    """As `decide`, on the coder's own periods. `seen` is a `coding_version`, and reopening takes an answer back."""
     with changing(cell.question.survey_id):
         cell = read_again(cell)
         require_assigned(user, cell)
         coded = codings_of(user, [cell]).get(cell.pk)
         if seen not in (None, coding_version(cell, coded)):
             raise Conflict(_what_changed(coded, seen or ""))
-        evidence = as_in_period(evidence, until)
+        replaced = _period_to_code(coded, period, effective or until)
+        cell = on_days(cell, replaced or Days(None, None))
+        dates = checked_dates(cell, effective, until)
         supports: list[CodingSupport] = []
         if action == Action.REOPENED:
-            coding = _withdrawal(cell, coded, bool(answer or evidence or sources), effective, until)
+            if not (replaced and replaced.step.is_answered) or answer or evidence or sources:
+                raise InvalidInput(gettext("Only an answer of your own can be taken back, and that takes no evidence."))
+            coding = blank_step(cell, action, **dates)
         else:
+            evidence = as_in_period(evidence, dates["until"])
             coding, supports = checked_coding(cell, action, answer, evidence, sources, note, effective, until, searched)
-        coding.coder = user
-        store_codings([(coding, supports)])
+        given_up = days_outside(replaced, coding) if replaced and period else []
+        steps = [*(blank_step(cell, Action.WITHDRAWN, **days._asdict()) for days in given_up), coding]
+        for step in steps:
+            step.coder = user
+        store_codings([(step, supports if step is coding else []) for step in steps])
         cell.drafts.filter(user=user).delete()
     return coding
+
+
+def on_days(cell: Cell, days: HasDates) -> Cell:
+    """A copy that has these dates and no settled answer, so that a step made from it takes nothing from that."""
+    shown = during(cell, None)
+    for name, value in Days.between(days, days)._asdict().items():
+        setattr(shown, name, value)
+    return shown
+
+
+def blank_step(cell: Cell, action: str, **fields: Any) -> Coding:
+    return Coding(cell=cell, action=action, mapped_answer=[], question=cell.question.text, **fields)
 
 
 def checked_coding(
@@ -120,9 +152,10 @@ def checked_coding(
     searched: Sequence[str] | None = None,
     from_file: bool = False,
 ) -> tuple[Coding, list[CodingSupport]]:
-    """Not yet saved, and nobody's. A coding must pass the checks of a decision, since it may become one."""
+    """Not yet saved, and nobody's. It must pass the checks of a decision. The cell comes from `on_days`."""
+    dates = {"effective": effective, "until": until}
     decision, supports = checked_decision(
-        cell, action, answer, evidence, note, sources=sources, searched=searched, from_file=from_file
+        cell, action, answer, evidence, note, sources=sources, searched=searched, from_file=from_file, **dates
     )
     coding = Coding(
         cell=cell,
@@ -130,11 +163,10 @@ def checked_coding(
         answer=decision.answer,
         mapped_answer=decision.answer,
         question=decision.question,
-        effective=effective,
-        until=until,
         note=decision.note,
         sources=decision.sources,
         searched=decision.searched,
+        **decision.dates,
     )
     fields = ("provision_id", "edition_id", "quote", "pinpoint", "cited_by", "quoted_by")
     return coding, [CodingSupport(**{field: getattr(support, field) for field in fields}) for support in supports]
@@ -165,24 +197,13 @@ def _mark_revisions(codings: Sequence[Coding]) -> None:
                     coding.after_reconciliation = True
 
 
-def _withdrawal(
-    cell: Cell, coded: Coded | None, has_content: bool, effective: date | None, until: date | None
-) -> Coding:
-    """Without dates it takes back the last period alone."""
-    if coded is None or not coded.answered or has_content:
-        raise InvalidInput(gettext("Only an answer of your own can be taken back, and that takes no evidence."))
-    if effective is None and until is None:
-        effective, until, _ = coded.answered[-1]
-    elif effective and until and until < effective:
-        raise InvalidInput(gettext("The period ends before it begins."))
-    return Coding(
-        cell=cell,
-        action=Action.REOPENED,
-        mapped_answer=[],
-        question=cell.question.text,
-        effective=effective,
-        until=until,
-    )
+def _period_to_code(coded: Coded | None, corrected: date | None, begins: date | None) -> CodedPeriod | None:
+    if corrected and not (coded and coded.period_on(corrected)):
+        raise Conflict(gettext("No period of this cell holds on {day}.").format(day=corrected.isoformat()))
+    if coded is None:
+        return None
+    day = corrected or begins
+    return coded.period_on(day) if day else coded.periods[-1]
 
 
 def _what_changed(coded: Coded | None, seen: str) -> str:

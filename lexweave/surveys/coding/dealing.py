@@ -34,7 +34,9 @@ def deal(
     return min(attempts, key=lambda dealt: _spread(dealt, coders))
 
 
-def _greedy_deal(jurisdictions: Sequence[int], coders: Sequence[int], twice: set[int], kept: Deal, random: Random) -> Deal:
+def _greedy_deal(
+    jurisdictions: Sequence[int], coders: Sequence[int], twice: set[int], kept: Deal, random: Random
+) -> Deal:
     dealt = {jurisdiction: set(team) for jurisdiction, team in kept.items()}
     load = Counter(coder for team in dealt.values() for coder in team)
     met = Counter(frozenset(pair) for team in dealt.values() for pair in combinations(team, 2))

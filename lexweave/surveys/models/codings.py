@@ -2,7 +2,7 @@ from django.db import models
 
 from lexweave.accounts.models import User
 from lexweave.statutes.models import Edition, Jurisdiction, Provision
-from lexweave.surveys.models.cells import Action, Cause, Cell, Chooser, Decision
+from lexweave.surveys.models.cells import Action, Cause, Cell, Chooser, Dated, Decision
 from lexweave.surveys.models.surveys import Survey
 
 
@@ -34,7 +34,7 @@ class Assignment(models.Model):
         return f"{self.coder} codes {self.jurisdiction}"
 
 
-class Coding(models.Model):
+class Coding(Dated):
     """One step of a coder's independent work on a cell. What the coder gave is never changed."""
 
     cell = models.ForeignKey(Cell, models.PROTECT, related_name="codings")
@@ -46,14 +46,14 @@ class Coding(models.Model):
     mapped_answer = models.JSONField(null=True)
     # As it was worded then.
     question = models.TextField()
-    effective = models.DateField(null=True)
-    until = models.DateField(null=True)
     note = models.TextField(blank=True)
     # Each is {"citation", "url", "quote"}.
     sources = models.JSONField(default=list)
     # Null unless the coder said that the code has no such law. Then it lists what was searched.
     searched = models.JSONField(null=True)
     cause = models.CharField(max_length=10, choices=Cause, default=Cause.REVIEW)
+    # The edition whose amendment opened this period.
+    edition = models.ForeignKey(Edition, models.SET_NULL, null=True, related_name="+")
     # It replaces work that had been reconciled, so it is not independent and reliability leaves it out.
     after_reconciliation = models.BooleanField(default=False)
     made_at = models.DateTimeField(auto_now_add=True)
@@ -67,7 +67,7 @@ class Coding(models.Model):
     @property
     def is_answered(self) -> bool:
         """With an answer or silence that holds for the question as it is now."""
-        return self.action != Action.REOPENED and self.mapped_answer is not None
+        return self.action in (Action.CONFIRMED, Action.SILENT) and self.mapped_answer is not None
 
 
 class CodingSupport(models.Model):
@@ -100,8 +100,8 @@ class Basis(models.TextChoices):
     DIFFERED = "differed"
 
 
-class Reconciliation(models.Model):
-    """What a supervisor's decision rests on."""
+class Reconciliation(Dated):
+    """What a supervisor's decision rests on. Its dates are the days whose codings they read."""
 
     decision = models.OneToOneField(Decision, models.CASCADE, related_name="reconciliation")
     codings = models.ManyToManyField(Coding, related_name="reconciliations")

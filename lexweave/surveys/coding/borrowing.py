@@ -1,0 +1,51 @@
+"""The evidence that a supervisor takes over from codings."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lexweave.accounts.models import User
+from lexweave.surveys.citing import MAX_CITED, inherited
+from lexweave.surveys.models import Coding, CodingSupport, Decision, Support
+
+
+class Offer(NamedTuple):
+    """A cited provision, an outside source, or the searches that found no law."""
+
+    key: str
+    coding: Coding
+    support: CodingSupport | None = None
+    source: dict[str, str] | None = None
+    searched: list[str] | None = None
+
+
+def offers_of(coding: Coding) -> list[Offer]:
+    offers = [Offer(f"{coding.pk}.p{support.pk}", coding, support=support) for support in coding.supports.all()]
+    offers += [Offer(f"{coding.pk}.s{index}", coding, source=source) for index, source in enumerate(coding.sources)]
+    if coding.searched is not None:
+        offers.append(Offer(f"{coding.pk}.none", coding, searched=coding.searched))
+    return offers
+
+
+def borrowed(decision: Decision, offers: Sequence[Offer], supervisor: User) -> list[Support]:
+    """Adds the outside sources and searches to the decision, and returns its supports. What two cited comes once."""
+    supports: dict[tuple[int, str], Support] = {}
+    for offer in offers:
+        if support := offer.support:
+            is_supervisors = offer.coding.coder_id == supervisor.pk
+            key = support.provision_id, support.pinpoint
+            if key not in supports or (support.quote and not supports[key].quote):
+                supports[key] = Support(
+                    provision_id=support.provision_id,
+                    edition_id=support.edition_id,
+                    quote=support.quote,
+                    pinpoint=support.pinpoint,
+                    cited_by=inherited(support.cited_by, is_supervisors),
+                    quoted_by=inherited(support.quoted_by, is_supervisors),
+                )
+        elif offer.source and offer.source not in decision.sources:
+            decision.sources.append(offer.source)
+        elif offer.searched is not None:
+            decision.searched = list(dict.fromkeys([*(decision.searched or []), *offer.searched]))
+    # Two coders together may have cited more than a decision holds. All of it stays with their codings.
+    decision.sources = decision.sources[:MAX_CITED]
+    return list(supports.values())[:MAX_CITED]

@@ -1,0 +1,196 @@
+"""A supervisor turns codings into the settled answer, in their own name."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Max, prefetch_related_objects
+from django.utils.translation import gettext
+
+from lexweave.accounts.models import User
+from lexweave.errors import Conflict, InvalidInput
+from lexweave.formats.surveys import MAX_NOTE_LENGTH
+from lexweave.jobs.batches import write_in_batches
+from lexweave.statutes.models import Jurisdiction
+from lexweave.surveys.citing import Outside, check_grounds
+from lexweave.surveys.coding.agreement import category
+from lexweave.surveys.coding.borrowing import Offer, borrowed, offers_of
+from lexweave.surveys.coding.codings import on_days
+from lexweave.surveys.coding.periods import CodedPeriod, Days, days_outside, overlaps, shared_days
+from lexweave.surveys.coding.stretches import State, Stretch, stretches_of
+from lexweave.surveys.coding.work import Work, open_to
+from lexweave.surveys.deciding import checked_decision, read_again, store_decisions, what_changed
+from lexweave.surveys.editing import current_survey
+from lexweave.surveys.history import changing, new_step, record, version_of
+from lexweave.surveys.models import Action, Basis, Cell, Coding, Decision, Reconciliation, Support, Survey
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """It takes a `coding`, or gives an `action` and `answer` of its own. Without dates it has that coding's."""
+
+    coding: int | None = None
+    action: str = Action.CONFIRMED
+    answer: Sequence[str | int] = ()
+    # The keys of `Offer`s. Without any, it has the evidence of the codings that gave its answer.
+    evidence: Collection[str] = ()
+    sources: Sequence[Outside] = ()
+    effective: date | None = None
+    until: date | None = None
+    reason: str = ""
+    note: str = ""
+
+
+class _Settlement(NamedTuple):
+    decision: Decision
+    supports: list[Support]
+    reconciliation: Reconciliation
+    codings: list[Coding]
+
+
+def reconciling_version(cell: Cell) -> str:
+    """It changes with the cell's version, and with each step of any coder."""
+    return f"{version_of(cell)}/{cell.codings.aggregate(last=Max('pk'))['last'] or 0}"
+
+
+def stretches_shown(cell: Cell, supervisor: User) -> list[Stretch]:
+    survey = cell.question.survey
+    if cell.jurisdiction not in open_to(supervisor, survey):
+        refusal = gettext("Finish your own coding of {jurisdiction} before you read your colleagues'.")
+        raise PermissionDenied(refusal.format(jurisdiction=cell.jurisdiction))
+    return stretches_of(Work(survey, jurisdictions=[cell.jurisdiction]), [cell])
+
+
+def reconcile(
+    cell: Cell, supervisor: User, ruling: Ruling, day: date | None = None, seen: str | None = None
+) -> Reconciliation:
+    """It settles the stretch that has `day`, or else the last. `seen` is a `reconciling_version`."""
+    with changing(cell.question.survey_id):
+        cell = read_again(cell)
+        stretches = stretches_shown(cell, supervisor)
+        if seen not in (None, reconciling_version(cell)):
+            raise Conflict(_what_changed(cell, seen or ""))
+        stretches = [stretch for stretch in stretches if day is None or overlaps(stretch.days, Days(day, day))]
+        if not stretches:
+            raise InvalidInput(gettext("Nobody has coded this cell for those days."))
+        stretch = stretches[-1]
+        settlement = _settlement(stretch, supervisor, ruling)
+        # Otherwise days that the new dates leave out would keep the answer that is being replaced.
+        given_up = [
+            days
+            for period in stretch.settled
+            for days in days_outside(shared_days(period, stretch.days), settlement.decision)
+        ]
+        record([new_step(cell, Action.WITHDRAWN, made_by=supervisor, **days._asdict()) for days in given_up])
+        _store([settlement])
+    return settlement.reconciliation
+
+
+def bulk_version(stretches: Sequence[Stretch]) -> str:
+    """The last coding among those that a page offers to accept, and how many stretches they are."""
+    return f"{max((coding.pk for stretch in stretches for coding in stretch.codings), default=0)}.{len(stretches)}"
+
+
+def accept_in_bulk(survey: Survey, supervisor: User, state: State, seen: str | None = None) -> int:
+    """Settles all that is agreed, or coded once. With `seen`, a `bulk_version`, later codings are left for later."""
+    if state not in (State.AGREED, State.ONCE):
+        raise InvalidInput(gettext("Only what is agreed or coded once can be accepted in bulk."))
+    last_coding, _, count = (seen or "").partition(".")
+    if seen is not None and not all(part.isdecimal() and len(part) < 19 for part in (last_coding, count)):
+        raise InvalidInput(gettext("This form is out of date. Go back, reload the page and send it again."))
+
+    def acceptable(jurisdictions: Sequence[Jurisdiction]) -> list[Stretch]:
+        stretches = stretches_of(Work(current_survey(survey.pk), jurisdictions=jurisdictions))
+        return [
+            stretch
+            for stretch in stretches
+            if stretch.state == state and (not seen or all(step.pk <= int(last_coding) for step in stretch.codings))
+        ]
+
+    offered = acceptable(open_to(supervisor, survey))
+    if seen and len(offered) > int(count):
+        raise Conflict(gettext("There are more of these than your page showed, so none was accepted. Look again."))
+
+    def accept(batch: Sequence[Stretch]) -> int:
+        wanted = {(stretch.cell.pk, stretch.days, *stretch.codings) for stretch in batch}
+        with changing(survey.pk):
+            current = acceptable(list(dict.fromkeys(stretch.cell.jurisdiction for stretch in batch)))
+            current = [stretch for stretch in current if (stretch.cell.pk, stretch.days, *stretch.codings) in wanted]
+            prefetch_related_objects([coding for stretch in current for coding in stretch.codings], "supports")
+            rulings = [(stretch, Ruling(stretch.answered[0].step.pk)) for stretch in current]
+            _store([_settlement(stretch, supervisor, ruling, in_bulk=True) for stretch, ruling in rulings])
+        return len(current)
+
+    return sum(write_in_batches(offered, accept))
+
+
+def _settlement(stretch: Stretch, supervisor: User, ruling: Ruling, in_bulk: bool = False) -> _Settlement:
+    action, answer, days = ruling.action, ruling.answer, stretch.days
+    if ruling.coding is not None:
+        taken = _period_of(stretch, ruling.coding)
+        action, answer, days = taken.step.action, taken.step.mapped_answer or [], shared_days(taken, stretch.days)
+    if action not in (Action.CONFIRMED, Action.SILENT):
+        raise InvalidInput(gettext("Choose an answer, or say that the code is silent."))
+    cell = on_days(stretch.cell, days)
+    dates = {"effective": ruling.effective or days.effective, "until": ruling.until or days.until}
+    # The coders' evidence passed its checks when they cited it, against the law of their period.
+    decision, _ = checked_decision(
+        cell, action, answer, [], ruling.note, sources=ruling.sources, from_file=True, **dates
+    )
+    decision.made_by = supervisor
+    if not overlaps(decision, stretch.days):
+        raise InvalidInput(gettext("These dates lie outside the days that were coded here."))
+    same = [period.step for period in stretch.answered if category(period.step) == frozenset(decision.answer)]
+    supports = borrowed(decision, _chosen_evidence(stretch, same, ruling.evidence), supervisor)
+    if decision.answer and not same:
+        check_grounds(supports, decision.sources, decision.searched)
+    departs = not same or (decision.effective, decision.until) != stretch.days[:2]
+    reason = _checked_reason(ruling.reason, is_required=stretch.differs or departs)
+    basis = Basis.DIFFERED if stretch.differs else Basis.AGREED if len(stretch.coders) > 1 else Basis.ONCE
+    reconciliation = Reconciliation(basis=basis, reason=reason, in_bulk=in_bulk, **stretch.days._asdict())
+    return _Settlement(decision, supports, reconciliation, stretch.codings)
+
+
+def _period_of(stretch: Stretch, coding_pk: int) -> CodedPeriod:
+    if period := next((period for period in stretch.answered if period.step.pk == coding_pk), None):
+        return period
+    raise InvalidInput(gettext("That is not one of the codings of these days."))
+
+
+def _chosen_evidence(stretch: Stretch, same: Sequence[Coding], keys: Collection[str]) -> list[Offer]:
+    if not keys:
+        return [offer for coding in same for offer in offers_of(coding)]
+    offers = {offer.key: offer for period in stretch.answered for offer in offers_of(period.step)}
+    if not set(keys) <= set(offers):
+        raise InvalidInput(gettext("That evidence is not among what the coders gave for these days."))
+    return [offer for key, offer in offers.items() if key in keys]
+
+
+def _checked_reason(reason: str, is_required: bool) -> str:
+    if is_required and not reason.strip():
+        raise InvalidInput(gettext("Give a reason, since the coders differ or you depart from them."))
+    if len(reason) > MAX_NOTE_LENGTH:
+        raise InvalidInput(gettext("A reason has at most {most:,} characters.").format(most=MAX_NOTE_LENGTH))
+    return reason.strip()
+
+
+def _store(settlements: Sequence[_Settlement]) -> None:
+    store_decisions([(settlement.decision, settlement.supports) for settlement in settlements])
+    for settlement in settlements:
+        settlement.reconciliation.decision = settlement.decision
+    Reconciliation.objects.bulk_create(settlement.reconciliation for settlement in settlements)
+    rests_on = Reconciliation.codings.through
+    rests_on.objects.bulk_create(
+        rests_on(reconciliation=settlement.reconciliation, coding=coding)
+        for settlement in settlements
+        for coding in settlement.codings
+    )
+
+
+def _what_changed(cell: Cell, seen: str) -> str:
+    version = seen.partition("/")[0]
+    if version != version_of(cell):
+        return what_changed(cell, version)
+    return gettext("A coding of this cell has changed meanwhile. Read it again before you settle it.")
