@@ -15,7 +15,10 @@ DAY = timedelta(days=1)
 
 
 def in_sequence(rows: Sequence["AnswerRow"]) -> list["AnswerRow"]:
-    """The earliest first. A dated row with no last day ends where the next begins, and any other overlap is refused."""
+    """The earliest first. A dated row with no last day ends where the next begins, and overlaps are refused.
+
+    As in LawAtlas, a row may end on the day on which the next begins. The later one holds on that day.
+    """
     ordered = sorted(rows, key=lambda row: row.effective or date.min)
     closed = []
     for earlier, later in pairwise(ordered):
@@ -23,10 +26,10 @@ def in_sequence(rows: Sequence["AnswerRow"]) -> list["AnswerRow"]:
             raise InvalidInput(f"{later.where}: the same cell as {earlier.where}, with other content.")
         if earlier.effective is None and earlier.until is None:
             raise InvalidInput(f'{earlier.where}: it has no "effective", but {later.where} dates the same cell.')
-        if earlier.until and earlier.until >= later.effective:
+        if earlier.until and earlier.until > later.effective:
             raise InvalidInput(
                 f"{later.where}: its period overlaps that of {earlier.where}. It begins on {later.effective}, and "
-                f'the other holds through {earlier.until}; "until" is the last day on which an answer holds.'
+                f"the other holds through {earlier.until}."
             )
         closed.append(replace(earlier, until=earlier.until or later.effective - DAY))
     return closed + ordered[-1:]

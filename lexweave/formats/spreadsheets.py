@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from typing import Any
 
 import xlsxwriter
@@ -12,13 +13,16 @@ from lexweave.errors import InvalidInput
 
 Table = Iterable[Sequence[object]]
 
+# A workbook has no earlier dates, so those are written as text.
+FIRST_EXCEL_YEAR = 1901
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
-def csv_lines(rows: Table) -> Iterator[str]:
+def csv_lines(rows: Table, for_excel: bool = True) -> Iterator[str]:
     """Text that would be read as a formula gets a leading apostrophe, which `unguarded` takes off again."""
     # Without a byte order mark, Excel reads UTF-8 as the local code page.
-    yield "\ufeff"
+    if for_excel:
+        yield "\ufeff"
     for row in rows:
         line = io.StringIO()
         csv.writer(line).writerow(
@@ -33,7 +37,7 @@ def unguarded(cell: str) -> str:
 
 def xlsx_bytes(sheets: Mapping[str, Table]) -> bytes:
     content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"constant_memory": True}) as workbook:
+    with xlsxwriter.Workbook(content, {"constant_memory": True, "default_date_format": "yyyy-mm-dd"}) as workbook:
         for name, rows in sheets.items():
             _fill(workbook.add_worksheet(name), rows)
     return content.getvalue()
@@ -44,6 +48,8 @@ def _fill(sheet: Any, rows: Table) -> None:
     sheet.set_column(0, 30, 22)
     for number, row in enumerate(rows):
         for column, cell in enumerate(row):
+            if isinstance(cell, date) and cell.year < FIRST_EXCEL_YEAR:
+                cell = cell.isoformat()
             # XlsxWriter's own choice of type would make formulas and links of text.
             write = sheet.write_string if isinstance(cell, str) else sheet.write
             if write(number, column, cell):

@@ -1,0 +1,72 @@
+"""A survey as files, and as tables of plain values. Only confirmed answers stand in the columns of the variables."""
+
+from collections.abc import Iterable
+from datetime import date
+from enum import StrEnum
+
+from lexweave.formats.json_rows import json_line
+from lexweave.formats.spreadsheets import csv_lines, xlsx_bytes
+from lexweave.formats.stata import dta_bytes
+from lexweave.surveys.exporting.codebook import codebook_table
+from lexweave.surveys.exporting.data import standard_table, statistical_table
+from lexweave.surveys.exporting.evidence import evidence_table
+from lexweave.surveys.exporting.json_rows import cell_rows, question_row
+from lexweave.surveys.exporting.panel import Panel, PanelRule
+from lexweave.surveys.exporting.study import Study
+from lexweave.surveys.models import Survey
+
+__all__ = ["Format", "PanelRule", "export_file", "question_row", "tables_of"]
+
+
+class Format(StrEnum):
+    XLSX = "xlsx"
+    STANDARD = "standard"
+    STATISTICAL = "statistical"
+    CODEBOOK = "codebook"
+    CELLS = "jsonl"
+    QUESTIONS = "questions"
+    EVIDENCE = "evidence"
+    PANEL = "panel"
+    PANEL_CODEBOOK = "panel-codebook"
+    STATA = "dta"
+
+
+_SHEETS = {
+    Format.STATISTICAL: ("Statistical Data", statistical_table),
+    Format.STANDARD: ("Standard Data", standard_table),
+    Format.CODEBOOK: ("Codebook", codebook_table),
+    Format.EVIDENCE: ("Evidence", evidence_table),
+}
+
+
+def export_file(
+    survey: Survey, format: Format, as_of: date | None = None, rule: PanelRule | None = None
+) -> tuple[Iterable[str | bytes], str]:
+    """Its content and its suffix. With `as_of` it has the answers that held on that day. `rule` is for the panel."""
+    if format == Format.QUESTIONS:
+        return [json_line(question_row(question)) for question in survey.questions.filter(retired=False)], "jsonl"
+    study = Study(survey, as_of)
+    if format == Format.CELLS:
+        return map(json_line, cell_rows(study)), "jsonl"
+    if format == Format.XLSX:
+        return [xlsx_bytes({name: table(study) for name, table in _SHEETS.values()})], "xlsx"
+    if format in _SHEETS:
+        return csv_lines(_SHEETS[format][1](study)), "csv"
+    panel = Panel(study, rule or PanelRule())
+    if format == Format.STATA:
+        return [dta_bytes(panel.columns, panel.rows(), f"{survey}: {panel.rule}")], "dta"
+    # R would read a byte order mark as part of the first column's name.
+    return csv_lines(panel.table() if format == Format.PANEL else panel.codebook(), for_excel=False), "csv"
+
+
+def tables_of(survey: Survey, rule: PanelRule | None = None) -> dict[str, list[list[object]]]:
+    """Every table by the name of its `Format`, its header first. Values are texts, numbers, dates or None.
+
+    There is a panel, and a codebook of it, only if some answer has a date.
+    """
+    study = Study(survey)
+    tables = {format.value: table(study) for format, (_, table) in _SHEETS.items()}
+    if study.first_year:
+        panel = Panel(study, rule or PanelRule())
+        tables |= {Format.PANEL.value: panel.table(), Format.PANEL_CODEBOOK.value: panel.codebook()}
+    return {name: [list(row) for row in table] for name, table in tables.items()}
