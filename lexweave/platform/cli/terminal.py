@@ -36,9 +36,7 @@ def parse_settings(assignments: Sequence[str] | None, option: str = "--set") -> 
 def emit(rows: Iterable[Mapping[str, Any]]) -> None:
     """JSON Lines for a program, a table for a person."""
     if not sys.stdout.isatty():
-        if suffix == "dta" and sys.stdout.isatty():
-        raise InvalidInput("A Stata file is no text; add > panel.dta to the command.")
-    sys.stdout.buffer.writelines(json_line(row).encode() for row in rows)
+        sys.stdout.buffer.writelines(json_line(row).encode() for row in rows)
         sys.stdout.flush()
         return
     rows = list(rows)

@@ -118,7 +118,9 @@ def _columns(question: Question) -> list[Column]:
     if question.has_options:
         labels = {code_of(question, option): option for option in question.options}
         return [Column(question.key, question.text, "integer", labels)]
-    return [Column(question.key, f"{question.text} ({question.unit})" if question.unit else question.text, question.kind)]
+    return [
+        Column(question.key, f"{question.text} ({question.unit})" if question.unit else question.text, question.kind)
+    ]
 
 
 def _values(entry: Entry, is_known: bool) -> list[object]:
