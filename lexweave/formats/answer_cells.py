@@ -62,6 +62,11 @@ def period_of(record: Record, days: DayReader) -> tuple[date | None, date | None
     return effective, until
 
 
+def dating_of(record: Record, end: str) -> str:
+    """What is known of the day at that end of the period."""
+    return str(_stand_in(record, end).get("dating", "day"))
+
+
 def sources_of(record: Record) -> tuple[SourceRow, ...]:
     """Each is a citation, or has "citation", "url" and "quote"."""
     entries = record.values.get("sources") or []
@@ -85,9 +90,20 @@ def _text(record: Record, field: str, value: object) -> str:
     return Record(record.where, {field: value}, record.from_table).name(field, limit=MAX_VALUE_LENGTH)
 
 
+def _stand_in(record: Record, end: str) -> dict[str, object]:
+    """The day by which an export orders a period whose true day is unknown. A day that the row states goes first."""
+    stand_ins = record.values.get("stand_ins") or {}
+    if record.values.get(end) or (isinstance(stand_ins, dict) and end not in stand_ins):
+        return {}
+    stand_in = stand_ins[end] if isinstance(stand_ins, dict) else None
+    if not isinstance(stand_in, dict) or stand_in.get("dating") not in ("year", "import", "unknown"):
+        raise record.error('"stand_ins" must be as the JSON export of a survey writes it.')
+    return stand_in
+
+
 def _day(record: Record, names: Iterable[str], days: DayReader) -> date | None:
     for name in names:
-        value = record.values.get(name)
+        value = _stand_in(record, name).get("day", record.values.get(name))
         if value is not None and str(value).strip() not in _NO_DAY:
             try:
                 return days.read(as_written(value))

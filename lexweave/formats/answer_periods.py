@@ -31,5 +31,9 @@ def in_sequence(rows: Sequence["AnswerRow"]) -> list["AnswerRow"]:
                 f"{later.where}: its period overlaps that of {earlier.where}. It begins on {later.effective}, and "
                 f"the other holds through {earlier.until}."
             )
-        closed.append(replace(earlier, until=earlier.until or later.effective - DAY))
+        closed.append(
+            earlier
+            if earlier.until
+            else replace(earlier, until=later.effective - DAY, until_dating=later.effective_dating)
+        )
     return closed + ordered[-1:]

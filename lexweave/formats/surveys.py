@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
-from lexweave.formats.answer_cells import SourceRow, answer_of, period_of, sources_of, written_dates
+from lexweave.formats.answer_cells import SourceRow, answer_of, dating_of, period_of, sources_of, written_dates
 from lexweave.formats.answer_periods import in_sequence
 from lexweave.formats.day_columns import DayReader
 from lexweave.formats.questions import (
@@ -84,6 +84,13 @@ class AnswerRow:
     searched: tuple[str, ...] | None = None
     # A table's cell before it was split into options, which is the answer to a question without options.
     written: str = field(default="", compare=False)
+    # "day", unless an export says that this end only stands in for a day that is not known.
+    effective_dating: str = "day"
+    until_dating: str = "day"
+
+    @property
+    def is_decided(self) -> bool:
+        return self.state not in ("proposed", "unanswered", "not-applicable")
 
     def answer_for(self, has_options: bool) -> tuple[str, ...]:
         return self.answer if has_options or not self.written else (self.written,)
@@ -92,9 +99,12 @@ class AnswerRow:
 def read_answers(source: Source, by_user: bool = False) -> list[AnswerRow]:
     """A cell's periods come together, the earliest first. With `by_user`, each user may answer the same cell."""
     cells: dict[tuple[str, str, str], list[AnswerRow]] = defaultdict(list)
-    for row in require_rows(list(dict.fromkeys(_answers(source)))):
+    rows = require_rows(list(dict.fromkeys(_answers(source))))
+    for row in (row for row in rows if row.is_decided):
         cells[row.question.casefold(), row.jurisdiction.casefold(), row.user.casefold() if by_user else ""].append(row)
-    return [row for rows in cells.values() for row in in_sequence(rows)]
+    return [row for periods in cells.values() for row in in_sequence(periods)] + [
+        row for row in rows if not row.is_decided
+    ]
 
 
 def _answers(source: Source) -> Iterator[AnswerRow]:
@@ -125,6 +135,8 @@ def _answers(source: Source) -> Iterator[AnswerRow]:
             pinpoints=tuple(str(pinpoint or "").strip() for pinpoint in _listed(record, "pinpoints")),
             searched=_searched(record),
             written=written,
+            effective_dating=dating_of(record, "effective"),
+            until_dating=dating_of(record, "until"),
         )
 
 

@@ -58,6 +58,8 @@ def emit(rows: Iterable[Mapping[str, Any]]) -> None:
 def emit_file(content: Iterable[str | bytes], suffix: str) -> None:
     if suffix == "xlsx" and sys.stdout.isatty():
         raise InvalidInput("A workbook is no text; add > export.xlsx to the command.")
+    if suffix == "dta" and sys.stdout.isatty():
+        raise InvalidInput("A Stata file is no text; add > panel.dta to the command.")
     sys.stdout.buffer.writelines(piece.encode() if isinstance(piece, str) else piece for piece in content)
 
 
