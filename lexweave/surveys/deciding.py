@@ -124,5 +124,5 @@ def store_decisions(decisions: Sequence[tuple[Decision, Sequence[Support]]]) -> 
 def what_changed(cell: Cell, seen: str) -> str:
     since = cell.decisions.filter(pk__gt=last_step_in(seen)).filter(cause__in=[Cause.REVIEW, Cause.FILE])
     if step := since.exclude(action__in=[Action.MAPPED, Action.WITHDRAWN]).first():
-        return gettext("Meanwhile {made_by} decided this cell ({latest}).").format(made_by=step.made_by, latest=step)
+        return gettext("Meanwhile {made_by} decided this cell ({latest}).").format(made_by=step.author, latest=step)
     return gettext("The question or the law has changed meanwhile. Read it again before you confirm.")

@@ -146,7 +146,7 @@ class Entry:
             "citations": [cited.citation for cited in self.evidence],
             "edition": self.edition,
             "note": self.note,
-            "user": str(decision.made_by) if decision else None,
+            "user": str(decision.made_by) if decision and decision.made_by else None,
             "pk": cell.pk,
             "version": version_of(cell),
             "answer_ids": cell.question.ids_of(self.answer),
@@ -156,11 +156,13 @@ class Entry:
             "mappings": [_step_row(step) for step in self.mappings],
             "outdated": self.outdated,
             **dates_row(cell),
+            "sources": [source._asdict() for source in self.sources],
+            "searched": self.searched,
         }
 
 
 def _step_row(step: Decision) -> dict[str, Any]:
-    return {"user": str(step.made_by), "question": step.question, "answer": step.answer}
+    return {"user": str(step.made_by or "") or None, "question": step.question, "answer": step.answer}
 
 
 def counts_of(entries: Iterable[Entry]) -> dict[str, int]:

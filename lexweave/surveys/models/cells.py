@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
 from lexweave.statutes.models import Dating, Edition, Jurisdiction, Provision
@@ -130,6 +131,11 @@ class Decision(Dated):
 
     def __str__(self) -> str:
         return f"{self.action}: {'; '.join(self.answer)}" if self.answer else self.action
+
+    @property
+    def author(self) -> str:
+        """For people to read. A workbook does not say who gave its answers."""
+        return str(self.made_by) if self.made_by else gettext("an imported file")
 
 
 class Support(models.Model):
