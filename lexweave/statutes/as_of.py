@@ -19,8 +19,10 @@ OPENING_CHARACTERS = 320
 class LawOnDay:
     """It remembers what it has read, so make one for each request."""
 
-    def __init__(self, day: date) -> None:
+    def __init__(self, day: date, last_edition_pk: int | None = None) -> None:
+        """`last_edition_pk` makes `reword` leave out the editions of that very day which were imported after it."""
         self.day = day
+        self._last_edition_pk = last_edition_pk
         # For each provision that has been reworded, its earlier wording, or None if it had its latest words.
         self.wording_pks: dict[int, int | None] = {}
         self._trees: dict[int, DayTree] = {}
@@ -37,6 +39,8 @@ class LawOnDay:
         periods: dict[int, tuple[Any, ...]] = {}
         for chunk in chunks({provision.pk for provision in provisions}):
             begun = Period.objects.filter(provision__in=chunk, begun_by__starts__lte=self.day).order_by("pk")
+            if self._last_edition_pk:
+                begun = begun.exclude(begun_by__starts=self.day, begun_by__gt=self._last_edition_pk)
             periods |= {row[0]: row[1:] for row in begun.values_list(*columns)}
         wordings = _wordings({period[1] for period in periods.values()} - {None})
         self._editions |= Edition.objects.in_bulk({period[0] for period in periods.values()} - self._editions.keys())

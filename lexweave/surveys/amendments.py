@@ -7,18 +7,27 @@ from typing import Any
 from lexweave.pages.locks import Lock, lock
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Provision
-from lexweave.surveys.history import new_step, record
-from lexweave.surveys.models import Action, Cause, Cell, Support, Survey
+from lexweave.statutes.selection import Selection
+from lexweave.surveys.history import record
+from lexweave.surveys.law_changes import LawChanges
+from lexweave.surveys.models import Cell, Decision, Survey
+from lexweave.surveys.openings import moves, openings, undated_opening
+from lexweave.surveys.periods import steps_of
 
 
 def follow_amendments(
-    added: Sequence[int], amended: Sequence[int], repealed: Sequence[int], respaced: Sequence[int] = (), **_: Any
+    added: Sequence[int],
+    amended: Sequence[int],
+    repealed: Sequence[int],
+    respaced: Sequence[int] = (),
+    jurisdiction: int | None = None,
+    **_: Any,
 ) -> None:
-    """An answer rests on the provisions that it cites. Silence rests on all that the survey covers."""
+    """An answer rests on what it cites. Silence, and "no such law", rest on all that the survey covers."""
     changed = [*added, *amended, *repealed]
     stale = {*amended, *repealed}
-    jurisdiction = Provision.objects.filter(pk__in=[*changed, *respaced][:1]).values("jurisdiction")
-    cells = Cell.objects.filter(jurisdiction__in=jurisdiction)
+    named = Provision.objects.filter(pk__in=changed[:1]).values("jurisdiction")
+    cells = Cell.objects.filter(jurisdiction__in=[jurisdiction] if jurisdiction else named)
     if not cells.exists():
         return
     # All of them, since one transaction may import several jurisdictions, and must keep to the order throughout.
@@ -26,28 +35,33 @@ def follow_amendments(
     light = Provision.objects.only("jurisdiction", "position", "repealed")
     provisions = [provision for chunk in chunks(changed) for provision in light.filter(pk__in=chunk)]
     by_survey = defaultdict(list)
-    for cell in cells.select_related("latest__original", "question"):
+    for cell in cells.select_related("question"):
         by_survey[cell.question.survey_id].append(cell)
     for survey in Survey.objects.filter(pk__in=list(by_survey)):
-        covered = provisions
+        scope, covered = None, provisions
         # A jurisdiction that is left out may be put back with any part of it.
         if by_survey[survey.pk][0].jurisdiction_id in {part.jurisdiction.pk for part in survey.selection.parts}:
+            scope = survey.selection
             covered = [provision for provision in provisions if provision in survey.selection]
-        _reopen(by_survey[survey.pk], stale, has_new_law=not all(provision.repealed for provision in covered))
+        _open_periods(
+            by_survey[survey.pk], scope, stale, has_new_law=not all(provision.repealed for provision in covered)
+        )
         _forget_search(by_survey[survey.pk], {*stale, *respaced}, everywhere=bool(covered))
 
 
-def _reopen(cells: Sequence[Cell], stale: Collection[int], has_new_law: bool) -> None:
-    decisions = {cell.decision.pk: cell for cell in cells if cell.decision}
-    reasons: dict[Cell, str] = {}
-    for support in Support.objects.filter(decision__in=list(decisions)).select_related("provision"):
-        if support.provision_id in stale:
-            change = "repealed" if support.provision.repealed else "amended"
-            reasons.setdefault(decisions[support.decision_id], f"{support.provision.title} was {change}.")
+def _open_periods(cells: Sequence[Cell], scope: Selection | None, stale: Collection[int], has_new_law: bool) -> None:
+    histories = steps_of(cells)
+    law = LawChanges(cells[0].jurisdiction_id, (step for steps in histories.values() for step in steps))
+    made: list[Decision] = []
     for cell in cells:
-        if has_new_law and cell.decision and cell.decision.action == Action.SILENT:
-            reasons.setdefault(cell, "The code was amended, and may no longer be silent.")
-    record([new_step(cell, Action.REOPENED, note=reason, cause=Cause.AMENDMENT) for cell, reason in reasons.items()])
+        steps = histories[cell.pk]
+        stored = len(steps)
+        steps += moves(cell, steps, law, scope)
+        steps += list(openings(cell, steps, law, scope))
+        if last := undated_opening(cell, steps, law, stale, has_new_law):
+            steps.append(last)
+        made += steps[stored:]
+    record(made)
 
 
 def _forget_search(cells: Sequence[Cell], stale: Collection[int], everywhere: bool) -> None:

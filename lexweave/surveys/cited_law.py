@@ -68,8 +68,9 @@ class CitedLaw:
                 by_edition[support.edition_id].add(provision.pk)
         for edition in Edition.objects.filter(pk__in=list(by_edition)):
             provisions = [copy(self._latest[pk]) for pk in by_edition[edition.pk]]
-            LawOnDay(edition.starts).reword(provisions)
+            LawOnDay(edition.starts, edition.pk).reword(provisions)
             citations = citations_of(provisions) if self._quotes else {}
             for provision in provisions:
                 provision.edition = edition
+                provision.repealed = False
                 self._earlier[provision.pk, edition.pk] = provision, citations.get(provision.pk, NO_CITATION)

@@ -102,7 +102,7 @@ class Entry:
             return []
         # A decision that a later one cut in two is mapped once for each part.
         steps = list(latest.original.mappings.all())[::-1]
-        return [step for step in steps if step.pk <= latest.pk and whole_period(step).covers(whole_period(latest))]
+        return [step for step in steps if step.pk <= latest.pk and whole_period(step).overlaps(whole_period(latest))]
 
     @property
     def is_kept_unmapped(self) -> bool:

@@ -1,10 +1,9 @@
 """The periods for which a cell's answers hold. They follow from its steps, each overruling the days that it covers."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from copy import copy
 from datetime import date, timedelta
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
 from lexweave.statutes.lookup import chunks
@@ -46,8 +45,12 @@ class Period(NamedTuple):
     def holds_on(self, day: date) -> bool:
         return self.first_day <= day <= self.last_day
 
-    def covers(self, other: "Period") -> bool:
-        return self.first_day <= other.first_day and other.last_day <= self.last_day
+    def overlaps(self, other: "Period") -> bool:
+        return self.first_day <= other.last_day and other.first_day <= self.last_day
+
+    def ends_before(self, other: "Period") -> bool:
+        """Whether the other begins on the day after its last."""
+        return other.first_day - self.last_day == DAY
 
 
 def whole_period(step: Decision) -> Period:
@@ -56,7 +59,7 @@ def whole_period(step: Decision) -> Period:
 
 def outside(period: Period, other: Period) -> list[Period]:
     """What is left of `period` before and after `other`."""
-    if period.last_day < other.first_day or other.last_day < period.first_day:
+    if not period.overlaps(other):
         return [period]
     left = []
     if period.first_day < other.first_day:
@@ -70,6 +73,9 @@ def periods_from(steps: Iterable[Decision]) -> list[Period]:
     """`steps` are one cell's, the earliest first. So are the periods."""
     periods: list[Period] = []
     for step in steps:
+        if step.action == Action.MOVED:
+            periods = [_moved(period, step) for period in periods]
+            continue
         new = whole_period(step)
         if _ends_where_another_begins(step, periods):
             new = new._replace(until=new.last_day - DAY)
@@ -78,6 +84,14 @@ def periods_from(steps: Iterable[Decision]) -> list[Period]:
             periods.append(new)
     periods.sort(key=lambda period: period.first_day)
     return [*(_noting_overlap(period, following) for period, following in pairwise(periods)), *periods[-1:]]
+
+
+def _moved(period: Period, step: Decision) -> Period:
+    if step.effective and period.until and period.until + DAY == step.moved_from:
+        return period._replace(until=step.effective - DAY, until_dating=step.effective_dating)
+    if period.effective == step.moved_from:
+        return period._replace(effective=step.effective, effective_dating=step.effective_dating)
+    return period
 
 
 def _ends_where_another_begins(step: Decision, periods: Sequence[Period]) -> bool:
@@ -94,12 +108,25 @@ def _noting_overlap(period: Period, following: Period) -> Period:
 
 def periods_of(cells: Iterable[Cell]) -> dict[int, list[Period]]:
     """By cell, the earliest first. Days that nobody has answered for are in none."""
-    cell_pks = [cell.pk for cell in cells]
-    steps = defaultdict(list)
-    for chunk in chunks(cell_pks):
+    return {pk: periods_from(steps) for pk, steps in steps_of(cells).items()}
+
+
+def steps_of(cells: Iterable[Cell]) -> dict[int, list[Decision]]:
+    """By cell, the earliest first."""
+    steps: dict[int, list[Decision]] = {cell.pk: [] for cell in cells}
+    for chunk in chunks(steps):
         for step in Decision.objects.filter(cell__in=chunk).select_related("original").order_by("pk"):
             steps[step.cell_id].append(step)
-    return {pk: periods_from(steps[pk]) for pk in cell_pks}
+    return steps
+
+
+def answer_before(opening: Decision, steps: Sequence[Decision]) -> Decision | None:
+    """The answer that held on the days which an amendment opened, before it or any earlier one did."""
+    earlier = periods_from(takewhile(lambda step: step != opening, steps))
+    period = period_on(earlier, opening.effective or date.min)
+    if period is None or not period.is_open:
+        return period and period.step
+    return answer_before(period.step, steps) if period.step.cause == Cause.AMENDMENT else None
 
 
 def period_on(periods: Sequence[Period], day: date) -> Period | None:

@@ -39,6 +39,7 @@ def write(plan: StoredLaw) -> None:
         changed[amendment.change].append(amendment.provision.pk)
     provisions_changed.send(
         Provision,
+        jurisdiction=plan.jurisdiction.pk,
         added=[provision.pk for provision in added],
         amended=changed[Change.CHANGED],
         repealed=changed[Change.REPEALED],

@@ -5,46 +5,63 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('statutes', '0009_saved_searches'),
-        ('surveys', '0010_date_earlier_amendments'),
+        ("statutes", "0009_saved_searches"),
+        ("surveys", "0010_date_earlier_amendments"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='coding',
-            name='edition',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='statutes.edition'),
+            model_name="coding",
+            name="edition",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="statutes.edition"
+            ),
         ),
         migrations.AddField(
-            model_name='coding',
-            name='effective_dating',
-            field=models.CharField(choices=[('day', 'Day'), ('year', 'Year'), ('import', 'Import'), ('unknown', 'Unknown')], default='day', max_length=10),
+            model_name="coding",
+            name="effective_dating",
+            field=models.CharField(
+                choices=[("day", "Day"), ("year", "Year"), ("import", "Import"), ("unknown", "Unknown")],
+                default="day",
+                max_length=10,
+            ),
         ),
         migrations.AddField(
-            model_name='coding',
-            name='until_dating',
-            field=models.CharField(choices=[('day', 'Day'), ('year', 'Year'), ('import', 'Import'), ('unknown', 'Unknown')], default='day', max_length=10),
+            model_name="coding",
+            name="until_dating",
+            field=models.CharField(
+                choices=[("day", "Day"), ("year", "Year"), ("import", "Import"), ("unknown", "Unknown")],
+                default="day",
+                max_length=10,
+            ),
         ),
         migrations.AddField(
-            model_name='reconciliation',
-            name='effective',
+            model_name="reconciliation",
+            name="effective",
             field=models.DateField(null=True),
         ),
         migrations.AddField(
-            model_name='reconciliation',
-            name='effective_dating',
-            field=models.CharField(choices=[('day', 'Day'), ('year', 'Year'), ('import', 'Import'), ('unknown', 'Unknown')], default='day', max_length=10),
+            model_name="reconciliation",
+            name="effective_dating",
+            field=models.CharField(
+                choices=[("day", "Day"), ("year", "Year"), ("import", "Import"), ("unknown", "Unknown")],
+                default="day",
+                max_length=10,
+            ),
         ),
         migrations.AddField(
-            model_name='reconciliation',
-            name='until',
+            model_name="reconciliation",
+            name="until",
             field=models.DateField(null=True),
         ),
         migrations.AddField(
-            model_name='reconciliation',
-            name='until_dating',
-            field=models.CharField(choices=[('day', 'Day'), ('year', 'Year'), ('import', 'Import'), ('unknown', 'Unknown')], default='day', max_length=10),
+            model_name="reconciliation",
+            name="until_dating",
+            field=models.CharField(
+                choices=[("day", "Day"), ("year", "Year"), ("import", "Import"), ("unknown", "Unknown")],
+                default="day",
+                max_length=10,
+            ),
         ),
     ]

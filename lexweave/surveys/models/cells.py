@@ -17,6 +17,8 @@ class Action(models.TextChoices):
     MAPPED = "mapped"
     # The days that a period no longer covers once its dates have been corrected.
     WITHDRAWN = "withdrawn"
+    # An edition's date was corrected, so the periods that met on `moved_from` now meet on `effective`.
+    MOVED = "moved"
 
 
 REVIEWERS_ACTIONS = (Action.CONFIRMED, Action.SILENT, Action.REOPENED)
@@ -120,7 +122,8 @@ class Decision(Dated):
     # The edition that an imported answer was given for, if that was not the one loaded.
     other_edition = models.TextField(blank=True)
     cause = models.CharField(max_length=10, choices=Cause, default=Cause.REVIEW)
-    # The edition whose amendment opened this period.
+    moved_from = models.DateField(null=True)
+    # The edition on whose first day an amendment opened this period.
     edition = models.ForeignKey(Edition, models.SET_NULL, null=True, related_name="+")
     # Null where a code's import, or a command without a user, reopened the cell.
     made_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
