@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexweave.ml.retrieval.documents import CONTEXT_SEPARATOR, Document
-from lexweave.ml.text.encoder import load_encoder
+from lexweave.ml.text.encoder import load_encoder, unit_vectors
 
-BATCH = 64
+BATCH = 32
 # In characters: of a heading, of the opening that stands in for a missing one, and of a query.
 LONGEST_HEADING, OPENING, LONGEST_QUERY = 120, 80, 500
 
@@ -21,5 +21,7 @@ def heading_line(document: Document) -> str:
 def encoded(name: str, texts: Sequence[str]) -> np.ndarray:
     """Rows of unit length, in half precision."""
     readable = [text[:LONGEST_QUERY].encode(errors="replace").decode() for text in texts]
-    vectors = load_encoder(name).encode(readable, batch_size=BATCH, normalize_embeddings=True, show_progress_bar=False)
-    return vectors.astype(np.float16)
+    model = load_encoder(name)
+    order = np.argsort([len(tokens) for tokens in model.tokenizer(readable, verbose=False)["input_ids"]])
+    vectors = unit_vectors(model, [readable[row] for row in order], BATCH)
+    return vectors[np.argsort(order)].astype(np.float16)

@@ -131,7 +131,7 @@ def _encoded(model: Any, texts: Sequence[str]) -> list[bytes]:
     """A text that is longer than the model reads is the mean of its pieces, weighted by their lengths."""
     pieces = [(row, piece) for row, text in enumerate(texts) for piece in readable_pieces(model, text)]
     pieces.sort(key=lambda entry: len(entry[1]))
-    vectors = _vectors(model, [piece for _, piece in pieces])
+    vectors = unit_vectors(model, [piece for _, piece in pieces])
     sums = np.zeros((len(texts), vectors.shape[1]), np.float32)
     for (row, piece), vector in zip(pieces, vectors, strict=True):
         sums[row] += vector * max(len(piece), 1)
@@ -151,7 +151,8 @@ def readable_pieces(model: Any, text: str) -> list[str]:
     return [piece for part in equal_parts(text, math.ceil(tokens / limit)) for piece in readable_pieces(model, part)]
 
 
-def _vectors(model: Any, texts: list[str]) -> np.ndarray:
+def unit_vectors(model: Any, texts: list[str], cpu_batch: int = CPU_BATCH) -> np.ndarray:
+    """A batch is padded to its longest text, so the texts should be in order of length."""
     import torch
 
     def forward(features: dict[str, Any]) -> np.ndarray:
@@ -160,7 +161,7 @@ def _vectors(model: Any, texts: list[str]) -> np.ndarray:
 
     if model.device.type != "cpu":
         return model.encode(texts, batch_size=CHUNK, normalize_embeddings=True, show_progress_bar=False)
-    batches = (model.preprocess(texts[start : start + CPU_BATCH]) for start in range(0, len(texts), CPU_BATCH))
+    batches = (model.preprocess(texts[start : start + cpu_batch]) for start in range(0, len(texts), cpu_batch))
     return np.vstack(on_each_core(forward, batches))
 
 
