@@ -17,6 +17,7 @@ CONTENT_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "dta": "application/x-stata-dta",
     "xml": "application/xml",
+    "png": "image/png",
     "svg": "image/svg+xml",
 }
 

@@ -5,6 +5,8 @@ from lexweave.surveys.api import drafts as drafts_api
 from lexweave.surveys.api import questions as questions_api
 from lexweave.surveys.api import server as server_api
 from lexweave.surveys.api import surveys as api
+from lexweave.surveys.maps import api as maps_api
+from lexweave.surveys.maps import views as maps
 from lexweave.surveys.views import questions, review, server, surveys
 
 SURVEY = "surveys/<int:pk>/"
@@ -19,12 +21,12 @@ pages = [
     path(f"{SURVEY}settings/", surveys.settings, name="survey-settings"),
     path(f"{SURVEY}search/", surveys.search, name="search-survey"),
     path(f"{SURVEY}stop/", surveys.stop, name="stop-survey"),
-    path(f"{SURVEY}report/", surveys.report, name="survey-report"),
+    path(f"{SURVEY}report/", maps.report, name="survey-report"),
     path(f"{SURVEY}export/", surveys.export, name="export-survey"),
     path(f"{SURVEY}delete/", surveys.delete, name="delete-survey"),
     path(f"{SURVEY}questions/new/", questions.add, name="new-question"),
-    path(QUESTION, questions.detail, name="question"),
-    path(f"{QUESTION}figure/", questions.download_figure, name="question-figure"),
+    path(QUESTION, maps.question_page, name="question"),
+    path(f"{QUESTION}figure/", maps.download_figure, name="question-figure"),
     path(f"{QUESTION}edit/", questions.edit, name="edit-question"),
     path(f"{QUESTION}retire/", questions.retire, name="retire-question"),
     path(f"{QUESTION}delete/", questions.delete, name="delete-question"),
@@ -41,7 +43,7 @@ endpoints = [
     path(f"{SURVEY}questions/", questions_api.Questions.as_view()),
     path(f"{SURVEY}questions/import/", questions_api.QuestionFile.as_view()),
     path(QUESTION, questions_api.OneQuestion.as_view()),
-    path(f"{QUESTION}figure/", questions_api.Figure.as_view()),
+    path(f"{QUESTION}figure/", maps_api.Figure.as_view()),
     path(f"{SURVEY}cells/", cells_api.Cells.as_view()),
     path(f"{SURVEY}cells/import/", cells_api.AnswerFile.as_view()),
     path(CELL, cells_api.OneCell.as_view()),

@@ -15,7 +15,8 @@ from lexweave.statutes.proper_citations import citations_by_id, citations_of, wi
 from lexweave.statutes.reading import provision_on
 from lexweave.statutes.referring import cited_by, cites
 from lexweave.statutes.removal import delete_jurisdiction
-from lexweave.surveys.states import states_of
+from lexweave.surveys.maps.data import Answer
+from lexweave.surveys.maps.placing import states_of
 from tests.samples import node, provision, source
 from tests.statutes.test_citing import cited_by_hand
 
@@ -58,9 +59,8 @@ def test_a_place_decides_the_citation_and_the_tile_and_outlives_imports(db):
     assert citation_of(provision("14-2-106", "Georgia")) == "Georgia § 14-2-106"
     assert [found.jurisdiction.key for found in cited_by_hand("C.R.S. § 14-2-106")] == ["mine-2024"]
     assert cited_by_hand("O.C.G.A. § 14-2-106") == []
-    assert {code: str(state) for code, state in states_of(list(Jurisdiction.objects.all())).items()} == {
-        "CO": "Colorado"
-    }
+    answers = [Answer(each.key, str(each), each.place, "silent") for each in Jurisdiction.objects.all()]
+    assert {code: state.name for code, state in states_of(answers).items()} == {"CO": "Colorado"}
     with pytest.raises(InvalidInput, match="ISO 3166"):
         name_jurisdiction(mine.pk, "Other", "US-ZZ")
 

@@ -5,10 +5,11 @@ import openpyxl
 import pytest
 from lxml import etree
 
+from lexweave.surveys.maps.states import TILES, states_among
 from lexweave.surveys.models import Question
-from lexweave.surveys.states import TILES, states_among
 from tests.samples import jsonl, read_jsonl
 from tests.surveys.conftest import GROUNDS, RESIDENCE, decide
+from tests.surveys.figures import tiles_of
 
 
 @pytest.fixture
@@ -70,9 +71,12 @@ def test_a_bad_answer_stops_the_whole_file(survey, cli, tmp_path):
 def test_the_map_tells_confirmed_from_proposed_and_names_the_edition(export, survey, analyst):
     url = f"{survey}questions/{Question.objects.get(key='residence').pk}/figure/"
     svg = etree.fromstring(analyst.api("get", url).getvalue())
-    tiles = {tile[2].text: (tile[1].get("stroke-dasharray"), tile[3].text) for tile in svg.iter("{*}g")}
-    assert tiles == {"UT": (None, "A"), "VT": ("5 3", "C?")}
-    assert {RESIDENCE["question"], "north", "Edition 2020: north, Utah, Vermont."} <= set(svg.itertext())
+    assert tiles_of(svg) == {"UT": "Less than 6 months", "VT": "1 year or more?"}
+    assert {
+        RESIDENCE["question"],
+        "Counted, but not on the map: north (The code is silent).",
+        "Edition 2020: north, Utah, Vermont.",
+    } <= set(svg.itertext())
 
 
 def test_a_questions_words_stay_text_on_every_page(survey, analyst):
@@ -85,11 +89,11 @@ def test_a_questions_words_stay_text_on_every_page(survey, analyst):
         assert "&lt;img" in (page := analyst.get(url).text)
         assert hostile not in page
     figure = analyst.get(f"{question.get_absolute_url()}figure/", {"option": hostile}).getvalue()
-    assert f"Y  {hostile}: yes" in etree.fromstring(figure).itertext()
+    assert hostile in etree.fromstring(figure).itertext()
 
 
 def test_states_are_known_by_code_or_name_and_countries_are_not_taken_for_them():
-    assert len(TILES) == 52
+    assert len(TILES) == 56
     assert states_among(["US-NY", "New Mexico", "Georgia", "DE", "ke"]) == {"NY": "US-NY", "NM": "New Mexico"}
     assert set(states_among(["Georgia", "DE"])) == {"GA", "DE"}
 

@@ -2,8 +2,7 @@ from dataclasses import replace
 
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -25,7 +24,7 @@ from lexweave.surveys.questions import (
     question_revision,
     retire_question,
 )
-from lexweave.surveys.views.questions import figure_download, question_or_404
+from lexweave.surveys.views.questions import question_or_404
 
 
 class NewQuestionSerializer(serializers.Serializer):
@@ -123,14 +122,3 @@ class OneQuestion(Endpoint):
         """Refused once anyone has reviewed one of its cells."""
         delete_question(question_or_404(pk, question_pk), user_of(request), revision_in_query(request))
         return Response(status=204)
-
-
-class Figure(Endpoint):
-    access = {"GET": Access.RESULTS}
-
-    @extend_schema(
-        parameters=[OpenApiParameter("option", description="Of a multiple choice: show only where it applies.")],
-        responses={(200, "image/svg+xml"): OpenApiTypes.STR},
-    )
-    def get(self, request: Request, pk: int, question_pk: int) -> HttpResponseBase:
-        return figure_download(question_or_404(pk, question_pk), request.query_params.get("option", ""))

@@ -1,19 +1,16 @@
 from dataclasses import replace
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 
 from lexweave.accounts.access import Access, page, user_of
 from lexweave.formats.surveys import read_questions
-from lexweave.pages.downloads import download
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted, uploaded
 from lexweave.pages.revisions import require_unchanged
-from lexweave.surveys.figures import figure
 from lexweave.surveys.forms import MappingForm, QuestionChangeForm, QuestionFileForm, QuestionForm
-from lexweave.surveys.grid import Grid
 from lexweave.surveys.history import changing
 from lexweave.surveys.models import Question, Survey
 from lexweave.surveys.orders import launch_search, learn_from
@@ -49,31 +46,6 @@ def add(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, gettext("Questions: {counts}.").format(counts=counts))
             return redirect(survey)
     return render(request, "surveys/add_question.html", {"survey": survey, "form": form, "upload": upload})
-
-
-@page(Access.RESULTS)
-def detail(request: HttpRequest, pk: int, question_pk: int) -> HttpResponse:
-    question = question_or_404(pk, question_pk)
-    entries, option = Grid(question.survey, [question], quotes=True).column(question), request.GET.get("option", "")
-    context = {
-        "survey": question.survey,
-        "question": question,
-        "entries": entries,
-        "option": option,
-        "figure": figure(question, entries, option, links=True),
-        "first_open": next((entry.cell for entry in entries if entry.is_open), None),
-    }
-    return render(request, "surveys/question.html", context)
-
-
-@page(Access.RESULTS)
-def download_figure(request: HttpRequest, pk: int, question_pk: int) -> StreamingHttpResponse:
-    return figure_download(question_or_404(pk, question_pk), request.GET.get("option", ""))
-
-
-def figure_download(question: Question, option: str) -> StreamingHttpResponse:
-    drawn = figure(question, Grid(question.survey, [question]).column(question), option)
-    return download([drawn], f"{question.key} {option}", "svg")
 
 
 @page(Access.RESULTS, "GET", "POST")

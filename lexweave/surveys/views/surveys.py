@@ -13,7 +13,6 @@ from lexweave.screening.forms import finds_as_initial
 from lexweave.surveys import orders
 from lexweave.surveys.editing import delete_survey, questions_shown, save_survey, survey_shown
 from lexweave.surveys.exporting import Format, export_file
-from lexweave.surveys.figures import figure
 from lexweave.surveys.forms import SurveyForm
 from lexweave.surveys.grid import METHODS, Grid
 from lexweave.surveys.models import Draft, Survey
@@ -83,13 +82,6 @@ def search(request: HttpRequest, pk: int) -> HttpResponse:
 def stop(request: HttpRequest, pk: int) -> HttpResponse:
     orders.stop_searching(survey := get_object_or_404(Survey, pk=pk))
     return redirect(survey)
-
-
-@page(Access.RESULTS)
-def report(request: HttpRequest, pk: int) -> HttpResponse:
-    grid = Grid(survey := get_object_or_404(Survey, pk=pk), quotes=True)
-    parts = [(own, figure(own, grid.column(own)), grid.column(own)) for own in grid.questions]
-    return render(request, "surveys/report.html", {"survey": survey, "grid": grid, "parts": parts})
 
 
 @page(Access.RESULTS)
