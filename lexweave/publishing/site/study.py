@@ -1,0 +1,122 @@
+"""A release's content, arranged as the site's pages need it."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from datetime import date
+
+from django.utils.text import slugify
+
+from lexweave.publishing.content import Answer, Content, Jurisdiction, Question, Row
+from lexweave.surveys.maps import data as maps
+
+LONGEST_SLUG = 40
+UNANSWERED = Answer(state="unanswered")
+
+
+@dataclass
+class Period:
+    """Rows that follow each other with the same answer to one question."""
+
+    jurisdiction: Jurisdiction
+    answer: Answer
+    first_day: date | None
+    last_day: date | None
+
+    def covers(self, day: date) -> bool:
+        return (self.first_day or date.min) <= day <= (self.last_day or date.max)
+
+    @property
+    def is_decided(self) -> bool:
+        return self.answer.state in ("confirmed", "silent")
+
+    @property
+    def effective(self) -> date | None:
+        """Other questions' dates cut an undated answer into dated rows, which does not date it."""
+        return None if self.is_decided and not self.answer.effective else self.first_day
+
+    @property
+    def until(self) -> date | None:
+        return None if self.is_decided and not self.answer.until else self.last_day
+
+
+class Study:
+    def __init__(self, content: Content) -> None:
+        self.content = content
+        # A file's name is a number and ASCII, so it is safe and unique on any disk, whatever the key.
+        self.question_files = _file_names([question.key for question in content.questions])
+        self.jurisdiction_files = _file_names([jurisdiction.key for jurisdiction in content.jurisdictions])
+        # After the last answer has ended, a map would be empty.
+        self.day = min(content.day, max((row.until or date.max for row in content.rows), default=date.max))
+        rows = defaultdict(list)
+        for row in content.rows:
+            rows[row.jurisdiction].append(row)
+        self.periods = {
+            (question.key, jurisdiction.key): _periods(question, jurisdiction, rows[jurisdiction.key])
+            for question in content.questions
+            for jurisdiction in content.jurisdictions
+        }
+
+    def period_on(self, question: Question, jurisdiction: Jurisdiction, day: date) -> Period:
+        """Of two that meet on the day, the later holds."""
+        periods = reversed(self.periods[question.key, jurisdiction.key])
+        return next((period for period in periods if period.covers(day)), Period(jurisdiction, UNANSWERED, None, None))
+
+    def link(self, question: Question, jurisdiction: Jurisdiction) -> str:
+        """To the answers on the jurisdiction's page, from the top of the site."""
+        return f"jurisdictions/{self.jurisdiction_files[jurisdiction.key]}.html#q{self.question_files[question.key]}"
+
+    def history(self, question: Question) -> list[maps.Answer]:
+        history = []
+        for jurisdiction in self.content.jurisdictions:
+            periods = self.periods[question.key, jurisdiction.key]
+            history += maps.without_overlaps([replace(_drawn(period), until=period.last_day) for period in periods])
+        return history
+
+    def map_data(self, question: Question, day: date, history: list[maps.Answer], links: bool = False) -> maps.MapData:
+        answers = []
+        for jurisdiction in self.content.jurisdictions:
+            link = f"../{self.link(question, jurisdiction)}" if links else ""
+            answers.append(replace(_drawn(self.period_on(question, jurisdiction, day)), link=link))
+        return maps.MapData(
+            question=question.text,
+            kind=question.kind,
+            options=question.options,
+            answers=answers,
+            source=self.content.citation.rstrip("."),
+            unit=question.unit,
+            as_of=day,
+            history=history,
+        )
+
+
+def _file_names(keys: list[str]) -> dict[str, str]:
+    return {key: f"{number}-{slugify(key)[:LONGEST_SLUG]}".rstrip("-") for number, key in enumerate(keys, 1)}
+
+
+def _periods(question: Question, jurisdiction: Jurisdiction, rows: list[Row]) -> list[Period]:
+    periods: list[Period] = []
+    for row in rows:
+        answer = row.answers[question.key]
+        if periods and periods[-1].answer == answer and _meet(periods[-1].last_day, row.effective):
+            periods[-1].last_day = row.until
+        else:
+            periods.append(Period(jurisdiction, answer, row.effective, row.until))
+    return periods
+
+
+def _meet(last_day: date | None, first_day: date | None) -> bool:
+    return not last_day or not first_day or (first_day - last_day).days <= 1
+
+
+def _drawn(period: Period) -> maps.Answer:
+    jurisdiction, answer = period.jurisdiction, period.answer
+    return maps.Answer(
+        key=jurisdiction.key,
+        name=jurisdiction.name,
+        place=jurisdiction.place,
+        state=answer.state,
+        values=answer.answer,
+        effective=period.effective,
+        until=period.until,
+        warning=answer.caveat,
+    )
