@@ -44,7 +44,8 @@ def scale_of(data: MapData) -> Scale:
         if data.kind != "multi" or data.option not in data.options:
             raise InvalidInput(gettext("Only an option of a question that takes several answers has a map of its own."))
         return _one_option(data.option)
-    given = [answer.values for answer in (*data.answers, *data.history) if answer.values]
+    given = [answer.values for answer in data.history if answer.values]
+    given += [answer.values for answer in data.answers if answer.values and answer.values not in given]
     if data.kind == "multi":
         return _several_options(data.options, given)
     if data.kind == "number":
