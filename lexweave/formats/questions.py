@@ -91,6 +91,23 @@ def checked_question(
     )
 
 
+def patched(stored: QuestionRow, given: Mapping[str, Any]) -> QuestionRow:
+    """`stored` with the given fields in place of its own, less whatever has no meaning beside them."""
+    kept = stored.as_row()
+    kind = given.get("kind", stored.kind).strip().casefold()
+    if kind in VALUE_KINDS:
+        kept["options"] = []
+    if kind != "number":
+        kept["unit"] = ""
+    if not given.get("parent", stored.parent):
+        kept["applies_after"] = []
+    row = checked_question(**kept | {"exclusive": []} | dict(given))
+    if "exclusive" in given or kind != "multi":
+        return row
+    still_exclusive = {option.casefold() for option in stored.exclusive}
+    return replace(row, exclusive=tuple(option for option in row.options if option.casefold() in still_exclusive))
+
+
 def among(named: Iterable[str], options: Sequence[str]) -> tuple[str, ...]:
     """The named options, as `options` spells and orders them."""
     known = {option.casefold() for option in options}

@@ -1,21 +1,19 @@
-"""How a question's old options map to its new ones, and what that does to the answers."""
+"""How a question's old options, or the values that it was answered with, map to its new ones."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from django.utils.translation import gettext
 
-from lexweave.accounts.models import User
 from lexweave.errors import InvalidInput
-from lexweave.surveys.history import new_step, record
-from lexweave.surveys.models import Action, Cause, Cell, Question
+from lexweave.formats.questions import QuestionRow
+from lexweave.formats.typed import is_same_unit
+from lexweave.surveys.answers import checked_value
+from lexweave.surveys.models import Question
 
 # By the words of each old option, those of the new one. None reopens its answers.
 OptionMap = dict[str, str | None]
-
-
-def answer_counts(cells: Sequence[Cell]) -> Counter[str]:
-    return Counter(option for cell in cells for option in cell.answer)
 
 
 def by_words(old: Sequence[str], new: Sequence[str]) -> OptionMap:
@@ -42,6 +40,8 @@ def option_map(old: Sequence[str], new: Sequence[str], stated: Mapping[str, str 
 
 
 def named(words: str, options: Sequence[str]) -> str:
+    if words in options:
+        return words
     if option := by_words([words], options)[words]:
         return option
     raise InvalidInput(
@@ -66,38 +66,24 @@ def give_options(question: Question, options: Sequence[str], mapping: OptionMap)
     question.option_ids = [ids[option] for option in options]
 
 
-def mapped_answer(
-    answer: Sequence[str], mapping: OptionMap, options: Sequence[str], is_multi: bool
-) -> list[str] | None:
+def value_map(old: Sequence[str], question: Question, row: QuestionRow) -> OptionMap:
+    """For a question that is to have no options. A number stays itself only while its unit does."""
+    mapping: OptionMap = dict.fromkeys(old)
+    if not (question.unit and row.kind == "number") or is_same_unit(question.unit, row.unit):
+        for value in old:
+            with suppress(InvalidInput):
+                mapping[value] = checked_value(row.kind, row.unit, value)
+    for source, target in (row.mapping or {}).items():
+        mapping[named(source, old)] = checked_value(row.kind, row.unit, target) if target else None
+    return mapping
+
+
+def mapped_answer(answer: Sequence[str], mapping: OptionMap, row: QuestionRow) -> list[str] | None:
     """None if the new question cannot say it."""
     targets = {mapping.get(option) for option in answer}
-    if None in targets or (len(targets) > 1 and not is_multi):
+    if None in targets or (len(targets) > 1 and (row.kind != "multi" or not targets.isdisjoint(row.exclusive))):
         return None
-    return [option for option in options if option in targets]
-
-
-def map_answers(question: Question, cells: Sequence[Cell], mapping: OptionMap, editor: User | None) -> None:
-    """The reviewer's decision is left as it is, and a step in the editor's name follows it."""
-    steps = []
-    unmapped = []
-    for cell in cells:
-        answer = mapped_answer(cell.answer, mapping, question.options, question.asked.is_multi)
-        if answer is None or cell.latest is None:
-            unmapped.append(cell)
-            continue
-        proposed = {
-            method: [mapping.get(option) or option for option in options]
-            for method, options in cell.latest.proposed.items()
-        }
-        fields = {"answer": answer, "proposed": proposed, "original": cell.decision}
-        steps.append(new_step(cell, Action.MAPPED, cause=Cause.EDIT, made_by=editor, **fields))
-    record(steps)
-    reopen_answers(unmapped, editor)
-
-
-def reopen_answers(cells: Sequence[Cell], editor: User | None) -> None:
-    note = "The question was changed."
-    record([new_step(cell, Action.REOPENED, note=note, cause=Cause.EDIT, made_by=editor) for cell in cells])
+    return [target for target in row.options or targets if target and target in targets]
 
 
 def _words(option: str) -> str:

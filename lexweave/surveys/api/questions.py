@@ -9,11 +9,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
-from lexweave.formats.surveys import MAX_OPTIONS, checked_question, read_questions
+from lexweave.formats.questions import MAX_OPTIONS, checked_question, patched, read_questions
 from lexweave.pages import serializers as fields
 from lexweave.pages.forms import uploaded
 from lexweave.surveys.api.revisions import RevisionSerializer, revision_in_query
-from lexweave.surveys.exporting import question_row
 from lexweave.surveys.history import changing
 from lexweave.surveys.models import Question, Survey
 from lexweave.surveys.questions import (
@@ -30,15 +29,29 @@ from lexweave.surveys.views.questions import question_or_404
 class NewQuestionSerializer(serializers.Serializer):
     id = fields.name()
     question = serializers.CharField()
-    kind = serializers.CharField(help_text="single, multi or yes-no.")
+    kind = serializers.CharField(help_text="single, multi, yes-no, number, date or text.")
     options = serializers.ListField(child=fields.name(), default=list, max_length=MAX_OPTIONS)
+    unit = serializers.CharField(required=False, allow_blank=True, help_text="Of a number.")
+    definition = serializers.CharField(required=False, allow_blank=True)
+    parent = serializers.CharField(  # type: ignore[assignment]
+        required=False, allow_blank=True, allow_null=True, help_text="The id of the question that this one depends on."
+    )
+    applies_after = serializers.ListField(
+        child=fields.name(), required=False, max_length=MAX_OPTIONS, help_text="The words of the parent's options."
+    )
+    exclusive = serializers.ListField(
+        child=fields.name(), required=False, max_length=MAX_OPTIONS, help_text="Options that exclude the others."
+    )
+
+    def validate_parent(self, parent: str | None) -> str:
+        return parent or ""
 
 
 class QuestionChangeSerializer(NewQuestionSerializer, RevisionSerializer):
     same_meaning = serializers.BooleanField(help_text="Keep the confirmed cells whose answer is still possible.")
     mapping = serializers.DictField(
         child=fields.name(allow_null=True),
-        help_text="By an old option's words, those of the new one, or null to reopen its answers. It implies "
+        help_text="By an old option's words or an old value, the new one, or null to reopen its answers. It implies "
         "`same_meaning`. Options whose words are unchanged map to themselves.",
     )
     retired = serializers.BooleanField()
@@ -53,6 +66,11 @@ class QuestionSerializer(serializers.Serializer):
     option_ids = serializers.ListField(child=serializers.IntegerField(), help_text="One for each of `options`.")
     retired = serializers.BooleanField()
     revision = serializers.SerializerMethodField()
+    unit = serializers.CharField()
+    definition = serializers.CharField()
+    parent = serializers.CharField(source="parent.key", allow_null=True)  # type: ignore[assignment]
+    applies_after = serializers.ListField(source="parent_options", child=serializers.CharField())
+    exclusive = serializers.ListField(source="exclusive_options", child=serializers.CharField())
 
     def get_revision(self, question: Question) -> str:
         return question_revision(question)
@@ -75,7 +93,7 @@ class Questions(Endpoint):
 
     @extend_schema(responses=QuestionSerializer(many=True))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
-        return self.listed(get_object_or_404(Survey, pk=pk).questions.all())
+        return self.listed(get_object_or_404(Survey, pk=pk).questions.select_related("parent"))
 
     @extend_schema(request=NewQuestionSerializer, responses={201: QuestionSerializer})
     def post(self, request: Request, pk: int) -> Response:
@@ -103,7 +121,7 @@ class OneQuestion(Endpoint):
 
     @extend_schema(request=QuestionChangeSerializer)
     def patch(self, request: Request, pk: int, question_pk: int) -> Response:
-        """A change of its words, kind or options reopens the confirmed cells, unless `same_meaning` is true."""
+        """A change of its words, kind, options or unit reopens the confirmed cells, unless `same_meaning` is true."""
         data = fields.validated(QuestionChangeSerializer, request.data, partial=True)
         intent = {"same_meaning": data.pop("same_meaning", False), "mapping": data.pop("mapping", None)}
         retired = data.pop("retired", None)
@@ -111,7 +129,7 @@ class OneQuestion(Endpoint):
         with changing(pk):
             # What the request leaves out must stay as it is now, not as it was a moment ago.
             question = question_or_404(pk, question_pk)
-            row = replace(checked_question(**question_row(question) | data), **intent)
+            row = replace(patched(question.row, data), **intent)
             question = change_question(question, row, user_of(request), seen)
             if retired is not None:
                 question = retire_question(question, retired)

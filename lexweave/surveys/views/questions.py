@@ -10,7 +10,7 @@ from lexweave.formats.surveys import read_questions
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted, uploaded
 from lexweave.pages.revisions import require_unchanged
-from lexweave.surveys.forms import MappingForm, QuestionChangeForm, QuestionFileForm, QuestionForm
+from lexweave.surveys.forms import QuestionFileForm
 from lexweave.surveys.history import changing
 from lexweave.surveys.models import Question, Survey
 from lexweave.surveys.orders import launch_search, learn_from
@@ -23,6 +23,7 @@ from lexweave.surveys.questions import (
     question_shown,
     retire_question,
 )
+from lexweave.surveys.questions.forms import MappingForm, QuestionChangeForm, QuestionForm
 
 
 def question_or_404(pk: int, question_pk: int) -> Question:
@@ -32,7 +33,7 @@ def question_or_404(pk: int, question_pk: int) -> Question:
 @page(Access.RESULTS, "GET", "POST")
 def add(request: HttpRequest, pk: int) -> HttpResponse:
     survey, user, is_upload = get_object_or_404(Survey, pk=pk), user_of(request), "upload" in request.POST
-    form = QuestionForm(**({} if is_upload else submitted(request)))
+    form = QuestionForm(survey, **({} if is_upload else submitted(request)))
     upload = QuestionFileForm(**(submitted(request) if is_upload else {}))
     if form.is_valid():
         with shown_on(form):
@@ -66,10 +67,11 @@ def edit(request: HttpRequest, pk: int, question_pk: int) -> HttpResponse:
                 same_meaning = pressed == "keep" if pressed else form.cleaned_data["same_meaning"]
                 row = replace(row, same_meaning=same_meaning)
                 changed = change_question(question, row, user_of(request))
-            elif step.is_confirmed:
-                changed = change_question(question, step.confirmed_row(), user_of(request))
             else:
+                # It stays on the page if a value in it is refused.
                 mapping = step
+                if step.is_confirmed:
+                    changed = change_question(question, step.confirmed_row(), user_of(request))
         if changed:
             learn_from(changed, user_of(request))
             return redirect(changed)
