@@ -60,9 +60,9 @@ class Edit:
         record([step for cell in self.cells if (step := self._next_step(cell, editor))])
         changed = []
         for coding in self.codings:
-            if coding.action == Action.REOPENED or coding.mapped_answer is None:
+            if not coding.is_answered:
                 continue
-            if (answer := self.carried(coding.mapped_answer)) != coding.mapped_answer:
+            if (answer := self.carried(coding.mapped_answer or [])) != coding.mapped_answer:
                 coding.mapped_answer = answer
                 changed.append(coding)
         Coding.objects.bulk_update(changed, ["mapped_answer"], batch_size=200)
