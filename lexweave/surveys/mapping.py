@@ -56,7 +56,7 @@ def give_options(question: Question, options: Sequence[str], mapping: OptionMap)
     ids = {new: old_ids[old] for old, new in unchanged.items() if new}
     sources = Counter(mapping.values())
     for old, new in mapping.items():
-        if new and unchanged[old] is None and sources[new] == 1:
+        if new and old in old_ids and unchanged[old] is None and sources[new] == 1:
             ids.setdefault(new, old_ids[old])
     for option in options:
         if option not in ids:

@@ -133,7 +133,7 @@ class QuestionChangeForm(RevisedForm, QuestionForm):
             "exclusive": "\n".join(question.exclusive_options),
             "unit": question.unit,
             "definition": question.definition,
-            "parent": question.parent_id,
+            "parent": question.parent_id or "",
             "applies_after": [f"{question.parent_id}-{id}" for id in question.applies_after],
             "seen": question_revision(question),
         }
