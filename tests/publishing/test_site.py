@@ -82,3 +82,12 @@ def test_too_many_changes_are_thinned_and_the_page_says_so(monkeypatch):
 def test_the_stored_content_gives_the_same_site():
     first = dict(site_files(small_release()))
     assert dict(site_files(Content.model_validate_json(first["data/release.json"]))) == first
+
+
+def test_a_day_that_stands_in_for_an_unknown_one_is_never_shown():
+    stored = small_release().model_dump()
+    for dated in (stored["rows"][2], stored["rows"][2]["answers"]["age"]):
+        dated["effective_dating"] = "year"
+    site = dict(site_files(Content.model_validate(stored)))
+    assert "from the edition of 2020 (day unknown)" in text_of(site, "jurisdictions/1-us-ut.html")[0]
+    assert not any(b"2020-01-01" in file for path, file in site.items() if path.endswith((".html", ".svg")))

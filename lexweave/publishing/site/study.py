@@ -6,8 +6,9 @@ from datetime import date
 
 from django.utils.text import slugify
 
-from lexweave.publishing.content import Answer, Content, Jurisdiction, Question, Row
+from lexweave.publishing.content import Answer, Content, Dated, Jurisdiction, Question, Row
 from lexweave.surveys.maps import data as maps
+from lexweave.surveys.period_names import known_until, period_name
 
 LONGEST_SLUG = 40
 UNANSWERED = Answer(state="unanswered")
@@ -19,24 +20,31 @@ class Period:
 
     jurisdiction: Jurisdiction
     answer: Answer
-    first_day: date | None
-    last_day: date | None
+    first_row: Dated
+    last_row: Dated
 
     def covers(self, day: date) -> bool:
-        return (self.first_day or date.min) <= day <= (self.last_day or date.max)
+        return (self.first_row.effective or date.min) <= day <= (self.last_row.until or date.max)
 
     @property
     def is_decided(self) -> bool:
         return self.answer.state in ("confirmed", "silent")
 
     @property
-    def effective(self) -> date | None:
+    def dates(self) -> Dated:
         """Other questions' dates cut an undated answer into dated rows, which does not date it."""
-        return None if self.is_decided and not self.answer.effective else self.first_day
+        first = self.first_row if self.answer.effective or not self.is_decided else self.answer
+        last = self.last_row if self.answer.until or not self.is_decided else self.answer
+        return Dated(
+            effective=first.effective,
+            effective_dating=first.effective_dating,
+            until=last.until,
+            until_dating=last.until_dating,
+        )
 
     @property
-    def until(self) -> date | None:
-        return None if self.is_decided and not self.answer.until else self.last_day
+    def name(self) -> str:
+        return period_name(self.dates)
 
 
 class Study:
@@ -46,7 +54,7 @@ class Study:
         self.question_files = _file_names([question.key for question in content.questions])
         self.jurisdiction_files = _file_names([jurisdiction.key for jurisdiction in content.jurisdictions])
         # After the last answer has ended, a map would be empty.
-        self.day = min(content.day, max((row.until or date.max for row in content.rows), default=date.max))
+        self.day = min(content.day, max((known_until(row) or date.max for row in content.rows), default=date.max))
         rows = defaultdict(list)
         for row in content.rows:
             rows[row.jurisdiction].append(row)
@@ -59,7 +67,8 @@ class Study:
     def period_on(self, question: Question, jurisdiction: Jurisdiction, day: date) -> Period:
         """Of two that meet on the day, the later holds."""
         periods = reversed(self.periods[question.key, jurisdiction.key])
-        return next((period for period in periods if period.covers(day)), Period(jurisdiction, UNANSWERED, None, None))
+        holding = next((period for period in periods if period.covers(day)), None)
+        return holding or Period(jurisdiction, UNANSWERED, Dated(), Dated())
 
     def link(self, question: Question, jurisdiction: Jurisdiction) -> str:
         """To the answers on the jurisdiction's page, from the top of the site."""
@@ -69,7 +78,7 @@ class Study:
         history = []
         for jurisdiction in self.content.jurisdictions:
             periods = self.periods[question.key, jurisdiction.key]
-            history += maps.without_overlaps([replace(_drawn(period), until=period.last_day) for period in periods])
+            history += maps.without_overlaps([_drawn(period) for period in periods])
         return history
 
     def map_data(self, question: Question, day: date, history: list[maps.Answer], links: bool = False) -> maps.MapData:
@@ -97,10 +106,10 @@ def _periods(question: Question, jurisdiction: Jurisdiction, rows: list[Row]) ->
     periods: list[Period] = []
     for row in rows:
         answer = row.answers[question.key]
-        if periods and periods[-1].answer == answer and _meet(periods[-1].last_day, row.effective):
-            periods[-1].last_day = row.until
+        if periods and periods[-1].answer == answer and _meet(periods[-1].last_row.until, row.effective):
+            periods[-1].last_row = row
         else:
-            periods.append(Period(jurisdiction, answer, row.effective, row.until))
+            periods.append(Period(jurisdiction, answer, row, row))
     return periods
 
 
@@ -116,7 +125,5 @@ def _drawn(period: Period) -> maps.Answer:
         place=jurisdiction.place,
         state=answer.state,
         values=answer.answer,
-        effective=period.effective,
-        until=period.until,
         warning=answer.caveat,
-    )
+    ).during(period.dates)

@@ -1,1 +1,1 @@
-"""Maps and charts of one question. Only `live` and the routes know the database; the rest draws from plain data."""
+"""Maps and charts of one question. Only `live` and the routes read the database; the rest draws from plain data."""

@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import StrEnum
 from itertools import pairwise
+from typing import Self
+
+from lexweave.surveys.period_names import HasDates
 
 DAY = timedelta(days=1)
 
@@ -44,6 +47,12 @@ class Answer:
     def is_undated(self) -> bool:
         return self.state in ("confirmed", "silent") and self.effective is None
 
+    def during(self, dates: HasDates) -> Self:
+        # The day of an import says nothing about when a law began.
+        effective = dates.effective if dates.effective_dating in ("day", "year") else None
+        is_approximate = {dates.effective_dating, dates.until_dating} != {"day"}
+        return replace(self, effective=effective, until=dates.until, is_approximate=is_approximate)
+
     def holds_on(self, day: date) -> bool:
         return (self.effective or date.min) <= day <= (self.until or date.max)
 
@@ -77,11 +86,11 @@ def without_overlaps(periods: Sequence[Answer]) -> list[Answer]:
 
 
 def change_days(history: Sequence[Answer]) -> list[date]:
-    """The days on which some jurisdiction's answer becomes another. `history` is by jurisdiction, and then by date."""
+    """The known days on which a jurisdiction's answer changes. `history` is by jurisdiction, and then by date."""
     days, last_said = set(), {}
     for period in history:
         said = (period.state, list(period.values))
-        if period.effective and said != last_said.get(period.key, ("unanswered", [])):
+        if period.effective and not period.is_approximate and said != last_said.get(period.key, ("unanswered", [])):
             days.add(period.effective)
         last_said[period.key] = said
     return sorted(days)

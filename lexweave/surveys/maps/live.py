@@ -10,7 +10,6 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from lexweave.errors import NotFound
-from lexweave.statutes.models import Dating
 from lexweave.surveys.dated import DatedRow, rows_of
 from lexweave.surveys.grid import Entry, Grid
 from lexweave.surveys.maps.adoption import Adoption
@@ -80,19 +79,15 @@ def _answer(entry: Entry, links: bool = False) -> Answer:
         place=jurisdiction.place,
         state=entry.state,
         values=entry.answer,
-        # The day of an import says nothing about when a law began.
-        effective=entry.effective if cell.effective_dating in (Dating.DAY, Dating.YEAR) else None,
-        until=entry.until,
-        is_approximate=cell.effective_dating != Dating.DAY or cell.until_dating != Dating.DAY,
         link=cell.get_absolute_url() if links else "",
         warning=entry.outdated,
-    )
+    ).during(cell)
 
 
 def _period(row: DatedRow) -> Answer:
     """A parent's dates may cut an undated answer into dated rows, which does not date it."""
     answer = _answer(row.entries[0])
-    return replace(answer, effective=None if answer.is_undated else row.effective, until=row.until)
+    return answer if answer.is_undated else answer.during(row)
 
 
 def _notes(entries: Sequence[Entry]) -> list[str]:

@@ -18,7 +18,7 @@ DISTINCT = (
 # For the options without an amount, such as "No minimum", beside those with one.
 BESIDE_ORDERED = ("#f2cf9b", "#b4531f", "#f0b1c2", "#7a4a22", "#a8325e")
 # Each is darker than the last, so the order survives printing in grey.
-_RAMP = ("#dff0d0", "#a5d8c0", "#62b6c4", "#2b7cb0", "#1f4e8c", "#152a5a")
+_RAMP = ("#dbeeb2", "#9fd6b9", "#62b6c4", "#2b7cb0", "#1f4e8c", "#152a5a")
 
 
 def ordered(count: int) -> list[str]:

@@ -24,7 +24,7 @@ def question_page(request: HttpRequest, pk: int, question_pk: int) -> HttpRespon
     data = question_data(grid, chosen["option"], chosen["colours"], links=True)
     entries = grid.column(question)
     adoption = Adoption(data, timezone.localdate())
-    changes = change_days([answer for answer in data.history if not answer.is_approximate])
+    changes = change_days(data.history)
     context = {
         "survey": question.survey,
         "question": question,
