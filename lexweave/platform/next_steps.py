@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
@@ -18,6 +18,8 @@ from lexweave.annotation.rereading import outdated
 from lexweave.jobs.models import Job, Status
 from lexweave.prediction.models import Dataset, NamedModel
 from lexweave.statutes.models import Jurisdiction
+from lexweave.surveys.coding.assignments import surveys_coded_by
+from lexweave.surveys.coding.work import progress_of, totals
 from lexweave.surveys.grid import Grid
 from lexweave.surveys.models import Survey
 
@@ -34,7 +36,15 @@ class Step(NamedTuple):
 
 def next_steps(user: User) -> list[Step]:
     by_role = {Role.ANNOTATOR: _annotators, Role.ANALYST: _analysts, Role.ADMIN: _admins}
-    return list(islice(by_role[Role(user.role)](user), SHOWN))
+    return list(islice(chain(_coding(user), by_role[Role(user.role)](user)), SHOWN))
+
+
+def _coding(user: User) -> Iterator[Step]:
+    for survey in surveys_coded_by(user).order_by("-pk")[:RECENT]:
+        total = totals(progress_of(user, survey))
+        if total["coded"] < total["questions"]:
+            about = gettext("{survey}: {coded} of {questions} questions coded").format(survey=survey, **total)
+            yield Step(gettext("Code your jurisdictions"), reverse("coding-work"), about)
 
 
 def _annotators(user: User) -> Iterator[Step]:

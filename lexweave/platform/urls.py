@@ -13,8 +13,9 @@ from lexweave.retrieval import urls as retrieval
 from lexweave.screening import urls as screening
 from lexweave.statutes import urls as statutes
 from lexweave.surveys import urls as surveys
+from lexweave.surveys.coding import urls as coding
 
-APPS = (accounts, jobs, statutes, retrieval, annotation, screening, prediction, alignment, surveys)
+APPS = (accounts, jobs, statutes, retrieval, annotation, screening, prediction, alignment, surveys, coding)
 
 urlpatterns = [
     path("", views.home, name="home"),

@@ -8,10 +8,11 @@ from lexweave.pages.locks import Lock, lock
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Provision
 from lexweave.statutes.selection import Selection
+from lexweave.surveys.coding.amendments import open_coders_periods
 from lexweave.surveys.history import record
 from lexweave.surveys.law_changes import LawChanges
 from lexweave.surveys.models import Cell, Decision, Survey
-from lexweave.surveys.openings import moves, openings, undated_opening
+from lexweave.surveys.openings import steps_after_import
 from lexweave.surveys.periods import steps_of
 
 
@@ -54,14 +55,9 @@ def _open_periods(cells: Sequence[Cell], scope: Selection | None, stale: Collect
     law = LawChanges(cells[0].jurisdiction_id, (step for steps in histories.values() for step in steps))
     made: list[Decision] = []
     for cell in cells:
-        steps = histories[cell.pk]
-        stored = len(steps)
-        steps += moves(cell, steps, law, scope)
-        steps += list(openings(cell, steps, law, scope))
-        if last := undated_opening(cell, steps, law, stale, has_new_law):
-            steps.append(last)
-        made += steps[stored:]
+        made += steps_after_import(cell, histories[cell.pk], law, scope, stale, has_new_law)
     record(made)
+    open_coders_periods(cells, scope, stale, has_new_law)
 
 
 def _forget_search(cells: Sequence[Cell], stale: Collection[int], everywhere: bool) -> None:

@@ -44,9 +44,12 @@ def provision_reason(provision: Provision, is_repealed: bool) -> str:
 class LawChanges:
     """Of one jurisdiction. They are read from the provisions' histories, so the order of imports does not matter."""
 
-    def __init__(self, jurisdiction_pk: int, decisions: Iterable[Decision]) -> None:
+    def __init__(self, jurisdiction_pk: int, decisions: Iterable[Decision], cited: Iterable[Support] = ()) -> None:
+        """`cited` is evidence that is not stored with `decisions`, such as that of codings."""
         self.editions = Edition.objects.filter(code__jurisdiction=jurisdiction_pk).order_by("pk").in_bulk()
         self.supports: dict[int, list[Support]] = defaultdict(list)
+        for support in cited:
+            self.supports[support.decision_id].append(support)
         for chunk in chunks({decision.pk for decision in decisions}):
             for support in Support.objects.filter(decision__in=chunk).select_related("provision"):
                 self.supports[support.decision_id].append(support)

@@ -9,6 +9,21 @@ from lexweave.surveys.models import Action, Cause, Cell, Decision
 from lexweave.surveys.periods import UNDATED, Period, answer_before, period_on, periods_from
 
 
+def steps_after_import(
+    cell: Cell,
+    stored: Sequence[Decision],
+    law: LawChanges,
+    scope: Selection | None,
+    stale: Collection[int],
+    has_new_law: bool,
+) -> list[Decision]:
+    steps = [*stored, *moves(cell, stored, law, scope)]
+    steps += list(openings(cell, steps, law, scope))
+    if last := undated_opening(cell, steps, law, stale, has_new_law):
+        steps.append(last)
+    return steps[len(stored) :]
+
+
 def moves(cell: Cell, steps: Sequence[Decision], law: LawChanges, scope: Selection | None) -> list[Decision]:
     """Where two periods meet on the day of an edition that has another date now, they meet on that one instead."""
     made: list[Decision] = []

@@ -43,6 +43,8 @@ RULES = [
     (r"\w+ projects/<pk>/screening/(read|queue|judgments)/.*", TAGGERS),
     (r"POST projects/<pk>/screening/", ADMIN),
     (r"GET projects/<pk>/screening/progress/", READERS),
+    (r"GET coding/", EVERYONE),
+    (r"\w+ surveys/<pk>/(coders|codings)/import/", ADMIN),
     (r"\w+ surveys/(server|<pk>/cells/import)/", ADMIN),
     (r"\w+ surveys/.*", READERS),
     (r"\w+ find/(beside-search/)?|GET .*/picker/", EVERYONE),

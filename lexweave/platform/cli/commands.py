@@ -8,6 +8,7 @@ from lexweave.platform.cli import (
     alignment,
     annotation,
     citations,
+    coding,
     naming,
     prediction,
     projects,
@@ -53,6 +54,7 @@ app = _group(
         "align": alignment.align,
         "counterparts": alignment.counterparts,
         "survey": surveys.survey,
+        "survey-agreement": coding.agreement,
         "backup": upkeep.backup,
         "restore": upkeep.restore,
     },
@@ -82,6 +84,7 @@ GROUPS: dict[str, tuple[str, Commands]] = {
             "cases": prediction.export_cases,
             "model": prediction.export_model,
             "survey": surveys.export_survey,
+            "codings": coding.export_codings,
             "search": saved_searches.export,
         },
     ),
@@ -126,6 +129,10 @@ GROUPS: dict[str, tuple[str, Commands]] = {
             "accept-unanimous": projects.accept_unanimous,
         },
     ),
+    "coding": (
+        "Have a survey coded twice.",
+        {"assign": coding.assign, "progress": coding.show_progress, "accept": coding.accept},
+    ),
     "saved-search": (
         "Keep a search, with a record of each run.",
         {
@@ -157,7 +164,7 @@ for name, (summary, commands) in GROUPS.items():
 
 _ONLY_READING = {"up", "web", "worker", "search", "cite", "check-citations", "agreement", "predict", "show", "export"}
 _ONLY_READING |= {"find", "screen", "model list", "job list", "job show", "user list", "project progress"}
-_ONLY_READING |= {"saved-search list", "saved-search hits"}
+_ONLY_READING |= {"saved-search list", "saved-search hits", "survey-agreement", "coding progress"}
 
 
 def is_audited(arguments: list[str]) -> bool:

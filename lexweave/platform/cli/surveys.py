@@ -14,6 +14,7 @@ from lexweave.statutes.lookup import find_jurisdiction
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Part, Selection
 from lexweave.surveys import importing, server
+from lexweave.surveys.coding.importing import import_codings
 from lexweave.surveys.editing import delete_survey, find_survey, save_survey
 from lexweave.surveys.exporting import Format, export_file
 from lexweave.surveys.grid import Grid
@@ -63,10 +64,12 @@ def import_answers(
     replace: Annotated[
         bool, typer.Option("--replace", help="Also where decided otherwise, or of another edition.")
     ] = False,
+    coding: Annotated[bool, typer.Option("--coding", help="As each user's independent coding.")] = False,
 ) -> None:
     """Load answers that people have confirmed."""
-    rows = read_answers(Source.at(path))
-    emit([importing.import_answers(find_survey(survey), rows, user, replace, TerminalMonitor()).as_row()])
+    rows = read_answers(Source.at(path), by_user=coding)
+    load = import_codings if coding else importing.import_answers
+    emit([load(find_survey(survey), rows, user, replace, TerminalMonitor()).as_row()])
 
 
 def export_survey(

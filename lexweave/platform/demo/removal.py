@@ -27,7 +27,9 @@ from lexweave.prediction.models import Dataset, Version
 from lexweave.prediction.versions import delete_versions
 from lexweave.statutes.models import HeadingCorrection, Jurisdiction, Provision
 from lexweave.surveys.api.cells import DecisionSerializer
-from lexweave.surveys.models import Cell, Decision, Survey
+from lexweave.surveys.coding.exporting import step_rows
+from lexweave.surveys.models import Cause as SurveyCause
+from lexweave.surveys.models import Cell, Coding, Decision, Survey
 from lexweave.surveys.orders import stop_searching
 
 RESCUED_PREFIX = "tags-on-the-sample-"
@@ -50,13 +52,16 @@ def remove_sample() -> Path | None:
     unused = User.objects.filter(pk__in=made["users"], password__startswith=UNUSABLE_PASSWORD_PREFIX)
     headings = HeadingCorrection.objects.filter(provision__in=provisions)
     decisions = Decision.objects.filter(cell__jurisdiction__in=made["jurisdictions"])
+    codings = Coding.objects.filter(cell__jurisdiction__in=made["jurisdictions"])
     rescued = _rescue(
         on_sample.exclude(untouched),
         links.filter(withdrawn_at=None).exclude(annotator__in=unused),
         headings,
         decisions.exclude(made_by=None).exclude(made_by__in=unused),
+        codings.exclude(cause=SurveyCause.AMENDMENT),
     )
     decisions.delete()
+    codings.delete()
     headings.delete()
     on_sample.delete()
     links.delete()
@@ -69,6 +74,7 @@ def remove_sample() -> Path | None:
     in_use = Q(pk__in=Tag.objects.exclude(owner=None).values("owner")) | Q(
         pk__in=Project.objects.exclude(gold_annotator=None).values("gold_annotator")
     )
+    in_use |= Q(pk__in=Coding.objects.values("coder"))
     for user in User.objects.filter(pk__in=made["users"], judgments=None, links=None).exclude(in_use):
         if not user.has_usable_password():
             user.delete()
@@ -99,6 +105,7 @@ def _rescue(
     links: QuerySet[Link],
     headings: QuerySet[HeadingCorrection],
     decisions: QuerySet[Decision],
+    codings: QuerySet[Coding],
 ) -> Path | None:
     rows = [
         {
@@ -119,6 +126,7 @@ def _rescue(
     rows += [
         {"jurisdiction": own.cell.jurisdiction.key, **DecisionSerializer(own).data} for own in decisions.order_by("pk")
     ]
+    rows += step_rows(codings)
     if not rows:
         return None
     path = settings.HOME / f"{RESCUED_PREFIX}{timezone.now():%Y%m%d-%H%M%S}.jsonl"

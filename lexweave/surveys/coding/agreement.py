@@ -34,6 +34,11 @@ def question_rows(survey: Survey) -> list[dict[str, Any]]:
     return by_question(comparisons(survey))
 
 
+def report(survey: Survey) -> dict[str, Any]:
+    compared = comparisons(survey)
+    return {"overall": scores(compared), "pairs": by_pair(compared), "questions": by_question(compared)}
+
+
 def by_pair(compared: Sequence[Comparison]) -> list[dict[str, Any]]:
     groups = defaultdict(list)
     for comparison in compared:

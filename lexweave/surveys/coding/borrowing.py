@@ -31,6 +31,7 @@ def borrowed(decision: Decision, offers: Sequence[Offer], supervisor: User) -> l
     supports: dict[tuple[int, str], Support] = {}
     for offer in offers:
         if support := offer.support:
+            decision.other_edition = decision.other_edition or offer.coding.other_edition
             is_supervisors = offer.coding.coder_id == supervisor.pk
             key = support.provision_id, support.pinpoint
             if key not in supports or (support.quote and not supports[key].quote):

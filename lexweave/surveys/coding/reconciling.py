@@ -93,8 +93,10 @@ def bulk_version(stretches: Sequence[Stretch]) -> str:
     return f"{max((coding.pk for stretch in stretches for coding in stretch.codings), default=0)}.{len(stretches)}"
 
 
-def accept_in_bulk(survey: Survey, supervisor: User, state: State, seen: str | None = None) -> int:
+def accept_in_bulk(survey: Survey, supervisor: User, state: str, seen: str | None = None) -> int:
     """Settles all that is agreed, or coded once. With `seen`, a `bulk_version`, later codings are left for later."""
+    if not (supervisor.reads_results and supervisor.is_active):
+        raise InvalidInput(gettext("This is for analysts and admins."))
     if state not in (State.AGREED, State.ONCE):
         raise InvalidInput(gettext("Only what is agreed or coded once can be accepted in bulk."))
     last_coding, _, count = (seen or "").partition(".")

@@ -27,6 +27,10 @@ class Progress:
     def is_finished(self) -> bool:
         return self.coded == self.questions
 
+    def as_row(self) -> dict[str, str | int]:
+        counts = {"questions": self.questions, "coded": self.coded, "flagged": self.flagged}
+        return {"jurisdiction": self.jurisdiction.key, "coder": self.coder.username, **counts}
+
 
 class Work:
     """`coder` and `jurisdictions` narrow it. `independent` leaves out what was changed after reconciliation."""

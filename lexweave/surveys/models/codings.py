@@ -52,11 +52,16 @@ class Coding(Dated):
     # Null unless the coder said that the code has no such law. Then it lists what was searched.
     searched = models.JSONField(null=True)
     cause = models.CharField(max_length=10, choices=Cause, default=Cause.REVIEW)
-    # The edition whose amendment opened this period.
+    # As in a decision: the edition of an imported answer whose law is not loaded, and what an amendment's step has.
+    other_edition = models.TextField(blank=True, default="")
+    moved_from = models.DateField(null=True)
     edition = models.ForeignKey(Edition, models.SET_NULL, null=True, related_name="+")
     # It replaces work that had been reconciled, so it is not independent and reliability leaves it out.
     after_reconciliation = models.BooleanField(default=False)
     made_at = models.DateTimeField(auto_now_add=True)
+
+    # No step stands for another, as one that maps a decision does.
+    original = None
 
     class Meta:
         ordering = ["pk"]

@@ -1,0 +1,1 @@
+"""The endpoints of coders and their supervisors."""
