@@ -55,7 +55,7 @@ def test_no_route_shows_a_blind_coder_a_colleagues_words_the_settled_answer_or_a
     code(annotator.user, "No", note="Words of my own")
     shown = everything_shown_to(annotator, study)
     assert [url for url, text in shown.items() if "secret" in text] == []
-    assert any("words of my own" in text for text in shown.values())
+    assert "1 / 3" in shown["/coding/"]
     # The same sweep finds each of them for someone who may see them.
     everything = " ".join(everything_shown_to(analyst, study).values())
     assert all(f"secret {word}" in everything for word in ("answer", "note", "case", "settled", "reason", "proposal"))
