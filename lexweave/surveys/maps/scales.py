@@ -7,7 +7,7 @@ from itertools import cycle, pairwise
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext
 
 from lexweave.errors import InvalidInput
 from lexweave.surveys.maps import palettes
@@ -72,10 +72,8 @@ def _one_option(option: str) -> Scale:
 def _several_options(options: Sequence[str], given: list[Sequence[str]]) -> Scale:
     """The colour says how many options apply, and the letters say which."""
     counts = _ranges([float(len(values)) for values in given], float, lambda count: f"{count:.0f}")
-    categories = []
-    for label, colour in counts.categories:
-        words = ngettext("{count} option applies", "{count} options apply", 1 if label == "1" else 2)
-        categories.append(Category(words.format(count=label), colour))
+    words = gettext("Options that apply: {count}")
+    categories = [Category(words.format(count=label), colour) for label, colour in counts.categories]
     return Scale(
         categories,
         lambda values: counts.index_of([str(len(values))]),
