@@ -50,7 +50,7 @@ def add(parent: Element, tag: str, words: str = "", **attributes: object) -> Ele
 
 
 def text(parent: Element, words: str, x: float, y: float, size: float, colour: str, **attributes: object) -> None:
-    element = add(parent, "text", x=x, y=y, font_size=size, fill=colour, **attributes)
+    element = add(parent, "text", "", x=x, y=y, font_size=size, fill=colour, **attributes)
     # Each run names its font. Left to fall back by itself, resvg loses letters in a line that mixes scripts.
     span = None
     for is_wide, run in groupby(printable(words), _is_wide):

@@ -87,7 +87,8 @@ def without_overlaps(periods: Sequence[Answer]) -> list[Answer]:
 
 def change_days(history: Sequence[Answer]) -> list[date]:
     """The known days on which a jurisdiction's answer changes. `history` is by jurisdiction, and then by date."""
-    days, last_said = set(), {}
+    days = set()
+    last_said: dict[str, tuple[str, list[str]]] = {}
     for period in history:
         said = (period.state, list(period.values))
         if period.effective and not period.is_approximate and said != last_said.get(period.key, ("unanswered", [])):

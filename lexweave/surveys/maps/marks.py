@@ -89,8 +89,8 @@ class Marks:
 
     def _answer_lines(self, answer: Answer) -> list[str]:
         if not answer.values:
-            words = {"silent": gettext("silent"), "proposed": gettext("silent"), "not-applicable": gettext("n/a")}
-            return [words.get(answer.state, "–")]
+            by_state = {"silent": gettext("silent"), "proposed": gettext("silent"), "not-applicable": gettext("n/a")}
+            return [by_state.get(answer.state, "–")]
         if self.uses_letters and (index := self.scale.index_of(answer.values)) is not None:
             return [letter(index)]
         words = printable(self.scale.words_for(answer.values)) or "–"
