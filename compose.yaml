@@ -34,6 +34,9 @@ services:
   train:
     <<: *lexweave
     command: [worker, --queues, train]
+  ask:
+    <<: *lexweave
+    command: [worker, --queues, ask]
 
   gpu:
     <<: *lexweave

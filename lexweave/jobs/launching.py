@@ -17,7 +17,7 @@ from lexweave.errors import Conflict, LexweaveError, Unavailable
 from lexweave.jobs.dispatch import send
 from lexweave.jobs.files import UPLOADS, store_uploads
 from lexweave.jobs.heartbeat import Heartbeat
-from lexweave.jobs.models import Job, Queue, Status, Worker
+from lexweave.jobs.models import FALLBACK_QUEUES, Job, Queue, Status, Worker
 from lexweave.jobs.running import finish, run_job
 from lexweave.ml.monitor import Monitor
 
@@ -42,8 +42,8 @@ def upload_order(kind: str, verb: str, files: Sequence[File], **options: Any) ->
 
 def launch(order: Order, user: User | None) -> Job:
     queue = order.queue
-    if queue == Queue.GPU and Queue.GPU not in Worker.objects.live_queues():
-        queue = Queue.TRAIN
+    if queue in FALLBACK_QUEUES and queue not in Worker.objects.live_queues():
+        queue = FALLBACK_QUEUES[queue]
     job = Job.objects.create(kind=order.kind, title=order.title, params=order.params, queue=queue, created_by=user)
     transaction.on_commit(lambda: send(job))
     return job

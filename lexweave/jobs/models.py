@@ -16,6 +16,11 @@ class Queue(models.TextChoices):
     WORK = "work"
     TRAIN = "train"
     GPU = "gpu"
+    ASK = "ask"
+
+
+# A site does without these queues. While no worker serves one, its jobs go to the other.
+FALLBACK_QUEUES = {Queue.GPU: Queue.TRAIN, Queue.ASK: Queue.WORK}
 
 
 class Status(models.TextChoices):
@@ -137,9 +142,8 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
         return {queue for worker in self.alive() for queue in worker.queues}
 
     def unserved_queues(self) -> list[Queue]:
-        """A site does without `gpu`."""
         live = self.live_queues()
-        return [queue for queue in (Queue.SERVE, Queue.WORK, Queue.TRAIN) if queue not in live]
+        return [queue for queue in Queue if queue not in live and queue not in FALLBACK_QUEUES]
 
 
 class Worker(models.Model):

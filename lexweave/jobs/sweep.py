@@ -8,7 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from lexweave.jobs.dispatch import send
-from lexweave.jobs.models import Job, JobQuerySet, Queue, Status, Worker
+from lexweave.jobs.models import FALLBACK_QUEUES, Job, JobQuerySet, Queue, Status, Worker
 from lexweave.jobs.running import finish, release
 
 # A job that keeps taking its worker down, by using up the memory for one, must not do so for ever.
@@ -24,8 +24,9 @@ def sweep(idle_queues: Collection[str]) -> None:
     now = timezone.now()
     recover(Job.objects.silent())
     queued = Job.objects.filter(status=Status.QUEUED)
-    if queued.filter(queue=Queue.GPU).exists() and Queue.GPU not in Worker.objects.live_queues():
-        queued.filter(queue=Queue.GPU).update(queue=Queue.TRAIN)
+    for queue, fallback in FALLBACK_QUEUES.items():
+        if queued.filter(queue=queue).exists() and queue not in Worker.objects.live_queues():
+            queued.filter(queue=queue).update(queue=fallback)
     # A job that waits while its worker is idle has lost its message.
     for job in queued.filter(queue__in=idle_queues, created_at__lt=now - DELIVERY_TIME).order_by("pk").only("queue"):
         send(job)

@@ -13,7 +13,7 @@ from django.db import connection
 from kombu.exceptions import OperationalError
 
 from lexweave.jobs.files import Folder
-from lexweave.jobs.models import Job, Queue, Worker
+from lexweave.jobs.models import FALLBACK_QUEUES, Job, Queue, Worker
 from lexweave.jobs.models import Status as JobStatus
 from lexweave.platform.celery import app
 from lexweave.platform.storage import stored_names
@@ -30,7 +30,7 @@ class QueueStatus:
 
     @property
     def is_unserved(self) -> bool:
-        return not self.workers and self.name != Queue.GPU
+        return not self.workers and self.name not in FALLBACK_QUEUES
 
 
 @dataclass(frozen=True)

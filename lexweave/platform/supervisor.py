@@ -19,8 +19,8 @@ from lexweave.platform.worker import worker_name
 
 logger = logging.getLogger(__name__)
 
-# Separate processes, so that training blocks neither an import nor a prediction.
-WORKER_QUEUES = ("serve", "work", "train,gpu")
+# Separate processes, so that neither training nor a slow answer server blocks an import or a prediction.
+WORKER_QUEUES = ("serve", "work", "train,gpu", "ask")
 START_SECONDS = 120
 STOP_SECONDS = 5
 SUPERVISED = "LEXWEAVE_SUPERVISED"

@@ -22,6 +22,7 @@ from lexweave.surveys.dating import cell_to_decide, checked_dates, chosen_period
 from lexweave.surveys.history import changing, last_step_in, new_step, record, version_of
 from lexweave.surveys.models import Action, Cause, Cell, Decision, Support
 from lexweave.surveys.periods import during, periods_of
+from lexweave.surveys.records import proposer_of
 
 
 def read_again(cell: Cell) -> Cell:
@@ -107,7 +108,7 @@ def checked_decision(
         # What was proposed for the latest law is not judged by an answer for a period that has ended.
         proposed = {}
     else:
-        proposed = {proposal["method"]: proposal["answer"] for proposal in cell.proposals}
+        proposed = {proposer_of(proposal): proposal["answer"] for proposal in cell.proposals}
     decision = new_step(cell, action, answer=chosen, note=note.strip(), proposed=proposed, **dates)
     decision.sources, decision.searched = checked_sources(sources), checked_searches(searched)
     return decision, supports

@@ -15,7 +15,7 @@ from lexweave.statutes.forms import SelectionForm
 from lexweave.statutes.models import Provision
 from lexweave.surveys.citing import Cited
 from lexweave.surveys.models import REVIEWERS_ACTIONS, AnswerServer
-from lexweave.surveys.server import MAX_RETRIES, MAX_TIMEOUT
+from lexweave.surveys.server import EFFORTS, MAX_PARALLEL, MAX_RETRIES, MAX_SEARCHES, MAX_TIMEOUT
 
 
 class SurveyForm(RevisedForm, SelectionForm):
@@ -95,3 +95,25 @@ class ServerForm(RevisedForm):
         label=gettext_lazy("Time-out in seconds"), initial=120, min_value=1, max_value=MAX_TIMEOUT
     )
     retries = forms.IntegerField(label=gettext_lazy("Retries"), initial=2, min_value=0, max_value=MAX_RETRIES)
+    parallel = forms.IntegerField(
+        label=gettext_lazy("Cells at once"),
+        initial=4,
+        required=False,
+        min_value=1,
+        max_value=MAX_PARALLEL,
+        help_text=gettext_lazy("No more than the server works on together, or the others wait towards the time-out."),
+    )
+    searches = forms.IntegerField(
+        label=gettext_lazy("Further searches"),
+        initial=2,
+        required=False,
+        min_value=0,
+        max_value=MAX_SEARCHES,
+        help_text=gettext_lazy("How many it may ask for before it answers a cell. Each is one more request."),
+    )
+    reasoning_effort = forms.ChoiceField(
+        label=gettext_lazy("Reasoning effort"),
+        required=False,
+        choices=[("", gettext_lazy("The model's default")), *zip(EFFORTS, EFFORTS, strict=True)],
+        help_text=gettext_lazy("Only for a reasoning model. Not every model takes every level."),
+    )

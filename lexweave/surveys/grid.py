@@ -17,7 +17,7 @@ from lexweave.surveys.editions import ScopeEditions, edition_names, editions_in_
 from lexweave.surveys.entries import METHODS, NOT_APPLICABLE, STATES, Entry, Evidence, counts_of
 from lexweave.surveys.models import Cell, Decision, Question, Survey
 from lexweave.surveys.periods import Period, during, period_on, periods_from
-from lexweave.surveys.records import Records, is_withheld, records_of
+from lexweave.surveys.records import Records, is_withheld, records_of, shown_proposal
 
 __all__ = ["METHODS", "STATES", "Entry", "Evidence", "Grid", "counts_of", "edition_names", "editions_in_scope"]
 
@@ -139,8 +139,7 @@ class Grid:
 
     def _rests_on(self, cell: Cell) -> tuple[dict[str, Any] | None, list[dict[str, Any]]]:
         """The proposal that is shown, and what was found, with that proposal's words first."""
-        proposals = (each for each in cell.proposals if not self.is_withheld(each["method"], cell.question_id))
-        shown = next(proposals, None)
+        shown = shown_proposal(self.records, cell.proposals, cell.question_id) if cell.proposals else None
         others = [found for found in cell.found if not shown or found["provision"] != shown["provision"]]
         return shown, [shown, *others] if shown else others
 

@@ -9,11 +9,12 @@ from lexweave.accounts.models import User
 from lexweave.errors import InvalidInput
 from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.launching import Order, cancel_all, launch
-from lexweave.jobs.models import Job, JobQuerySet, Status
+from lexweave.jobs.models import Job, JobQuerySet, Queue, Status
 from lexweave.jobs.monitor import JobMonitor
 from lexweave.surveys.models import Action, Question, Survey
 
 KIND = "survey"
+SERVER_KIND = "survey-server"
 KEPT_JOBS = 10
 
 
@@ -27,12 +28,21 @@ def search_order(survey: Survey, questions: Sequence[Question] | None = None) ->
 
 
 def jobs_of(survey: Survey) -> JobQuerySet:
-    return Job.objects.filter(kind=KIND, params__survey=survey.pk)
+    return Job.objects.filter(kind__in=[KIND, SERVER_KIND], params__survey=survey.pk)
 
 
 def launch_search(survey: Survey, user: User, questions: Sequence[Question] | None = None) -> Job:
+    return _launch_once(search_order(survey, questions), survey, user)
+
+
+def launch_asking(survey: Survey, user: User | None, question_pks: Sequence[int]) -> Job:
+    params = {"survey": survey.pk, "questions": list(question_pks)}
+    return _launch_once(Order(SERVER_KIND, f"Ask the answer server: {survey}", params, Queue.ASK), survey, user)
+
+
+def _launch_once(order: Order, survey: Survey, user: User | None) -> Job:
     """A job that is still waiting and covers these questions serves as well."""
-    order, jobs = search_order(survey, questions), jobs_of(survey)
+    jobs = jobs_of(survey).filter(kind=order.kind)
     for job in jobs.filter(status=Status.QUEUED, attempt=0):
         if set(order.params["questions"]) <= set(job.params["questions"]):
             return job
@@ -66,3 +76,9 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     from lexweave.surveys import searching
 
     return searching.run_job(job, monitor)
+
+
+def run_server_job(job: Job, monitor: JobMonitor) -> Outcome:
+    from lexweave.surveys.consulting import asking
+
+    return asking.run_job(job, monitor)

@@ -10,7 +10,7 @@ from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor
 from lexweave.ml.evidence.answering import proposals_for
 from lexweave.ml.monitor import Monitor, Stage
-from lexweave.surveys.consulting import Consultant
+from lexweave.surveys.consulting.asking import after_search, with_server_proposal
 from lexweave.surveys.gathering import Gatherer
 from lexweave.surveys.grid import Grid
 from lexweave.surveys.history import changing
@@ -24,7 +24,7 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     for at, pk in enumerate(asked_for):
         if question := survey.questions.filter(pk=pk).first():
             run.answer(question, Stage(monitor, at / len(asked_for), (at + 1) / len(asked_for)))
-    run.consultant.raise_if_unfinished()
+    after_search(survey, monitor)
     counts = Grid(survey).counts
     summary = ", ".join(f"{count:,} {state}" for state, count in counts.items() if count)
     return Outcome({"survey": survey.pk, **counts}, f"Of the survey's cells, {summary}.", survey.get_absolute_url())
@@ -33,7 +33,6 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
 class _Run:
     def __init__(self, survey: Survey, monitor: JobMonitor) -> None:
         self.survey, self.monitor, self.gatherer = survey, monitor, Gatherer(survey, monitor)
-        self.consultant = Consultant(survey, monitor)
 
     def answer(self, question: Question, stage: Monitor) -> None:
         stage.progress(0, f"Reading the law for {question.key}")
@@ -43,14 +42,14 @@ class _Run:
         waiting = [cell for cell in listed if not cell.decision and cell.searched_by != self.monitor.job.pk]
         if not waiting:
             return
-        for cell, findings, evidence, rows in self.gatherer.gather(question, waiting, stage):
+        for cell, findings, _, rows in self.gatherer.gather(question, waiting, stage):
             local = proposals_for(findings) if findings else []
-            remote, memory = self.consultant.consult(cell, evidence)
-            self._store(cell, found=rows, proposals=[proposal.as_stored() for proposal in [*remote, *local]], **memory)
+            self._store(cell, [proposal.as_stored() for proposal in local], found=rows)
 
-    def _store(self, cell: Cell, **fields: Any) -> None:
+    def _store(self, cell: Cell, proposals: list[dict[str, Any]], **fields: Any) -> None:
         """Not if the law or the question has changed since they were read; the cell then waits for the next search."""
         same = {"jurisdiction__revision": cell.jurisdiction.revision, "question__revision": cell.question.revision}
         with changing(self.survey.pk):
             self.monitor.write(message=f"Searched for {cell}")
+            fields |= with_server_proposal(cell, self.survey, proposals)
             Cell.objects.filter(pk=cell.pk, **same).update(searched_by=self.monitor.job.pk, **fields)

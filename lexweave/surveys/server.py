@@ -12,6 +12,9 @@ from lexweave.surveys.history import changing
 from lexweave.surveys.models import AnswerServer
 
 MAX_TIMEOUT, MAX_RETRIES, MAX_LENGTH = 600, 5, 2000
+MAX_PARALLEL, MAX_SEARCHES = 32, 5
+EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh")
+SETTINGS = ("url", "model", "timeout", "retries", "parallel", "searches", "reasoning_effort")
 # The server belongs to no survey, so it takes a number that none has.
 _LOCK = 0
 
@@ -22,14 +25,26 @@ def server_shown(server: AnswerServer | None) -> Shown:
         "model": gettext("Model"),
         "timeout": gettext("Time-out in seconds"),
         "retries": gettext("Retries"),
+        "parallel": gettext("Cells at once"),
+        "searches": gettext("Further searches"),
+        "reasoning_effort": gettext("Reasoning effort"),
     }
     return {label: getattr(server, field, None) for field, label in labels.items()}
 
 
 def set_server(
-    url: str, model: str, key: str = "", timeout: int = 120, retries: int = 2, seen: str | None = None
+    url: str,
+    model: str,
+    key: str = "",
+    timeout: int = 120,
+    retries: int = 2,
+    seen: str | None = None,
+    *,
+    parallel: int | None = None,
+    searches: int | None = None,
+    reasoning_effort: str | None = None,
 ) -> AnswerServer:
-    """Without `key` the stored one is kept, but never for another address."""
+    """Without `key` the stored one is kept, but never for another address. So is any setting that is None."""
     url, key = _base(url), key.strip()
     if not (key.isascii() and key.isprintable() and len(key) <= MAX_LENGTH):
         raise InvalidInput(gettext("The key must be plain ASCII text on one line."))
@@ -39,7 +54,14 @@ def set_server(
                 max_timeout=MAX_TIMEOUT, max_retries=MAX_RETRIES
             )
         )
+    if not (parallel is None or 1 <= parallel <= MAX_PARALLEL) or not 0 <= (searches or 0) <= MAX_SEARCHES:
+        refusal = gettext("The server takes 1 to {parallel} cells at once, and at most {searches} further searches.")
+        raise InvalidInput(refusal.format(parallel=MAX_PARALLEL, searches=MAX_SEARCHES))
+    if reasoning_effort and reasoning_effort not in EFFORTS:
+        raise InvalidInput(gettext("The reasoning effort is one of {efforts}.").format(efforts=", ".join(EFFORTS)))
     fields = {"url": url, "model": clean_name(model, "model"), "timeout": timeout, "retries": retries}
+    optional = {"parallel": parallel, "searches": searches, "reasoning_effort": reasoning_effort}
+    fields |= {name: value for name, value in optional.items() if value is not None}
     with changing(_LOCK):
         stored = AnswerServer.objects.first()
         require_unchanged(seen, server_shown(stored))
@@ -55,8 +77,8 @@ def remove_server(seen: str | None = None) -> None:
 
 
 def chat_server() -> ChatServer | None:
-    own = AnswerServer.objects.first()
-    return ChatServer(own.url, own.model, own.key, own.timeout, own.retries) if own else None
+    stored = AnswerServer.objects.values(*SETTINGS, "key").first()
+    return ChatServer(**stored) if stored else None
 
 
 def _base(url: str) -> str:

@@ -7,6 +7,7 @@ from lexweave.surveys.api import server as server_api
 from lexweave.surveys.api import surveys as api
 from lexweave.surveys.maps import api as maps_api
 from lexweave.surveys.maps import views as maps
+from lexweave.surveys.proposers import urls as proposers
 from lexweave.surveys.views import questions, review, server, surveys
 
 SURVEY = "surveys/<int:pk>/"
@@ -17,6 +18,7 @@ pages = [
     path("surveys/", surveys.survey_list, name="surveys"),
     path("surveys/new/", surveys.settings, name="new-survey"),
     path("surveys/server/", server.settings, name="answer-server"),
+    *proposers.pages,
     path(SURVEY, surveys.table, name="survey"),
     path(f"{SURVEY}settings/", surveys.settings, name="survey-settings"),
     path(f"{SURVEY}search/", surveys.search, name="search-survey"),
@@ -37,6 +39,7 @@ pages = [
 endpoints = [
     path("surveys/", api.Surveys.as_view()),
     path("surveys/server/", server_api.Server.as_view()),
+    *proposers.endpoints,
     path(SURVEY, api.OneSurvey.as_view()),
     path(f"{SURVEY}search/", api.SurveySearch.as_view()),
     path(f"{SURVEY}export/", api.SurveyExport.as_view()),

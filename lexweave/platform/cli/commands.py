@@ -12,6 +12,7 @@ from lexweave.platform.cli import (
     naming,
     prediction,
     projects,
+    proposers,
     retrieval,
     saved_searches,
     screening,
@@ -145,6 +146,7 @@ GROUPS: dict[str, tuple[str, Commands]] = {
         },
     ),
     "model": ("Model versions.", {"list": prediction.list_versions, "promote": prediction.promote}),
+    "proposer": ("What proposes a survey's answers.", {"records": proposers.records, "score": proposers.score}),
     "answer-server": ("A language model for surveys.", {"set": surveys.set_server, "remove": surveys.remove_server}),
     "job": ("Follow jobs.", {"list": site.list_jobs, "show": site.show_job, "cancel": site.cancel_job}),
     "user": (

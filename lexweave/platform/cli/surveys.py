@@ -84,10 +84,21 @@ def remove(name: str) -> None:
     delete_survey(find_survey(name))
 
 
-def set_server(url: str, model: str, timeout: int = 120, retries: int = 2) -> None:
+def set_server(
+    url: str,
+    model: str,
+    timeout: int = 120,
+    retries: int = 2,
+    parallel: Annotated[int | None, typer.Option(help="How many cells it is asked about at once.")] = None,
+    searches: Annotated[int | None, typer.Option(help="How many more it may ask for in each cell.")] = None,
+    reasoning_effort: Annotated[str | None, typer.Option(help=f"One of {', '.join(server.EFFORTS)}.")] = None,
+) -> None:
     """Let surveys ask an OpenAI-compatible server. Its key, if it needs one, is read from LEXWEAVE_SERVER_KEY."""
-    own = server.set_server(url, model, os.environ.get("LEXWEAVE_SERVER_KEY", ""), timeout, retries)
-    emit([{"url": own.url, "model": own.model, "timeout": own.timeout, "retries": own.retries}])
+    key = os.environ.get("LEXWEAVE_SERVER_KEY", "")
+    stored = server.set_server(
+        url, model, key, timeout, retries, parallel=parallel, searches=searches, reasoning_effort=reasoning_effort
+    )
+    emit([{setting: getattr(stored, setting) for setting in server.SETTINGS}])
 
 
 def remove_server() -> None:

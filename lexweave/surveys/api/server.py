@@ -18,6 +18,9 @@ class ServerChangeSerializer(RevisionSerializer):
     key = serializers.CharField(required=False, allow_blank=True, write_only=True)
     timeout = serializers.IntegerField(required=False, help_text="In seconds.")
     retries = serializers.IntegerField(required=False)
+    parallel = serializers.IntegerField(required=False, help_text="How many cells it is asked about at once.")
+    searches = serializers.IntegerField(required=False, help_text="How many it may ask for before it answers a cell.")
+    reasoning_effort = serializers.CharField(required=False, allow_blank=True, help_text="Sent only if it is set.")
 
 
 class ServerSerializer(ServerChangeSerializer):

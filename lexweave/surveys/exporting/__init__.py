@@ -5,8 +5,10 @@ from datetime import date
 from enum import StrEnum
 
 from lexweave.formats.json_rows import json_line
+from lexweave.formats.questions import question_table
 from lexweave.formats.spreadsheets import csv_lines, xlsx_bytes
 from lexweave.formats.stata import dta_bytes
+from lexweave.surveys.answers import with_parents
 from lexweave.surveys.exporting.codebook import codebook_table
 from lexweave.surveys.exporting.data import standard_table, statistical_table
 from lexweave.surveys.exporting.evidence import evidence_table
@@ -29,6 +31,8 @@ class Format(StrEnum):
     PANEL = "panel"
     PANEL_CODEBOOK = "panel-codebook"
     STATA = "dta"
+    QUESTIONS_CSV = "questions-csv"
+    QUESTIONS_XLSX = "questions-xlsx"
 
 
 _SHEETS = {
@@ -45,6 +49,11 @@ def export_file(
     """Its content and its suffix. With `as_of` it has the answers that held on that day. `rule` is for the panel."""
     if format == Format.QUESTIONS:
         return [json_line(question_row(question)) for question in survey.questions.filter(retired=False)], "jsonl"
+    if format in (Format.QUESTIONS_CSV, Format.QUESTIONS_XLSX):
+        table = question_table(question.row for question in with_parents(survey.questions.filter(retired=False)))
+        if format == Format.QUESTIONS_CSV:
+            return csv_lines(table), "csv"
+        return [xlsx_bytes({"Questions": table})], "xlsx"
     study = Study(survey, as_of)
     if format == Format.CELLS:
         return map(json_line, cell_rows(study)), "jsonl"

@@ -11,15 +11,7 @@ from lexweave.surveys.period_names import dates_row
 
 def question_row(question: Question) -> dict[str, Any]:
     """What a question does not have is left out."""
-    row = {"id": question.key, "question": question.text, "kind": question.kind, "options": question.options}
-    further = {
-        "unit": question.unit,
-        "definition": question.definition,
-        "parent": question.parent.key if question.parent else "",
-        "applies_after": question.parent_options,
-        "exclusive": question.exclusive_options,
-    }
-    return row | {name: value for name, value in further.items() if value}
+    return question.row.as_row()
 
 
 def cell_rows(study: Study) -> Iterator[dict[str, Any]]:

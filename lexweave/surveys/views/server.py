@@ -10,7 +10,7 @@ from lexweave.pages.forms import submitted
 from lexweave.pages.revisions import revision_of
 from lexweave.surveys.forms import ServerForm
 from lexweave.surveys.models import AnswerServer
-from lexweave.surveys.server import remove_server, server_shown, set_server
+from lexweave.surveys.server import SETTINGS, remove_server, server_shown, set_server
 
 
 @page(Access.ADMIN, "GET", "POST")
@@ -19,7 +19,7 @@ def settings(request: HttpRequest) -> HttpResponse:
         remove_server(request.POST.get("seen"))
         return redirect("answer-server")
     stored = AnswerServer.objects.first()
-    initial = model_to_dict(stored, ["url", "model", "timeout", "retries"]) if stored else {}
+    initial = model_to_dict(stored, SETTINGS) if stored else {}
     form = ServerForm(initial={**initial, "seen": revision_of(server_shown(stored))}, **submitted(request))
     if form.is_valid():
         with shown_on(form):

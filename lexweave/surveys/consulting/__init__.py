@@ -1,0 +1,1 @@
+"""Asking the answer server about a survey's cells."""

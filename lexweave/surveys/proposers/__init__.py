@@ -1,0 +1,1 @@
+"""How far each proposer can be trusted in a survey."""
