@@ -45,7 +45,7 @@ def test_words_alone_find_evidence_but_guess_no_amount(ask, monkeypatch):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"kind": "open"}, "item 1: The kind is single, multi or yes-no"),
+        ({"kind": "open"}, "item 1: The kind is single, multi, yes-no"),
         ({"options": ["Only"]}, "2 to 26 options"),
         ({"options": ["Yes", "yes"]}, "Two of the options are the same"),
         ({"question": " "}, '"question" is empty'),
