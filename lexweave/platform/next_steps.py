@@ -20,8 +20,8 @@ from lexweave.prediction.models import Dataset, NamedModel
 from lexweave.statutes.models import Jurisdiction
 from lexweave.surveys.coding.assignments import surveys_coded_by
 from lexweave.surveys.coding.work import progress_of, totals
-from lexweave.surveys.grid import Grid
 from lexweave.surveys.models import Survey
+from lexweave.surveys.progress import Progress
 
 SHOWN = 4
 # Only the latest few of each are looked at, so that the page stays quick on a large site.
@@ -109,6 +109,5 @@ def _has_unsettled_overlap(project: Project) -> bool:
 
 def _reviews() -> Iterator[Step]:
     for survey in Survey.objects.order_by("-pk")[:RECENT]:
-        counts = Grid(survey).counts
-        if counts["proposed"] or counts["unanswered"]:
+        if Progress(survey).first_open:
             yield Step(gettext("Review the open cells"), survey.get_absolute_url(), str(survey))

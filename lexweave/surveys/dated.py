@@ -32,10 +32,8 @@ def rows_of(grid: Grid) -> list[DatedRow]:
     """Of a grid with `all_periods`. A jurisdiction that nobody has answered for has one undated row."""
     rows = []
     for jurisdiction in grid.jurisdictions:
-        timelines = [grid.periods[entry.cell.pk] for entry in grid.row(jurisdiction)]
-        rows += list(_rows(grid, jurisdiction, timelines)) or [
-            DatedRow(jurisdiction, None, None, grid.row(jurisdiction))
-        ]
+        dated = list(_rows(grid, jurisdiction, grid.timelines(jurisdiction)))
+        rows += dated or [DatedRow(jurisdiction, None, None, grid.row(jurisdiction))]
     return rows
 
 

@@ -46,6 +46,11 @@ def cell_to_decide(cell: Cell, periods: Sequence[Period], effective: date | None
     return during(cell, period_on(periods, effective or until or date.min))
 
 
+def day_within(effective: date | None, until: date | None, period: date | None) -> date | None:
+    """A day on which a decision with these arguments holds. None stands for the last period."""
+    return effective or (until - DAY if until else period)
+
+
 def law_day(periods: Sequence[Period], until: date | None) -> date | None:
     """The day whose law an answer ending on `until` cites: its last. None stands for the latest law."""
     if until and any(period.effective == until and period.until != until for period in periods):

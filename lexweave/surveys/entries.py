@@ -15,7 +15,7 @@ from lexweave.statutes.proper_citations import ProperCitation
 from lexweave.surveys.citing import Outside
 from lexweave.surveys.history import version_of
 from lexweave.surveys.models import Cause, Cell, Chooser, Decision
-from lexweave.surveys.period_names import dates_row
+from lexweave.surveys.period_names import dates_row, period_name
 from lexweave.surveys.periods import whole_period
 
 NOT_APPLICABLE = "not-applicable"
@@ -65,6 +65,10 @@ class Entry:
     @property
     def until(self) -> date | None:
         return self.cell.until
+
+    @property
+    def period_name(self) -> str:
+        return period_name(self.cell)
 
     @property
     def is_open(self) -> bool:

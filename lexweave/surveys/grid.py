@@ -62,8 +62,9 @@ class Grid:
         else:
             shown = [self._on(cell, as_of) for cell in cells]
         _read_decisions(shown)
-        found = [self._rests_on(cell)[1] for cell in cells if cell.decision is None or self.periods]
-        found_pks = {row["provision"] for rows in found for row in (rows if quotes else rows[:1])}
+        maybe_open = [cell for cell in cells if cell.decision is None or self.periods]
+        found = [row for cell in maybe_open for row in (*cell.proposals, *(cell.found if quotes else cell.found[:1]))]
+        found_pks = {row["provision"] for row in found} - {None}
         self._law = CitedLaw(shown, found_pks, quotes)
         self._entries = {
             (entry.cell.question_id, jurisdiction.pk): entry
@@ -86,6 +87,10 @@ class Grid:
             else self._entry(cells[question.pk], day)
             for question in self.questions
         ]
+
+    def timelines(self, jurisdiction: Jurisdiction) -> list[list[Period]]:
+        """The periods of its cells there, and of their parents'."""
+        return [self.periods[self._cells[pk, jurisdiction.pk].pk] for pk in self._asked]
 
     @property
     def entries(self) -> list[Entry]:
@@ -144,8 +149,8 @@ class Grid:
         return shown, [shown, *others] if shown else others
 
     def _entry(self, cell: Cell, day: date | None) -> Entry:
-        # An undated row begins on the first day there is, and is of the latest law all the same.
-        day = cell.until or (None if day == date.min else day)
+        # A row with no beginning is asked for on the first day there is, but is of the law at its end.
+        day = cell.until if day in (None, date.min) else day
         if decision := cell.decision:
             entry = Entry(cell, decision.action, cell.answer, "", self._law.cited(cell), decision.other_edition)
         elif day and day < self._scope.latest_since.get(cell.jurisdiction_id, date.min):

@@ -12,9 +12,9 @@ from lexweave.ml.evidence.answering import proposals_for
 from lexweave.ml.monitor import Monitor, Stage
 from lexweave.surveys.consulting.asking import after_search, with_server_proposal
 from lexweave.surveys.gathering import Gatherer
-from lexweave.surveys.grid import Grid
 from lexweave.surveys.history import changing
 from lexweave.surveys.models import Cell, Question, Survey
+from lexweave.surveys.progress import Progress
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
@@ -25,7 +25,7 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
         if question := survey.questions.filter(pk=pk).first():
             run.answer(question, Stage(monitor, at / len(asked_for), (at + 1) / len(asked_for)))
     after_search(survey, monitor)
-    counts = Grid(survey).counts
+    counts = Progress(survey).counts
     summary = ", ".join(f"{count:,} {state}" for state, count in counts.items() if count)
     return Outcome({"survey": survey.pk, **counts}, f"Of the survey's cells, {summary}.", survey.get_absolute_url())
 

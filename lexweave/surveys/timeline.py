@@ -11,20 +11,31 @@ from lexweave.ml.text.redline import Edit
 from lexweave.statutes.amendments import difference
 from lexweave.statutes.as_of import LawOnDay
 from lexweave.statutes.models import Provision
+from lexweave.surveys.dated import DatedRow, rows_of
+from lexweave.surveys.grid import Grid
 from lexweave.surveys.models import Cause, Cell, Decision, Support
 from lexweave.surveys.period_names import period_name
-from lexweave.surveys.periods import DAY, Period, answer_before, periods_from, periods_of
+from lexweave.surveys.periods import DAY, answer_before, periods_from
 
 
 class Stretch(NamedTuple):
-    """A period of a cell, or a gap between two."""
+    """A period of a cell, a gap between two, or a time in which its question does not apply."""
 
-    name: str
-    # The `as_of` that shows it.
-    day: date
-    # None for a gap.
+    dates: DatedRow
+    state: str
+    # None for the last two.
     step: Decision | None
-    is_shown: bool
+    is_shown: bool = False
+
+    @property
+    def name(self) -> str:
+        return period_name(self.dates)
+
+    @property
+    def day(self) -> date:
+        """The `as_of` that shows it."""
+        until = self.dates.until
+        return self.dates.effective or (until - DAY if until else timezone.localdate())
 
     @property
     def decision(self) -> Decision | None:
@@ -55,17 +66,21 @@ class Opening(NamedTuple):
 
 def timeline_of(cell: Cell, shown_day: date | None = None) -> list[Stretch]:
     """The earliest first. Without `shown_day` the last period is the one that is shown."""
-    periods = periods_of([cell])[cell.pk]
-    stretches = []
-    for index, period in enumerate(periods):
-        if index and not periods[index - 1].ends_before(period):
-            gap = _between(periods[index - 1], period)
-            is_shown = shown_day is not None and gap.holds_on(shown_day)
-            stretches.append(Stretch(period_name(gap), gap.first_day, None, is_shown))
-        is_shown = period.holds_on(shown_day) if shown_day else period is periods[-1]
-        day = period.effective or period.until or timezone.localdate()
-        stretches.append(Stretch(period_name(period), day, period.step, is_shown))
-    return stretches
+    grid = Grid(cell.question.survey, [cell.question], jurisdictions=[cell.jurisdiction], all_periods=True)
+    stretches: list[Stretch] = []
+    for row in rows_of(grid):
+        (entry,) = row.entries
+        if stretches and (gap := _between(stretches[-1].dates, row)):
+            _extend(stretches, Stretch(gap, "unanswered", None))
+        _extend(stretches, Stretch(row, "unanswered" if entry.is_open else entry.state, entry.cell.latest))
+    if all(stretch.step is None and stretch.state == "unanswered" for stretch in stretches):
+        return []
+    if shown_day:
+        shown = [stretch for stretch in stretches if _holds(stretch.dates, shown_day)]
+    else:
+        last_step = grid.entries[0].cell.latest
+        shown = [stretch for stretch in stretches if stretch.step == last_step]
+    return [stretch._replace(is_shown=bool(shown) and stretch is shown[-1]) for stretch in stretches]
 
 
 def opening_of(cell: Cell) -> Opening | None:
@@ -85,9 +100,23 @@ def opening_of(cell: Cell) -> Opening | None:
     return Opening(step, period_name(cell), earlier, period_name(held), _redlines(supports, _law_in(cell, step)))
 
 
-def _between(before: Period, after: Period) -> Period:
-    first, last = before.last_day + DAY, after.first_day - DAY
-    return Period(first, last, before.step, before.until_dating, after.effective_dating)
+def _extend(stretches: list[Stretch], new: Stretch) -> None:
+    """A parent's new period is none of the child's, unless the child begins or ceases to apply."""
+    if stretches and (stretches[-1].state, stretches[-1].step) == (new.state, new.step):
+        begun = stretches.pop().dates
+        new = new._replace(dates=new.dates._replace(effective=begun.effective, effective_dating=begun.effective_dating))
+    stretches.append(new)
+
+
+def _between(before: DatedRow, after: DatedRow) -> DatedRow | None:
+    if not before.until or not after.effective or after.effective - before.until <= DAY:
+        return None
+    first, last = before.until + DAY, after.effective - DAY
+    return DatedRow(before.jurisdiction, first, last, [], before.until_dating, after.effective_dating)
+
+
+def _holds(row: DatedRow, day: date) -> bool:
+    return (row.effective or date.min) <= day <= (row.until or date.max)
 
 
 def _law_in(cell: Cell, step: Decision) -> LawOnDay | None:

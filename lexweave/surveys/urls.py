@@ -2,13 +2,14 @@ from django.urls import path
 
 from lexweave.surveys.api import cells as cells_api
 from lexweave.surveys.api import drafts as drafts_api
+from lexweave.surveys.api import periods as periods_api
 from lexweave.surveys.api import questions as questions_api
 from lexweave.surveys.api import server as server_api
 from lexweave.surveys.api import surveys as api
 from lexweave.surveys.maps import api as maps_api
 from lexweave.surveys.maps import views as maps
 from lexweave.surveys.proposers import urls as proposers
-from lexweave.surveys.views import questions, review, server, surveys
+from lexweave.surveys.views import questions, review, server, surveys, table
 
 SURVEY = "surveys/<int:pk>/"
 QUESTION = f"{SURVEY}questions/<int:question_pk>/"
@@ -19,7 +20,7 @@ pages = [
     path("surveys/new/", surveys.settings, name="new-survey"),
     path("surveys/server/", server.settings, name="answer-server"),
     *proposers.pages,
-    path(SURVEY, surveys.table, name="survey"),
+    path(SURVEY, table.table, name="survey"),
     path(f"{SURVEY}settings/", surveys.settings, name="survey-settings"),
     path(f"{SURVEY}search/", surveys.search, name="search-survey"),
     path(f"{SURVEY}stop/", surveys.stop, name="stop-survey"),
@@ -51,5 +52,6 @@ endpoints = [
     path(f"{SURVEY}cells/import/", cells_api.AnswerFile.as_view()),
     path(CELL, cells_api.OneCell.as_view()),
     path(f"{CELL}decisions/", cells_api.Decisions.as_view()),
+    path(f"{CELL}periods/", periods_api.Periods.as_view()),
     path(f"{CELL}draft/", drafts_api.OwnDraft.as_view()),
 ]

@@ -1,6 +1,8 @@
 from datetime import date
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
 from lexweave.accounts.users import user_for_import
 from lexweave.errors import InvalidInput
@@ -13,7 +15,8 @@ from lexweave.surveys.citing import Cited
 from lexweave.surveys.deciding import decide
 from lexweave.surveys.editing import save_survey
 from lexweave.surveys.grid import Grid
-from lexweave.surveys.models import Cell, Survey
+from lexweave.surveys.models import Cell, Decision, Survey
+from lexweave.surveys.periods import UNDATED
 from lexweave.surveys.questions import add_question
 from lexweave.surveys.timeline import opening_of, timeline_of
 from tests.samples import node, provision, source
@@ -153,3 +156,18 @@ def test_silence_and_no_such_law_end_with_any_new_law(action, given, searched):
     assert len(periods()) == 1
     load("2022-07-01", "sixteen", node("3", None, "A new rule.", "north"))
     assert periods() == [("through 2022-06-30", "".join(given) or "silent"), ("from 2022-07-01", "reopened")]
+
+
+@pytest.mark.parametrize(
+    ("edition", "since"), [("2024-03-01", "from 2024-03-01"), ("", "from an amendment of unknown date")]
+)
+def test_an_upgrade_gives_the_past_back_to_a_cell_that_was_reopened_for_all_time(edition, since):
+    start()
+    answer("16")
+    load(edition, "eighteen")
+    answer("18")
+    Decision.objects.update(edition=None, **UNDATED)
+    Cell.objects.update(**UNDATED)
+    assert periods() == [("undated", "18")]
+    import_module("lexweave.surveys.migrations.0010_date_earlier_amendments").date_amendments(apps, None)
+    assert ([given for _, given in periods()], entry().period_name) == (["16", "18"], since)

@@ -3,6 +3,7 @@
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.http import urlencode
 
 register = template.Library()
 
@@ -14,9 +15,12 @@ def section(context: template.RequestContext, route: str, label: str, *other_pre
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.RequestContext, route: str, label: str, pk: int, exact: bool = False) -> str:
+def tab(context: template.RequestContext, route: str, label: str, pk: int, exact: bool = False, keep: str = "") -> str:
+    """`keep` names a parameter of this page's address that the link passes on."""
     url, path = reverse(route, args=[pk]), context.request.path
-    return _link(url, label, path == url if exact else path.startswith(url))
+    kept = context.request.GET.get(keep)
+    query = f"?{urlencode({keep: kept})}" if kept else ""
+    return _link(url + query, label, path == url if exact else path.startswith(url))
 
 
 def _link(url: str, label: str, current: bool) -> str:

@@ -9,7 +9,7 @@ from lexweave.errors import InvalidInput
 from lexweave.formats.sources import Source
 from lexweave.formats.surveys import read_answers, read_questions
 from lexweave.jobs.launching import run_here
-from lexweave.platform.cli.terminal import TerminalMonitor, emit, emit_file
+from lexweave.platform.cli.terminal import AsOf, TerminalMonitor, emit, emit_file
 from lexweave.statutes.lookup import find_jurisdiction
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Part, Selection
@@ -73,10 +73,10 @@ def import_answers(
 
 
 def export_survey(
-    survey: SurveyName, format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.CELLS
+    survey: SurveyName, format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.CELLS, as_of: AsOf = None
 ) -> None:
-    """Its cells, its questions, or LawAtlas's tables."""
-    emit_file(*export_file(find_survey(survey), format))
+    """Its cells, its questions, or LawAtlas's tables. With a day, the answers that held on it."""
+    emit_file(*export_file(find_survey(survey), format, as_of))
 
 
 def remove(name: str) -> None:

@@ -1,4 +1,6 @@
-from typing import Any
+from collections.abc import Sequence
+from datetime import date
+from typing import Any, TypeVar
 
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -13,14 +15,20 @@ from lexweave.accounts.models import name_key
 from lexweave.formats.surveys import MAX_OPTIONS, read_answers
 from lexweave.pages import serializers as fields
 from lexweave.pages.forms import uploaded
+from lexweave.statutes.models import Jurisdiction
+from lexweave.surveys.api.dates import AsOfFilter, DatesSerializer, StepDatesSerializer
 from lexweave.surveys.api.questions import CountsSerializer, FileSerializer
 from lexweave.surveys.citing import MAX_CITED, cited_by_id, with_choosers
+from lexweave.surveys.dating import day_within
 from lexweave.surveys.deciding import decide
 from lexweave.surveys.grid import STATES, Grid
 from lexweave.surveys.importing import import_answers
-from lexweave.surveys.models import REVIEWERS_ACTIONS, Action, Cause, Cell, Chooser, Survey
+from lexweave.surveys.models import REVIEWERS_ACTIONS, Action, Cause, Cell, Chooser, Question, Survey
 from lexweave.surveys.orders import learn_from
+from lexweave.surveys.progress import Progress
 from lexweave.surveys.views.review import cell_or_404
+
+Keyed = TypeVar("Keyed", Question, Jurisdiction)
 
 
 def texts(**options: object) -> serializers.ListField:
@@ -42,7 +50,7 @@ class AnswerStepSerializer(serializers.Serializer):
     answer = texts()
 
 
-class CellSerializer(serializers.Serializer):
+class CellSerializer(DatesSerializer):
     pk = serializers.IntegerField()
     question = serializers.CharField()
     jurisdiction = serializers.CharField()
@@ -67,7 +75,7 @@ class CellSerializer(serializers.Serializer):
     outdated = serializers.CharField(help_text="Why the last answer is not one to the loaded law, or empty.")
 
 
-class CellFilter(serializers.Serializer):
+class CellFilter(AsOfFilter):
     question = serializers.CharField(required=False, help_text="Its id.")
     jurisdiction = serializers.CharField(required=False)
     state = serializers.ChoiceField(STATES, required=False)
@@ -83,6 +91,13 @@ class NewDecisionSerializer(fields.OrderSerializer):
     quoted_by = choosers("Likewise, but words that the cell offered stay the choice of who made it.", default=list)
     note = serializers.CharField(default="", allow_blank=True)
     version = serializers.CharField(default=None, help_text="The cell's. It is refused with 409 if that has changed.")
+    effective = fields.Day(default=None, allow_null=True, help_text="The first day on which it holds.")
+    until = fields.Day(default=None, allow_null=True, help_text="The last. With neither, the period keeps its dates.")
+    period = fields.Day(
+        default=None,
+        allow_null=True,
+        help_text="Any day of the period to correct or reopen. Days that the new dates leave out become unanswered.",
+    )
 
 
 class SupportSerializer(serializers.Serializer):
@@ -94,8 +109,10 @@ class SupportSerializer(serializers.Serializer):
     edition = serializers.CharField()
 
 
-class DecisionSerializer(serializers.Serializer):
-    action = serializers.CharField(help_text="`mapped` is an editor's, and carries the decision before it over.")
+class DecisionSerializer(StepDatesSerializer):
+    action = serializers.CharField(
+        help_text="`mapped` is an editor's, and carries a decision over. `withdrawn` and `moved` correct dates."
+    )
     cause = serializers.ChoiceField(Cause.values)
     answer = texts()
     evidence = SupportSerializer(source="supports", many=True)
@@ -115,20 +132,37 @@ class Cells(Endpoint):
 
     @extend_schema(parameters=[CellFilter], responses=CellSerializer(many=True))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
-        grid = Grid(get_object_or_404(Survey, pk=pk), quotes=True)
         wanted = fields.validated(CellFilter, request.query_params)
-        rows = (entry.as_row() for entry in grid.entries)
-        return self.listed(
-            [row for row in rows if all(name_key(row[name]) == name_key(wanted[name]) for name in wanted)]
+        progress = Progress(get_object_or_404(Survey, pk=pk), wanted["as_of"])
+        questions = _named(progress.questions, wanted.get("question"))
+        jurisdictions = _named(progress.jurisdictions, wanted.get("jurisdiction"))
+        matching = [
+            cell
+            for cell in progress.cells
+            if cell.question_pk in questions
+            and cell.jurisdiction_pk in jurisdictions
+            and wanted.get("state", cell.state) == cell.state
+        ]
+        # Evidence is read only for the page that is asked for.
+        page = self.paginate_queryset(matching) or []
+        grid = Grid(
+            progress.survey,
+            [questions[pk] for pk in {cell.question_pk for cell in page}],
+            quotes=True,
+            as_of=progress.as_of,
+            jurisdictions=[jurisdictions[pk] for pk in {cell.jurisdiction_pk for cell in page}],
         )
+        entries = {entry.cell.pk: entry for entry in grid.entries}
+        return self.get_paginated_response(CellSerializer([entries[cell.pk].as_row() for cell in page], many=True).data)
 
 
 class OneCell(Endpoint):
     access = {"GET": Access.RESULTS}
     serializer_class = CellSerializer
 
+    @extend_schema(parameters=[AsOfFilter])
     def get(self, request: Request, pk: int, cell_pk: int) -> Response:
-        return _shown(cell_or_404(pk, cell_pk))
+        return _shown(cell_or_404(pk, cell_pk), fields.validated(AsOfFilter, request.query_params)["as_of"])
 
 
 class Decisions(Endpoint):
@@ -149,9 +183,10 @@ class Decisions(Endpoint):
         evidence = cited_by_id(cell, data["evidence"], data["quotes"], data["cited_by"], data["quoted_by"])
         answer = [*data["answer"], *data["answer_ids"]]
         evidence = with_choosers(cell, user.pk, evidence)
-        decide(cell, user, data["action"], answer, evidence, data["note"], data["version"])
+        dates = {name: data[name] for name in ("effective", "until", "period")}
+        decide(cell, user, data["action"], answer, evidence, data["note"], data["version"], **dates)
         learn_from(cell.question, user)
-        return _shown(cell, status=201)
+        return _shown(cell, day_within(**dates), status=201)
 
 
 class AnswerFile(Endpoint):
@@ -166,6 +201,10 @@ class AnswerFile(Endpoint):
         return Response(import_answers(survey, rows, user_of(request).username, own["replace"]).as_row())
 
 
-def _shown(cell: Cell, status: int = 200) -> Response:
-    (entry,) = Grid(cell.question.survey, [cell.question], quotes=True).row(cell.jurisdiction)
+def _named(things: Sequence[Keyed], key: str | None) -> dict[int, Keyed]:
+    return {thing.pk: thing for thing in things if key is None or name_key(thing.key) == name_key(key)}
+
+
+def _shown(cell: Cell, as_of: date | None = None, status: int = 200) -> Response:
+    (entry,) = Grid(cell.question.survey, [cell.question], True, as_of, jurisdictions=[cell.jurisdiction]).entries
     return Response(CellSerializer(entry.as_row()).data, status=status)

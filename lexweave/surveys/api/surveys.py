@@ -18,11 +18,12 @@ from lexweave.pages.revisions import revision_of
 from lexweave.screening.api.screenings import ScreeningField
 from lexweave.statutes.serializers import SelectionSerializer, pop_selection
 from lexweave.surveys import orders
+from lexweave.surveys.api.dates import AsOfFilter
 from lexweave.surveys.api.revisions import RevisionSerializer, revision_in_query
 from lexweave.surveys.editing import delete_survey, save_survey, survey_shown
 from lexweave.surveys.exporting import Format, export_file
-from lexweave.surveys.grid import Grid
 from lexweave.surveys.models import Survey
+from lexweave.surveys.progress import Progress
 
 
 class SurveySettingsSerializer(SelectionSerializer):
@@ -46,10 +47,10 @@ class SurveySerializer(SurveySettingsSerializer):
         return revision_of(survey_shown(survey))
 
     def get_counts(self, survey: Survey) -> dict[str, int]:
-        return Grid(survey).counts
+        return Progress(survey).counts
 
 
-class SurveyExportFilter(serializers.Serializer):
+class SurveyExportFilter(AsOfFilter):
     format = serializers.ChoiceField(list(map(str, Format)), default=Format.CELLS.value)
 
 
@@ -118,5 +119,5 @@ class SurveyExport(Endpoint):
     @extend_schema(parameters=[SurveyExportFilter], responses={(200, "*/*"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         survey, format = get_object_or_404(Survey, pk=pk), fields.validated(SurveyExportFilter, request.query_params)
-        content, suffix = export_file(survey, Format(format["format"]))
+        content, suffix = export_file(survey, Format(format["format"]), format["as_of"])
         return download(content, survey.name, suffix)

@@ -10,19 +10,22 @@ from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
 from lexweave.pages.revisions import revision_of
 from lexweave.screening.forms import finds_as_initial
+from lexweave.statutes.reading import day_asked
 from lexweave.surveys import orders
 from lexweave.surveys.editing import delete_survey, questions_shown, save_survey, survey_shown
 from lexweave.surveys.exporting import Format, export_file
 from lexweave.surveys.forms import SurveyForm
-from lexweave.surveys.grid import METHODS, Grid
-from lexweave.surveys.models import Draft, Survey
-from lexweave.surveys.questions import question_revision
+from lexweave.surveys.models import Survey
+from lexweave.surveys.progress import Progress
+from lexweave.surveys.views.table import day_query
 
 
 @page(Access.RESULTS)
 def survey_list(request: HttpRequest) -> HttpResponse:
     surveys = page_of(request, Survey.objects.all(), 20)
-    return render(request, "surveys/list.html", {"page": surveys, "grids": [Grid(survey) for survey in surveys]})
+    return render(
+        request, "surveys/list.html", {"page": surveys, "progresses": [Progress(survey) for survey in surveys]}
+    )
 
 
 @page(Access.RESULTS, "GET", "POST")
@@ -49,50 +52,29 @@ def settings(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     return render(request, "surveys/settings.html", context)
 
 
-@page(Access.RESULTS)
-def table(request: HttpRequest, pk: int) -> HttpResponse:
-    grid = Grid(survey := get_object_or_404(Survey, pk=pk))
-    entries = grid.entries
-    drafts = Draft.objects.filter(user=user_of(request), cell__question__survey=survey)
-    context = {
-        "survey": survey,
-        "grid": grid,
-        "job": orders.current_job(survey),
-        "first_open": next((entry.cell for entry in entries if entry.is_open), None),
-        "waiting": sum(entry.is_waiting for entry in entries),
-        "retired": [(question, question_revision(question)) for question in survey.questions.filter(retired=True)],
-        "drafted": set(drafts.values_list("cell", flat=True)),
-        "outdated": sum(bool(entry.outdated) for entry in entries),
-        "records": [
-            (name, grid.records[method, None], [q for q in grid.questions if grid.is_withheld(method, q.pk)])
-            for method, name in METHODS.items()
-            if (method, None) in grid.records
-        ],
-    }
-    return render(request, "surveys/table.html", context)
-
-
 @page(Access.RESULTS, "POST")
 def search(request: HttpRequest, pk: int) -> HttpResponse:
     orders.launch_search(survey := get_object_or_404(Survey, pk=pk), user_of(request))
-    return redirect(survey)
+    return redirect(survey.get_absolute_url() + day_query(day_asked(request.GET)))
 
 
 @page(Access.RESULTS, "POST")
 def stop(request: HttpRequest, pk: int) -> HttpResponse:
     orders.stop_searching(survey := get_object_or_404(Survey, pk=pk))
-    return redirect(survey)
+    return redirect(survey.get_absolute_url() + day_query(day_asked(request.GET)))
 
 
 @page(Access.RESULTS)
 def export(request: HttpRequest, pk: int) -> HttpResponse | StreamingHttpResponse:
     survey = get_object_or_404(Survey, pk=pk)
+    as_of = day_asked(request.GET)
     if (format := request.GET.get("format")) is None:
-        return render(request, "surveys/export.html", {"survey": survey})
+        return render(request, "surveys/export.html", {"survey": survey, "as_of": as_of})
     if format not in list(Format):
         raise InvalidInput(gettext("The format is one of {format}.").format(format=", ".join(Format)))
-    content, suffix = export_file(survey, Format(format))
-    return download(content, survey.name if format == suffix else f"{survey} {format}", suffix)
+    content, suffix = export_file(survey, Format(format), as_of)
+    name = survey.name if format == suffix else f"{survey} {format}"
+    return download(content, f"{name} {as_of}" if as_of else name, suffix)
 
 
 @page(Access.RESULTS, "POST")
