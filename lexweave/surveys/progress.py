@@ -13,7 +13,7 @@ from lexweave.surveys.editions import ScopeEditions
 from lexweave.surveys.entries import NOT_APPLICABLE, counts_by_state
 from lexweave.surveys.models import Action, Cause, Cell, Decision, Survey
 from lexweave.surveys.periods import period_on, periods_from
-from lexweave.surveys.records import Records, is_withheld, records_of
+from lexweave.surveys.records import Records, records_of, shown_proposal
 
 # What `periods_from` reads of a step.
 PERIOD_COLUMNS = ("action", "cause", "effective", "until", "effective_dating", "until_dating", "moved_from")
@@ -140,11 +140,9 @@ class Progress:
         if self.as_of is None:
             cells = cells.filter(Q(latest=None) | Q(latest__action=Action.REOPENED))
         proposed = set()
-        for pk, question, jurisdiction, until, proposals in cells.values_list(
-            "pk", "question", "jurisdiction", "until", "proposals"
-        ):
-            if (self.as_of or until or date.max) >= latest_since.get(jurisdiction, date.min) and not all(
-                is_withheld(self.records, proposal["method"], question) for proposal in proposals
-            ):
+        columns = ("pk", "question", "jurisdiction", "until", "proposals")
+        for pk, question, jurisdiction, until, proposals in cells.values_list(*columns):
+            is_latest_law = (self.as_of or until or date.max) >= latest_since.get(jurisdiction, date.min)
+            if is_latest_law and shown_proposal(self.records, proposals, question):
                 proposed.add(pk)
         return proposed
