@@ -1,6 +1,8 @@
 """The codes by which a jurisdiction joins to other data."""
 
 import re
+from collections.abc import Collection
+from functools import cache
 
 import pycountry
 
@@ -18,3 +20,37 @@ def iso_code(place: str) -> str | None:
     """A country has three letters, since R and pandas would read Namibia's two as a missing value."""
     country = pycountry.countries.get(alpha_2=place) if place else None
     return country.alpha_3 if country else place or None
+
+
+def places_named(names: Collection[str]) -> dict[str, str]:
+    """Each name's ISO 3166 code, or empty. "Georgia" and "CA" are states unless most clear names are countries."""
+    states = {name: _state(name) for name in names}
+    countries = {name: _country(name) for name in names}
+    only_states = sum(bool(states[name]) and not countries[name] for name in names)
+    only_countries = sum(bool(countries[name]) and not states[name] for name in names)
+    first, second = (countries, states) if only_countries > only_states else (states, countries)
+    return {name: first[name] or second[name] for name in names}
+
+
+def _state(name: str) -> str:
+    return _state_places().get(_letters(name), "")
+
+
+def _country(name: str) -> str:
+    try:
+        return pycountry.countries.lookup(name).alpha_2
+    except LookupError:
+        return ""
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name).casefold()
+
+
+@cache
+def _state_places() -> dict[str, str]:
+    return {
+        _letters(spelling): state.code
+        for state in pycountry.subdivisions.get(country_code="US") or []
+        for spelling in (state.name, state.code, state.code[3:])
+    } | {"washingtondc": "US-DC", "usvirginislands": "US-VI", "virginislands": "US-VI"}

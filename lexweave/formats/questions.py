@@ -12,7 +12,7 @@ from lexweave.formats.sources import Source
 
 MAX_QUESTION_LENGTH = 1000
 MAX_DEFINITION_LENGTH = 5000
-MAX_OPTIONS = 26
+MAX_OPTIONS = 100
 CHOICE_KINDS = ("single", "multi")
 VALUE_KINDS = ("number", "date", "text")
 YES_NO = ("Yes", "No")

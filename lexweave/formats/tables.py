@@ -27,8 +27,8 @@ def csv_records(name: str, text: str, required: Collection[str]) -> Iterator[Rec
     csv.field_size_limit(MAX_TEXT_LENGTH)
     for separator in SEPARATORS:
         # A wrong separator also makes the quoting look wrong, so the search for the header is lenient.
-        if _has_header(_csv_rows(name, text, separator, strict=False), required):
-            return _records(_csv_rows(name, text, separator, strict=True), required)
+        if _has_header(csv_rows(name, text, separator, strict=False), required):
+            return _records(csv_rows(name, text, separator, strict=True), required)
     raise _no_header(name, required, text.lstrip()[:1000].splitlines()[0] if text.strip() else "")
 
 
@@ -46,7 +46,7 @@ def xlsx_records(source: Source, content: bytes, required: Collection[str]) -> I
     return _records(tables[fitting[0]], required)
 
 
-def _csv_rows(name: str, text: str, separator: str, *, strict: bool) -> Iterator[Row]:
+def csv_rows(name: str, text: str, separator: str, *, strict: bool) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:

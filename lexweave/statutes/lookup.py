@@ -29,8 +29,10 @@ def chunks(items: Iterable[T], size: int = 900) -> Iterator[list[T]]:
 
 
 def jurisdictions_by_name() -> dict[str, Jurisdiction]:
-    """By `name_key`, so that US-UT is us-ut."""
-    return {name_key(jurisdiction.key): jurisdiction for jurisdiction in Jurisdiction.objects.all()}
+    """By `name_key`, so that US-UT is us-ut. A key goes before another's alias."""
+    jurisdictions = list(Jurisdiction.objects.all())
+    by_alias = {name_key(jurisdiction.alias): jurisdiction for jurisdiction in jurisdictions if jurisdiction.alias}
+    return by_alias | {name_key(jurisdiction.key): jurisdiction for jurisdiction in jurisdictions}
 
 
 def find_jurisdiction(key: str) -> Jurisdiction:

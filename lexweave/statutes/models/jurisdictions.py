@@ -32,6 +32,8 @@ _JurisdictionManager = _Published.from_queryset(JurisdictionQuerySet)
 class Jurisdiction(models.Model):
     key = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
     name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    # What the workbook that made it calls it. Files and commands may use that for the key.
+    alias = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, default="")
     # Its code in ISO 3166, such as KE or US-CO.
     place = models.CharField(max_length=MAX_PLACE_LENGTH, blank=True)
     # Until then, the name and the place follow from the key.

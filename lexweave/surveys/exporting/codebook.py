@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from lexweave.formats.lawatlas.spelling import Spelling
 from lexweave.surveys.entries import NOT_APPLICABLE
-from lexweave.surveys.exporting.study import MISSING, Study, code_of
+from lexweave.surveys.exporting.study import MISSING, Study
 from lexweave.surveys.models import Question
 
 SCHEME_COLUMNS = ["Unit", "Definition", "Parent", "Applies after", "Excludes the others"]
@@ -40,24 +41,24 @@ def codebook_table(study: Study) -> Iterator[list[object]]:
         header += SCHEME_COLUMNS
     yield [*header]
     for question in study.questions:
-        for variable, kind, value, meaning, option in _values(question):
+        for variable, kind, value, meaning, option in _values(question, study.spellings[question.pk]):
             excludes = "yes" if option in question.exclusive_options else ""
             yield [variable, question.text, kind, value, meaning, *_scheme(question), excludes][: len(header)]
     for variable, value, meaning in _notes(study):
         yield [variable, "", "", value, meaning, *[""] * len(SCHEME_COLUMNS)][: len(header)]
 
 
-def _values(question: Question) -> Iterator[tuple[str, str, object, str, str]]:
+def _values(question: Question, spelling: Spelling) -> Iterator[tuple[str, str, object, str, str]]:
     """The variable, its type, a value, what that means, and the option that it stands for."""
     if not question.has_options:
         yield question.key, VALUE_TYPES[question.kind], "", "", ""
     kind = "Binary" if question.asked.is_yes_no else "Categorical"
-    for option in question.options:
-        if question.asked.is_multi:
-            yield f"{question.key}_{option}", "Categorical, check all that apply", 1, option, option
-            yield f"{question.key}_{option}", "Categorical, check all that apply", 0, f"Not: {option}", ""
-        else:
-            yield question.key, f"{kind}, mutually exclusive", code_of(question, option), option, option
+    for option, code in spelling.codes.items():
+        if not question.asked.is_multi:
+            yield question.key, f"{kind}, mutually exclusive", code, option, option
+        elif code:
+            yield str(code), "Categorical, check all that apply", 1, option, option
+            yield str(code), "Categorical, check all that apply", 0, f"Not: {option}", ""
 
 
 def _scheme(question: Question) -> list[object]:
@@ -66,6 +67,10 @@ def _scheme(question: Question) -> list[object]:
 
 
 def _notes(study: Study) -> Iterator[tuple[str, object, str]]:
+    if study.layout:
+        yield "Every variable", MISSING, "No confirmed answer. The table of evidence has each answer's status."
+        yield from DATED_NOTES[:-1]
+        return
     yield "Every variable", MISSING, "No confirmed answer. The _status_ column says why."
     yield from DATED_NOTES if study.is_dated else UNDATED_NOTES
     yield from NOTES

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from lexweave.formats.lawatlas.spelling import STANDARD, STATISTICAL
 from lexweave.formats.surveys import LEADING_COLUMNS
 from lexweave.surveys.answers import typed_answer
 from lexweave.surveys.entries import Entry
-from lexweave.surveys.exporting.study import MISSING, Study, code_of
+from lexweave.surveys.exporting.as_imported import table_as_imported
+from lexweave.surveys.exporting.study import MISSING, Study, citations_of, code_of
 from lexweave.surveys.period_names import dates_row, known_effective, known_until
 
 Named = list[tuple[str, object]]
@@ -13,19 +15,16 @@ Columns = Callable[[Entry], Named]
 
 
 def statistical_table(study: Study) -> Iterator[list[object]]:
+    if study.layout:
+        return table_as_imported(study, study.layout, STATISTICAL)
     return _table(study, [_statistical, _caveats])
 
 
 def standard_table(study: Study) -> Iterator[list[object]]:
+    if study.layout:
+        return table_as_imported(study, study.layout, STANDARD)
     has_links = any(source.url for row in study.rows for entry in row.entries for source in entry.sources)
     return _table(study, [_standard, _authorship, _links] if has_links else [_standard, _authorship])
-
-
-def citations_of(entry: Entry) -> list[str]:
-    """Of a decided cell: its provisions with their pinpoints, and then its outside sources."""
-    if entry.is_open:
-        return []
-    return [*(cited.citation for cited in entry.cited), *(source.citation for source in entry.sources)]
 
 
 def reviewer_of(entry: Entry) -> str:

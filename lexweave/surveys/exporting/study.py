@@ -7,7 +7,8 @@ from lexweave.statutes.models import Dating
 from lexweave.surveys.dated import DatedRow, rows_of
 from lexweave.surveys.entries import Entry
 from lexweave.surveys.grid import Grid
-from lexweave.surveys.models import Question, Survey
+from lexweave.surveys.layouts import spelling_of
+from lexweave.surveys.models import Question, Survey, WorkbookLayout
 
 MISSING = "."
 
@@ -18,6 +19,8 @@ class Study:
         self.as_of = as_of
         self.grid = Grid(survey, quotes=True, all_periods=True)
         self.questions = self.grid.questions
+        self.layout = WorkbookLayout.objects.filter(survey=survey).first()
+        self.spellings = {question.pk: spelling_of(question, self.layout) for question in self.questions}
         self.rows = rows_of(self.grid)
         if as_of:
             self.rows = self._rows_on(as_of)
@@ -50,6 +53,13 @@ class Study:
             )
             for jurisdiction in self.grid.jurisdictions
         ]
+
+
+def citations_of(entry: Entry) -> list[str]:
+    """Of a decided cell: its provisions with their pinpoints, and then its outside sources."""
+    if entry.is_open:
+        return []
+    return [*(cited.citation for cited in entry.cited), *(source.citation for source in entry.sources)]
 
 
 def code_of(question: Question, option: str) -> int:

@@ -4,6 +4,7 @@ from lexweave.surveys.models.drafts import Draft
 from lexweave.surveys.models.questions import Question
 from lexweave.surveys.models.server import AnswerServer
 from lexweave.surveys.models.surveys import Survey
+from lexweave.surveys.models.workbooks import WorkbookLayout
 
 __all__ = [
     "REVIEWERS_ACTIONS",
@@ -23,4 +24,5 @@ __all__ = [
     "Reconciliation",
     "Support",
     "Survey",
+    "WorkbookLayout",
 ]
