@@ -6,10 +6,11 @@ from lexweave.surveys.api import periods as periods_api
 from lexweave.surveys.api import questions as questions_api
 from lexweave.surveys.api import server as server_api
 from lexweave.surveys.api import surveys as api
+from lexweave.surveys.api import workbooks as workbooks_api
 from lexweave.surveys.maps import api as maps_api
 from lexweave.surveys.maps import views as maps
 from lexweave.surveys.proposers import urls as proposers
-from lexweave.surveys.views import questions, review, server, surveys, table
+from lexweave.surveys.views import questions, review, server, surveys, table, workbooks
 
 SURVEY = "surveys/<int:pk>/"
 QUESTION = f"{SURVEY}questions/<int:question_pk>/"
@@ -18,6 +19,7 @@ CELL = f"{SURVEY}cells/<int:cell_pk>/"
 pages = [
     path("surveys/", surveys.survey_list, name="surveys"),
     path("surveys/new/", surveys.settings, name="new-survey"),
+    path("surveys/import/", workbooks.import_survey, name="import-survey"),
     path("surveys/server/", server.settings, name="answer-server"),
     *proposers.pages,
     path(SURVEY, table.table, name="survey"),
@@ -39,6 +41,7 @@ pages = [
 
 endpoints = [
     path("surveys/", api.Surveys.as_view()),
+    path("surveys/import/", workbooks_api.WorkbookImport.as_view()),
     path("surveys/server/", server_api.Server.as_view()),
     *proposers.endpoints,
     path(SURVEY, api.OneSurvey.as_view()),

@@ -45,7 +45,7 @@ RULES = [
     (r"GET projects/<pk>/screening/progress/", READERS),
     (r"GET coding/", EVERYONE),
     (r"\w+ surveys/<pk>/(coders|codings)/import/", ADMIN),
-    (r"\w+ surveys/(server|<pk>/cells/import)/", ADMIN),
+    (r"\w+ surveys/(import|server|<pk>/cells/import)/", ADMIN),
     (r"\w+ surveys/.*", READERS),
     (r"\w+ find/(beside-search/)?|GET .*/picker/", EVERYONE),
     (r"\w+ .*/(import|new|settings|train|promote|assign|suggest|adopt|repeat)/.*", ADMIN),

@@ -46,7 +46,7 @@ def test_words_alone_find_evidence_but_guess_no_amount(ask, monkeypatch):
     ("change", "cause"),
     [
         ({"kind": "open"}, "item 1: The kind is single, multi, yes-no"),
-        ({"options": ["Only"]}, "2 to 26 options"),
+        ({"options": ["Only"]}, "2 to 100 options"),
         ({"options": ["Yes", "yes"]}, "Two of the options are the same"),
         ({"question": " "}, '"question" is empty'),
     ],

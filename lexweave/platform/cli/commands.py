@@ -71,6 +71,7 @@ GROUPS: dict[str, tuple[str, Commands]] = {
             "cases": prediction.import_cases,
             "model": prediction.import_model,
             "answers": surveys.import_answers,
+            "survey": surveys.import_survey,
         },
     ),
     "export": (

@@ -18,6 +18,7 @@ from lexweave.surveys.coding.importing import import_codings
 from lexweave.surveys.editing import delete_survey, find_survey, save_survey
 from lexweave.surveys.exporting import Format, export_file
 from lexweave.surveys.grid import Grid
+from lexweave.surveys.importing.workbooks import import_workbook
 from lexweave.surveys.models import Survey
 from lexweave.surveys.orders import search_order
 from lexweave.surveys.questions import check_questions, import_questions
@@ -55,6 +56,17 @@ def survey(
     run_here(search_order(target, questions), TerminalMonitor())
     entries = Grid(target, questions, quotes=True).entries
     emit(entry.as_row() for entry in entries if entry.cell.jurisdiction in jurisdictions)
+
+
+def import_survey(
+    paths: list[Path],
+    survey: SurveyName,
+    user: Annotated[str, typer.Option(help="Without it, the answers are in nobody's name.")] = "",
+    replace: Annotated[bool, typer.Option("--replace", help="Also where a period was decided otherwise.")] = False,
+    day_first: Annotated[bool | None, typer.Option("--day-first/--month-first", help="As in 03/04/2021.")] = None,
+) -> None:
+    """Load a LawAtlas workbook, or its sheets as CSV files, as questions and dated answers. It needs no law."""
+    emit([import_workbook([Source.at(path) for path in paths], survey, user, replace, day_first, TerminalMonitor())])
 
 
 def import_answers(
