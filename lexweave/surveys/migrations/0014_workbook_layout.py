@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("surveys", "0012_moved_periods"),
+        ("surveys", "0013_codings_follow_amendments"),
     ]
 
     operations = [
