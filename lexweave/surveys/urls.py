@@ -10,7 +10,7 @@ from lexweave.surveys.api import workbooks as workbooks_api
 from lexweave.surveys.maps import api as maps_api
 from lexweave.surveys.maps import views as maps
 from lexweave.surveys.proposers import urls as proposers
-from lexweave.surveys.views import questions, review, server, surveys, table, workbooks
+from lexweave.surveys.views import exports, questions, review, server, surveys, table, workbooks
 
 SURVEY = "surveys/<int:pk>/"
 QUESTION = f"{SURVEY}questions/<int:question_pk>/"
@@ -27,7 +27,7 @@ pages = [
     path(f"{SURVEY}search/", surveys.search, name="search-survey"),
     path(f"{SURVEY}stop/", surveys.stop, name="stop-survey"),
     path(f"{SURVEY}report/", maps.report, name="survey-report"),
-    path(f"{SURVEY}export/", surveys.export, name="export-survey"),
+    path(f"{SURVEY}export/", exports.export, name="export-survey"),
     path(f"{SURVEY}delete/", surveys.delete, name="delete-survey"),
     path(f"{SURVEY}questions/new/", questions.add, name="new-question"),
     path(QUESTION, maps.question_page, name="question"),

@@ -16,7 +16,7 @@ from lexweave.statutes.selection import Part, Selection
 from lexweave.surveys import importing, server
 from lexweave.surveys.coding.importing import import_codings
 from lexweave.surveys.editing import delete_survey, find_survey, save_survey
-from lexweave.surveys.exporting import Format, export_file
+from lexweave.surveys.exporting import Format, PanelRule, export_file
 from lexweave.surveys.grid import Grid
 from lexweave.surveys.importing.workbooks import import_workbook
 from lexweave.surveys.models import Survey
@@ -85,10 +85,15 @@ def import_answers(
 
 
 def export_survey(
-    survey: SurveyName, format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.CELLS, as_of: AsOf = None
+    survey: SurveyName,
+    format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.CELLS,
+    as_of: AsOf = None,
+    day: Annotated[str, typer.Option(metavar="MM-DD", help="A panel has what was in force on this day.")] = "01-01",
+    first_year: Annotated[int | None, typer.Option(help="Of a panel. Without it, that of the first answer.")] = None,
+    last_year: Annotated[int | None, typer.Option(help="Of a panel. Without it, the last that is covered.")] = None,
 ) -> None:
-    """Its cells, its questions, or LawAtlas's tables. With a day, the answers that held on it."""
-    emit_file(*export_file(find_survey(survey), format, as_of))
+    """Its cells, its questions, LawAtlas's tables, or a panel by year. With a day, the answers that held on it."""
+    emit_file(*export_file(find_survey(survey), format, as_of, PanelRule(day, first_year, last_year)))
 
 
 def remove(name: str) -> None:

@@ -21,7 +21,7 @@ from lexweave.surveys import orders
 from lexweave.surveys.api.dates import AsOfFilter
 from lexweave.surveys.api.revisions import RevisionSerializer, revision_in_query
 from lexweave.surveys.editing import delete_survey, save_survey, survey_shown
-from lexweave.surveys.exporting import Format, export_file
+from lexweave.surveys.exporting import Format, PanelRule, export_file
 from lexweave.surveys.models import Survey
 from lexweave.surveys.progress import Progress
 
@@ -52,6 +52,9 @@ class SurveySerializer(SurveySettingsSerializer):
 
 class SurveyExportFilter(AsOfFilter):
     format = serializers.ChoiceField(list(map(str, Format)), default=Format.CELLS.value)
+    day = serializers.CharField(default="01-01", help_text="A panel has what was in force on this month and day.")
+    first_year = serializers.IntegerField(default=None, help_text="Of a panel.")
+    last_year = serializers.IntegerField(default=None, help_text="Of a panel.")
 
 
 class Surveys(Endpoint):
@@ -118,6 +121,8 @@ class SurveyExport(Endpoint):
 
     @extend_schema(parameters=[SurveyExportFilter], responses={(200, "*/*"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: int) -> HttpResponseBase:
-        survey, format = get_object_or_404(Survey, pk=pk), fields.validated(SurveyExportFilter, request.query_params)
-        content, suffix = export_file(survey, Format(format["format"]), format["as_of"])
+        survey = get_object_or_404(Survey, pk=pk)
+        asked = fields.validated(SurveyExportFilter, request.query_params)
+        rule = PanelRule(asked["day"], asked["first_year"], asked["last_year"])
+        content, suffix = export_file(survey, Format(asked["format"]), asked["as_of"], rule)
         return download(content, survey.name, suffix)

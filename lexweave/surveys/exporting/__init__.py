@@ -17,7 +17,7 @@ from lexweave.surveys.exporting.panel import Panel, PanelRule
 from lexweave.surveys.exporting.study import Study
 from lexweave.surveys.models import Survey
 
-__all__ = ["Format", "PanelRule", "export_file", "question_row", "tables_of"]
+__all__ = ["PANELS", "Format", "PanelRule", "export_file", "question_row", "tables_of"]
 
 
 class Format(StrEnum):
@@ -35,6 +35,7 @@ class Format(StrEnum):
     QUESTIONS_XLSX = "questions-xlsx"
 
 
+PANELS = (Format.PANEL, Format.PANEL_CODEBOOK, Format.STATA)
 _SHEETS = {
     Format.STATISTICAL: ("Statistical Data", statistical_table),
     Format.STANDARD: ("Standard Data", standard_table),

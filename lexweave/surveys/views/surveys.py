@@ -1,10 +1,7 @@
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext
 
 from lexweave.accounts.access import Access, page, user_of
-from lexweave.errors import InvalidInput
-from lexweave.pages.downloads import download
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
@@ -13,7 +10,6 @@ from lexweave.screening.forms import finds_as_initial
 from lexweave.statutes.reading import day_asked
 from lexweave.surveys import orders
 from lexweave.surveys.editing import delete_survey, questions_shown, save_survey, survey_shown
-from lexweave.surveys.exporting import Format, export_file
 from lexweave.surveys.forms import SurveyForm
 from lexweave.surveys.models import Survey
 from lexweave.surveys.progress import Progress
@@ -62,19 +58,6 @@ def search(request: HttpRequest, pk: int) -> HttpResponse:
 def stop(request: HttpRequest, pk: int) -> HttpResponse:
     orders.stop_searching(survey := get_object_or_404(Survey, pk=pk))
     return redirect(survey.get_absolute_url() + day_query(day_asked(request.GET)))
-
-
-@page(Access.RESULTS)
-def export(request: HttpRequest, pk: int) -> HttpResponse | StreamingHttpResponse:
-    survey = get_object_or_404(Survey, pk=pk)
-    as_of = day_asked(request.GET)
-    if (format := request.GET.get("format")) is None:
-        return render(request, "surveys/export.html", {"survey": survey, "as_of": as_of})
-    if format not in list(Format):
-        raise InvalidInput(gettext("The format is one of {format}.").format(format=", ".join(Format)))
-    content, suffix = export_file(survey, Format(format), as_of)
-    name = survey.name if format == suffix else f"{survey} {format}"
-    return download(content, f"{name} {as_of}" if as_of else name, suffix)
 
 
 @page(Access.RESULTS, "POST")
