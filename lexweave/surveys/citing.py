@@ -1,5 +1,6 @@
 """The provisions that a decision cites, and who chose each and its quotation."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import zip_longest
@@ -10,15 +11,21 @@ from django.core.validators import URLValidator
 from django.utils.translation import gettext
 
 from lexweave.errors import InvalidInput
+from lexweave.ml.text.passages import Span
 from lexweave.ml.text.pinpoints import pinpoint_of_quotation, span_of_pinpoint
 from lexweave.ml.text.quotations import locate
 from lexweave.statutes.as_of import LawOnDay
+from lexweave.statutes.cited_subsections import Outline
 from lexweave.statutes.models import Provision
 from lexweave.surveys.models import Cell, Chooser, Support
 
 MAX_CITED, MAX_QUOTE_LENGTH = 20, 5000
-MAX_CITATION_LENGTH, MAX_URL_LENGTH = 500, 2000
+MAX_CITATION_LENGTH, MAX_URL_LENGTH, MAX_PINPOINT_LENGTH = 500, 2000, 100
 MAX_SEARCHES, MAX_SEARCH_LENGTH = 100, 2000
+# Markers, and what joins them into a list or a range.
+_PINPOINTS = re.compile(
+    r"(?:\([^()\s]+\)|and|to|through|[§\d\s,&–—-]|[第款项、，和及至到（）零一二三四五六七八九十百])+"
+)
 
 
 class Cited(NamedTuple):
@@ -83,7 +90,7 @@ def checked_supports(cell: Cell, evidence: Sequence[Cited]) -> list[Support]:
         if provision.past and quote and not pinpoint:
             # Later it would be looked for in the latest words, which may be numbered otherwise.
             pinpoint = pinpoint_of_quotation(provision.text, quote)
-        supports[provision.pk, pinpoint] = Support(
+        supports[provision.pk, pinpoint, quote] = Support(
             provision_id=provision.pk,
             edition_id=provision.edition_id,
             quote=quote,
@@ -146,6 +153,17 @@ def check_grounds(evidence: Sequence[Cited], sources: Sequence[Outside], searche
         )
 
 
+def spans_of_pinpoint(text: str, pinpoint: str) -> list[Span]:
+    """Of one subsection, or of a list or a range of them. It is empty unless the text has them all."""
+    if not pinpoint or len(pinpoint) > MAX_PINPOINT_LENGTH:
+        return []
+    if span := span_of_pinpoint(text, pinpoint):
+        return [span]
+    cited = Outline(text).cited(pinpoint) if _PINPOINTS.fullmatch(pinpoint) else []
+    spans = [subsection.span for subsection in cited if subsection.span]
+    return spans if len(spans) == len(cited) else []
+
+
 def inherited(chooser: str, is_same_reviewer: bool) -> str:
     """Whose choice it is when a reviewer keeps what an earlier decision chose."""
     return Chooser.COLLEAGUE if chooser == Chooser.REVIEWER and not is_same_reviewer else chooser
@@ -174,10 +192,10 @@ def with_choosers(cell: Cell, user_pk: int, evidence: Sequence[Cited]) -> list[C
 def _check_pinpoint(pinpoint: str, quote: str, provision: Provision) -> None:
     if not pinpoint:
         return
-    if (span := span_of_pinpoint(provision.text, pinpoint)) is None:
+    if not (spans := spans_of_pinpoint(provision.text, pinpoint)):
         refusal = gettext("{title} has no subsection {pinpoint}.")
-        raise InvalidInput(refusal.format(title=provision.title, pinpoint=pinpoint[:MAX_CITATION_LENGTH]))
-    if quote not in provision.text[slice(*span)]:
+        raise InvalidInput(refusal.format(title=provision.title, pinpoint=pinpoint[:MAX_PINPOINT_LENGTH]))
+    if quote not in provision.text[min(spans)[0] : max(end for _, end in spans)]:
         refusal = gettext("The quotation does not stand in subsection {pinpoint} of {title}.")
         raise InvalidInput(refusal.format(title=provision.title, pinpoint=pinpoint))
 

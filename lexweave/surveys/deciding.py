@@ -70,7 +70,7 @@ def decide(
         if corrected:
             record(withdrawals(corrected, decision))
         store_decisions([(decision, supports)])
-        cell.drafts.filter(user=user).delete()
+        cell.drafts.filter(user=user, as_coder=False).delete()
     return cell
 
 

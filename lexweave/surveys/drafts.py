@@ -1,6 +1,5 @@
-"""What a reviewer has entered for a cell and not yet decided."""
+"""What someone has entered for a cell and not yet confirmed."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext
@@ -8,9 +7,14 @@ from django.utils.translation import gettext
 from lexweave.accounts.models import User
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.pages.revisions import revision_of
+from lexweave.surveys.answers import checked_answer
 from lexweave.surveys.deciding import read_again
 from lexweave.surveys.history import changing, last_step_in
-from lexweave.surveys.models import Action, Cause, Cell, Decision, Draft
+from lexweave.surveys.models import Action, Cause, Cell, Coding, Decision, Draft
+from lexweave.surveys.period_names import known_effective, known_until
+
+# The fields that the first drafts did not have.
+LATER_FIELDS = ("typed_answer", "period", "effective", "until", "no_such_law", "searches")
 
 
 class OtherDraft(Conflict):
@@ -25,43 +29,39 @@ def draft_revision(draft: Draft | None) -> str:
         return ""
     # PostgreSQL gives an object's keys back in an order of its own.
     evidence = [sorted(card.items()) for card in draft.evidence]
-    return revision_of({"draft": [draft.version, draft.answer_ids, draft.note, evidence]})
+    sources = [sorted(source.items()) for source in draft.sources]
+    # Empty ones are left out, since a browser may still hold the revision that an earlier release gave a draft.
+    later = [f"{name}={value}" for name in LATER_FIELDS if (value := getattr(draft, name))]
+    return revision_of({"draft": [draft.version, draft.answer_ids, draft.note, evidence, *sources, *later]})
 
 
-def last_decision_by(user: User, cell: Cell) -> Decision | None:
+def last_step_by(user: User, cell: Cell, as_coder: bool) -> Decision | Coding | None:
     """One that they made on this cell themselves, and not by a file or by editing the question."""
+    if as_coder:
+        return cell.codings.filter(coder=user, cause=Cause.REVIEW).last()
     return cell.decisions.filter(made_by=user, cause=Cause.REVIEW).first()
 
 
 def save_draft(
-    cell: Cell,
-    user: User,
-    version: str,
-    answer_ids: Sequence[int] = (),
-    note: str = "",
-    evidence: Sequence[dict[str, Any]] = (),
-    revision: str | None = None,
+    cell: Cell, user: User, version: str, revision: str | None = None, as_coder: bool = False, **entered: Any
 ) -> Draft | None:
-    """`revision` is that of the draft which this one builds on. None comes back if the user has decided just this.
+    """`revision` is that of the draft which this one builds on. None comes back if the user has confirmed just this.
 
-    Options and quotations are not checked, since they may be those of an earlier `version`.
+    `entered` has a draft's other fields. They are not checked, since they may be half typed or of an earlier `version`.
     """
-    draft = Draft(
-        cell=cell, user=user, version=version, answer_ids=list(answer_ids), note=note, evidence=list(evidence)
-    )
-    cited = {card["provision"] for card in evidence}
-    if cell.jurisdiction.provisions.filter(pk__in=cited).count() < len(evidence):
-        refusal = gettext("A draft names each provision once, and only those of {jurisdiction}.")
-        raise InvalidInput(refusal.format(jurisdiction=cell.jurisdiction))
+    draft = Draft(cell=cell, user=user, version=version, as_coder=as_coder, **entered)
+    cited = {card["provision"] for card in draft.evidence}
+    if cell.jurisdiction.provisions.filter(pk__in=cited).count() < len(cited):
+        raise InvalidInput(gettext("Cite only provisions of {jurisdiction}.").format(jurisdiction=cell.jurisdiction))
     with changing(cell.question.survey_id):
         cell = read_again(cell)
-        decision = last_decision_by(user, cell)
-        if decision and decision.pk > last_step_in(version):
-            if _became(draft, decision):
+        step = last_step_by(user, cell, as_coder)
+        if step and step.pk > last_step_in(version):
+            if _became(draft, step):
                 return None
             refusal = gettext("You have decided this cell since you began this draft ({decision}), so it was not kept.")
-            raise Conflict(refusal.format(decision=decision))
-        if stored := cell.drafts.filter(user=user).first():
+            raise Conflict(refusal.format(decision=step))
+        if stored := cell.drafts.filter(user=user, as_coder=as_coder).first():
             if revision is not None and draft_revision(stored) not in (revision, draft_revision(draft)):
                 raise OtherDraft(stored)
             draft.pk = stored.pk
@@ -69,19 +69,36 @@ def save_draft(
     return draft
 
 
-def discard_draft(cell: Cell, user: User, revision: str | None = None) -> None:
+def discard_draft(cell: Cell, user: User, revision: str | None = None, as_coder: bool = False) -> None:
     with changing(cell.question.survey_id):
-        if stored := cell.drafts.filter(user=user).first():
+        if stored := cell.drafts.filter(user=user, as_coder=as_coder).first():
             if revision not in (None, draft_revision(stored)):
                 raise OtherDraft(stored)
             stored.delete()
 
 
-def _became(draft: Draft, decision: Decision) -> bool:
-    if draft.note.split() != decision.note.split():
+def _became(draft: Draft, step: Decision | Coding) -> bool:
+    if draft.note.split() != step.note.split():
         return False
-    if decision.action != Action.CONFIRMED:
+    if step.action == Action.REOPENED:
+        return True
+    if draft.period and (draft.effective, draft.until) != (known_effective(step), known_until(step)):
+        return False
+    if _words(draft.sources) != _words(step.sources):
+        return False
+    if step.action != Action.CONFIRMED:
         return True
     ticked = {card["provision"] for card in draft.evidence if card["ticked"]}
-    cited = set(decision.supports.values_list("provision", flat=True))
-    return ticked == cited and set(draft.answer_ids) == set(draft.cell.question.ids_of(decision.answer))
+    if ticked != set(step.supports.values_list("provision", flat=True)):
+        return False
+    question = draft.cell.question
+    try:
+        return step.answer == checked_answer(
+            question, draft.answer_ids if question.has_options else [draft.typed_answer]
+        )
+    except InvalidInput:
+        return False
+
+
+def _words(sources: list[dict[str, str]]) -> set[str]:
+    return {word for source in sources for text in source.values() for word in text.split()}

@@ -7,14 +7,11 @@ from django.utils.translation import gettext, gettext_lazy
 from lexweave.accounts.models import User
 from lexweave.annotation.models import Tag
 from lexweave.annotation.searching import tag_choices
-from lexweave.formats.surveys import MAX_NOTE_LENGTH
 from lexweave.pages.forms import name_field
 from lexweave.pages.revisions import RevisedForm
 from lexweave.screening.forms import finds_field
 from lexweave.statutes.forms import SelectionForm
-from lexweave.statutes.models import Provision
-from lexweave.surveys.citing import Cited
-from lexweave.surveys.models import REVIEWERS_ACTIONS, AnswerServer
+from lexweave.surveys.models import AnswerServer
 from lexweave.surveys.server import EFFORTS, MAX_PARALLEL, MAX_RETRIES, MAX_SEARCHES, MAX_TIMEOUT
 
 
@@ -54,30 +51,6 @@ class SurveyForm(RevisedForm, SelectionForm):
 
 class QuestionFileForm(forms.Form):
     file = forms.FileField(label=gettext_lazy("File"))
-
-
-class DecisionForm(forms.Form):
-    action = forms.ChoiceField(choices=[(action.value, action.label) for action in REVIEWERS_ACTIONS])
-    seen = forms.CharField()
-    cite = forms.ModelMultipleChoiceField(Provision.objects.select_related("edition", "code"), required=False)
-    note = forms.CharField(required=False, max_length=MAX_NOTE_LENGTH)
-
-    def answer(self) -> list[str | int]:
-        """A page sends the options' ids. One that an earlier release drew sends their words."""
-        ids = [int(id) for id in self._values("option") if id.isdecimal() and len(id) < 10]
-        return [*ids, *self._values("answer")]
-
-    def evidence(self) -> list[Cited]:
-        """In the order of the page."""
-        provisions = {str(provision.pk): provision for provision in self.cleaned_data.get("cite", [])}
-        ticked = dict.fromkeys(pk for pk in self._values("cite") if pk in provisions)
-        return [
-            Cited(provisions[pk], *(self.data.get(f"{name}-{pk}", "") for name in ("quote", "cited-by", "quoted-by")))
-            for pk in ticked
-        ]
-
-    def _values(self, name: str) -> list[str]:
-        return self.data.getlist(name)  # type: ignore[attr-defined]
 
 
 class ServerForm(RevisedForm):

@@ -15,7 +15,7 @@ from lexweave.surveys.dated import DatedRow, rows_of
 from lexweave.surveys.grid import Grid
 from lexweave.surveys.models import Cause, Cell, Decision, Support
 from lexweave.surveys.period_names import period_name
-from lexweave.surveys.periods import DAY, answer_before, periods_from
+from lexweave.surveys.periods import DAY, Period, answer_before, period_on, periods_from
 
 
 class Stretch(NamedTuple):
@@ -85,19 +85,26 @@ def timeline_of(cell: Cell, shown_day: date | None = None) -> list[Stretch]:
 
 def opening_of(cell: Cell) -> Opening | None:
     """For a cell as it is `during` a period, such as an entry's. None unless an amendment opened that period."""
-    step = cell.latest
-    if step is None or cell.decision or step.cause != Cause.AMENDMENT:
+    if cell.latest is None:
         return None
-    steps = list(cell.decisions.select_related("original").order_by("pk"))
+    return opening_on(list(cell.decisions.select_related("original").order_by("pk")), cell.effective or date.min)
+
+
+def opening_on(steps: Sequence[Decision], day: date) -> Opening | None:
+    """`steps` are a cell's, or one coder's of a cell, the earliest first."""
     periods = periods_from(steps)
+    opened = period_on(periods, day)
+    if opened is None or not opened.is_open or opened.step.cause != Cause.AMENDMENT:
+        return None
+    step = opened.step
     # Of several amendments in a row an earlier one may have been coded since, and that answer is the nearest.
-    before = next((period for period in periods if period.until and period.until + DAY == cell.effective), None)
+    before = next((period for period in periods if period.until and period.until + DAY == opened.effective), None)
     earlier = before.step if before and not before.is_open else answer_before(step, steps)
     if earlier is None:
         return None
     held = next((period for period in reversed(periods) if period.step == earlier), earlier)
     supports = list((earlier.original or earlier).supports.select_related("provision__edition", "edition"))
-    return Opening(step, period_name(cell), earlier, period_name(held), _redlines(supports, _law_in(cell, step)))
+    return Opening(step, period_name(opened), earlier, period_name(held), _redlines(supports, _law_in(opened)))
 
 
 def _extend(stretches: list[Stretch], new: Stretch) -> None:
@@ -119,10 +126,11 @@ def _holds(row: DatedRow, day: date) -> bool:
     return (row.effective or date.min) <= day <= (row.until or date.max)
 
 
-def _law_in(cell: Cell, step: Decision) -> LawOnDay | None:
-    if cell.until is None:
+def _law_in(period: Period) -> LawOnDay | None:
+    if period.until is None:
         return None
-    return LawOnDay(step.edition.starts, step.edition.pk) if step.edition else LawOnDay(cell.until)
+    step = period.step
+    return LawOnDay(step.edition.starts, step.edition.pk) if step.edition else LawOnDay(period.until)
 
 
 def _redlines(supports: Sequence[Support], law: LawOnDay | None) -> list[Redline]:

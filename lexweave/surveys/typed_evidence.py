@@ -22,6 +22,16 @@ def ids_cited(text: str, jurisdiction: Jurisdiction) -> list[str]:
     return list(dict.fromkeys(_id(cited, text, jurisdiction) for cited in resolved))
 
 
+def id_and_pinpoint(text: str, jurisdiction: Jurisdiction) -> tuple[str, str]:
+    """For an id, or for the citation of one provision, such as "AS 25.24.150(c)(2)"."""
+    if not text or jurisdiction.provisions.filter(key=text).exists():
+        return text, ""
+    ids, resolved = ids_cited(text, jurisdiction), citations_in_text(text, [jurisdiction])
+    if len(resolved) > 1:
+        raise InvalidInput(gettext("{text!r} has several citations. Give each by itself.").format(text=text))
+    return ids[0], resolved[0].written.pinpoint.strip()
+
+
 def law_not_loaded(law: str, jurisdiction: Jurisdiction) -> str:
     return gettext("{law} is not loaded in {jurisdiction}.").format(law=law, jurisdiction=jurisdiction)
 

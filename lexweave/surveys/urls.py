@@ -1,5 +1,6 @@
 from django.urls import path
 
+from lexweave.surveys.answering import urls as answering
 from lexweave.surveys.api import cells as cells_api
 from lexweave.surveys.api import drafts as drafts_api
 from lexweave.surveys.api import periods as periods_api
@@ -10,7 +11,7 @@ from lexweave.surveys.api import workbooks as workbooks_api
 from lexweave.surveys.maps import api as maps_api
 from lexweave.surveys.maps import views as maps
 from lexweave.surveys.proposers import urls as proposers
-from lexweave.surveys.views import exports, questions, review, server, surveys, table, workbooks
+from lexweave.surveys.views import exports, questions, server, surveys, table, workbooks
 
 SURVEY = "surveys/<int:pk>/"
 QUESTION = f"{SURVEY}questions/<int:question_pk>/"
@@ -35,8 +36,7 @@ pages = [
     path(f"{QUESTION}edit/", questions.edit, name="edit-question"),
     path(f"{QUESTION}retire/", questions.retire, name="retire-question"),
     path(f"{QUESTION}delete/", questions.delete, name="delete-question"),
-    path(CELL, review.review, name="cell"),
-    path(f"{CELL}find/", review.find, name="find-evidence"),
+    *answering.pages,
 ]
 
 endpoints = [
@@ -57,4 +57,5 @@ endpoints = [
     path(f"{CELL}decisions/", cells_api.Decisions.as_view()),
     path(f"{CELL}periods/", periods_api.Periods.as_view()),
     path(f"{CELL}draft/", drafts_api.OwnDraft.as_view()),
+    *answering.endpoints,
 ]

@@ -46,6 +46,8 @@ RULES = [
     (r"GET coding/", EVERYONE),
     (r"\w+ surveys/<pk>/(coders|codings)/import/", ADMIN),
     (r"\w+ surveys/(import|server|<pk>/cells/import)/", ADMIN),
+    # Only the annotator has the jurisdiction assigned.
+    (r"\w+ surveys/<pk>/code/.*", {"annotator"}),
     (r"\w+ surveys/.*", READERS),
     (r"\w+ find/(beside-search/)?|GET .*/picker/", EVERYONE),
     (r"\w+ .*/(import|new|settings|train|promote|assign|suggest|adopt|repeat)/.*", ADMIN),
@@ -105,6 +107,9 @@ def url_of(annotator, analyst):
         "surveys": Survey.objects.get(),
     }
     Screening.objects.create(project=project, target_recall=0.8)
+    by_section["surveys"].assignments.get_or_create(
+        coder=annotator.user, jurisdiction=Cell.objects.first().jurisdiction
+    )
     set_server("http://127.0.0.1/v1", "never asked")
     assign(project, None, [annotator.user], 1)
     source = by_section["codes"].source_files.create(name="a.pdf", sha256="0")
@@ -113,6 +118,7 @@ def url_of(annotator, analyst):
         "provision_pk": by_section["provisions"].pk,
         "number": 1,
         "question_pk": Question.objects.first().pk,
+        "jurisdiction_pk": Cell.objects.first().jurisdiction_id,
         "cell_pk": Cell.objects.first().pk,
         "code_pk": by_section["codes"].codes.first().pk,
         "edition_pk": by_section["provisions"].edition_id,

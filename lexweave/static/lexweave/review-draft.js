@@ -2,13 +2,18 @@
 import { byId, filled } from "./elements.js";
 import { outbox } from "./outbox/outbox.js";
 import { cardFor, cards, readCard, setQuote, setTick } from "./review-evidence.js";
+import { readSearches, readSources, showSources } from "./review-sources.js";
 
 const TYPING_MS = 400;
 const VERSION_1 = "lexweave-draft-1";
+// The `kind` of a draft in the outbox. One without it has only options, a note and evidence.
+const VERSION_2 = "lexweave-draft-2";
 
 const form = () => byId("decision");
 const slot = () => form()?.dataset.draftUrl;
-const options = () => [...form().querySelectorAll("[name=option]")];
+const options = () => [...form().querySelectorAll("[name=option][data-words]")];
+const typedAnswer = () => form().querySelector("[name=option]:not([data-words])");
+const field = (name) => form().querySelector(`[name=${name}]`);
 const lastStepIn = (version) => Number(version.split(".")[0]);
 // A change that the server has confirmed is no longer in the outbox, and a page that was drawn meanwhile lacks it.
 const sentWhileLoading = new Map();
@@ -27,10 +32,36 @@ function read() {
     evidence: cards()
       .map(readCard)
       .filter((card) => card.ticked || card.quoted_by === "reviewer"),
+    typed_answer: typedAnswer()?.value ?? "",
+    period: field("period").value,
+    effective: field("effective").value || null,
+    until: field("until").value || null,
+    sources: readSources(),
+    no_such_law: field("no_such_law").checked,
+    searches: readSearches(),
   };
 }
 
-function show({ version, answer_ids, note, evidence }) {
+export function showWhatFollows() {
+  byId("searched").hidden = !field("no_such_law").checked;
+  const { period, until } = form().dataset;
+  byId("other-law").hidden = field("until").value === until && field("period").value === period;
+}
+
+function showVersion2({ typed_answer, period, effective, until, sources, no_such_law, searches }) {
+  if (typedAnswer()) typedAnswer().value = typed_answer;
+  field("period").value = period;
+  field("effective").value = effective ?? "";
+  field("until").value = until ?? "";
+  showSources(sources);
+  field("no_such_law").checked = no_such_law;
+  byId("searches").value = searches.join("\n");
+  showWhatFollows();
+}
+
+function show(draft) {
+  const { version, answer_ids, note, evidence } = draft;
+  if (draft.period) showVersion2(draft);
   byId("built-on").value = version;
   byId("read-changes").checked = false;
   byId("changed").hidden = version === form().dataset.version;
@@ -38,27 +69,32 @@ function show({ version, answer_ids, note, evidence }) {
   byId("lost-option").hidden = options().filter((box) => box.checked).length === answer_ids.length;
   byId("note").value = note;
   for (const card of cards()) setTick(card, false);
+  const taken = new Set();
   for (const drafted of evidence) {
-    const card = cardFor(drafted);
+    const card = cardFor(drafted, taken);
+    taken.add(card);
     setTick(card, drafted.ticked, drafted.cited_by);
-    setQuote(card, drafted.quote, drafted.quoted_by);
+    setQuote(card, drafted.quote, drafted.quoted_by, drafted.pinpoint);
   }
   byId("draft").hidden = byId("draft-state").hidden = false;
 }
 
-function inWords({ note, evidence }) {
+function inWords({ note, evidence, typed_answer, sources }) {
   const chosen = options().filter((box) => box.checked);
   const cited = evidence.filter((card) => card.ticked);
   const noted = note && filled(gettext("with the note “%(note)s”"), { note });
-  return [...chosen.map((box) => box.dataset.words), ...cited.map((card) => card.title), noted].filter(Boolean).join(", ");
+  const grounds = [...cited.map((card) => card.title), ...sources.map((source) => source.citation)];
+  return [...chosen.map((box) => box.dataset.words), typed_answer, ...grounds, noted].filter(Boolean).join(", ");
 }
+
+export const hasDraft = () => !byId("draft-state").hidden;
 
 export function saveDraft() {
   const { draftUrl: url, title, revision } = form().dataset;
   const body = { ...read(), revision };
   const page = form().getAttribute("action");
   isSaving = true;
-  outbox.put({ slot: url, method: "PUT", url, body, title, summary: inWords(body), page }, TYPING_MS);
+  outbox.put({ slot: url, method: "PUT", url, body, title, summary: inWords(body), page, kind: VERSION_2 }, TYPING_MS);
   isSaving = false;
   shownKey = outbox.get(url).key;
   byId("draft-state").hidden = false;
@@ -110,7 +146,9 @@ function showConflict() {
   byId("other-draft").hidden = !other;
   if (!other) return;
   const chosen = options().filter((box) => other.answer_ids.includes(Number(box.value)));
-  byId("other-draft").querySelector("q").textContent = [...chosen.map((box) => box.dataset.words), other.note].filter(Boolean).join(", ");
+  const cited = (other.sources ?? []).map((source) => source.citation);
+  const words = [...chosen.map((box) => box.dataset.words), other.typed_answer, ...cited, other.note];
+  byId("other-draft").querySelector("q").textContent = words.filter(Boolean).join(", ");
 }
 
 function settleConflict(keepThis) {

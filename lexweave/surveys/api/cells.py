@@ -18,7 +18,8 @@ from lexweave.pages.forms import uploaded
 from lexweave.statutes.models import Jurisdiction
 from lexweave.surveys.api.dates import AsOfFilter, DatesSerializer, StepDatesSerializer
 from lexweave.surveys.api.questions import CountsSerializer, FileSerializer
-from lexweave.surveys.citing import MAX_CITED, cited_by_id, with_choosers
+from lexweave.surveys.api.sources import OutsideSerializer, evidence_sent
+from lexweave.surveys.citing import MAX_CITED, Outside, with_choosers
 from lexweave.surveys.dating import day_within
 from lexweave.surveys.deciding import decide
 from lexweave.surveys.grid import STATES, Grid
@@ -59,6 +60,8 @@ class CellSerializer(DatesSerializer):
     evidence = texts(help_text="Provisions' ids, the best first.")
     quotes = texts(help_text="The deciding words of each.")
     pinpoints = texts(help_text="The subsection that each of `quotes` stands in, such as `(8)(b)`, or empty.")
+    sources = OutsideSerializer(many=True, help_text="Regulations, cases and law that is not loaded.")
+    searched = texts(allow_null=True, help_text="What was searched, if the code was said to have no such law.")
     method = serializers.CharField(allow_null=True, help_text="What proposed the answer.")
     edition = serializers.CharField()
     note = serializers.CharField()
@@ -85,7 +88,10 @@ class NewDecisionSerializer(fields.OrderSerializer):
     action = serializers.ChoiceField([action.value for action in REVIEWERS_ACTIONS], default=Action.CONFIRMED.value)
     answer = texts(default=list, max_length=MAX_OPTIONS)
     answer_ids = option_ids(default=list, help_text="In place of `answer`, from the question's `option_ids`.")
-    evidence = texts(default=list, max_length=MAX_CITED, help_text="Provisions' ids.")
+    evidence = texts(default=list, max_length=MAX_CITED, help_text="Provisions' ids, or citations with pinpoints.")
+    pinpoints = texts(default=list, max_length=MAX_CITED, help_text="If any, one for each of `evidence`, as `(c)(2)`.")
+    sources = serializers.ListField(child=OutsideSerializer(), default=list, max_length=MAX_CITED)
+    searched = texts(default=None, allow_null=True, help_text="Says that the code has no such law, even if empty.")
     quotes = texts(default=list, max_length=MAX_CITED, help_text="If any, one for each of `evidence`.")
     cited_by = choosers("If any, one for each of `evidence`. Otherwise the caller chose them.", default=list)
     quoted_by = choosers("Likewise, but words that the cell offered stay the choice of who made it.", default=list)
@@ -103,6 +109,7 @@ class NewDecisionSerializer(fields.OrderSerializer):
 class SupportSerializer(serializers.Serializer):
     id = serializers.CharField(source="provision.key")
     quote = serializers.CharField()
+    pinpoint = serializers.CharField(help_text="Empty where it is the subsection that `quote` stands in.")
     cited_by = serializers.ChoiceField(Chooser.values)
     quoted_by = serializers.ChoiceField(Chooser.values)
     outdated = serializers.BooleanField(source="is_outdated", help_text="It has been amended or repealed since.")
@@ -116,6 +123,8 @@ class DecisionSerializer(StepDatesSerializer):
     cause = serializers.ChoiceField(Cause.values)
     answer = texts()
     evidence = SupportSerializer(source="supports", many=True)
+    sources = OutsideSerializer(many=True)
+    searched = texts(allow_null=True)
     note = serializers.CharField()
     question = serializers.CharField(help_text="As it was worded then.")
     user = serializers.CharField(source="made_by", allow_null=True)
@@ -180,11 +189,13 @@ class Decisions(Endpoint):
         cell = cell_or_404(pk, cell_pk)
         user = user_of(request)
         data = fields.validated(NewDecisionSerializer, request.data)
-        evidence = cited_by_id(cell, data["evidence"], data["quotes"], data["cited_by"], data["quoted_by"])
+        evidence = evidence_sent(cell, data)
+        sources = [Outside(**source) for source in data["sources"]]
         answer = [*data["answer"], *data["answer_ids"]]
         evidence = with_choosers(cell, user.pk, evidence)
         dates = {name: data[name] for name in ("effective", "until", "period")}
-        decide(cell, user, data["action"], answer, evidence, data["note"], data["version"], **dates)
+        grounds = {"sources": sources, "searched": data["searched"]}
+        decide(cell, user, data["action"], answer, evidence, data["note"], data["version"], **dates, **grounds)
         learn_from(cell.question, user)
         return _shown(cell, day_within(**dates), status=201)
 

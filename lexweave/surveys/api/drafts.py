@@ -7,14 +7,16 @@ from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.formats.record import MAX_NAME_LENGTH
 from lexweave.formats.surveys import MAX_NOTE_LENGTH
 from lexweave.pages import serializers as fields
+from lexweave.surveys.answering.desks import Coder, Desk, Reviewer
 from lexweave.surveys.api.cells import option_ids
 from lexweave.surveys.api.revisions import RevisionSerializer, revision_in_query
-from lexweave.surveys.citing import MAX_QUOTE_LENGTH
+from lexweave.surveys.api.sources import OutsideSerializer
+from lexweave.surveys.citing import MAX_PINPOINT_LENGTH, MAX_QUOTE_LENGTH, MAX_SEARCHES
 from lexweave.surveys.drafts import OtherDraft, discard_draft, draft_revision, save_draft
 from lexweave.surveys.models import Chooser, Draft
-from lexweave.surveys.views.review import cell_or_404
 
-MAX_DRAFTED = 100
+# A draft takes more than an answer may have, so that what is too long can be shortened and is not lost.
+MAX_DRAFTED, MAX_TYPED_LENGTH = 100, 20_000
 
 
 class DraftedEvidenceSerializer(serializers.Serializer):
@@ -23,6 +25,7 @@ class DraftedEvidenceSerializer(serializers.Serializer):
     quote = serializers.CharField(default="", allow_blank=True, trim_whitespace=False, max_length=MAX_QUOTE_LENGTH)
     cited_by = serializers.ChoiceField(Chooser.values, default=Chooser.REVIEWER.value)
     quoted_by = serializers.ChoiceField(Chooser.values, default=Chooser.UNKNOWN.value)
+    pinpoint = serializers.CharField(required=False, allow_blank=True, max_length=MAX_PINPOINT_LENGTH)
 
 
 class DraftChangeSerializer(serializers.Serializer):
@@ -30,6 +33,23 @@ class DraftChangeSerializer(serializers.Serializer):
     answer_ids = option_ids(default=list)
     note = serializers.CharField(default="", allow_blank=True, trim_whitespace=False, max_length=MAX_NOTE_LENGTH)
     evidence = serializers.ListField(child=DraftedEvidenceSerializer(), default=list, max_length=MAX_DRAFTED)
+    typed_answer = serializers.CharField(
+        default="",
+        allow_blank=True,
+        trim_whitespace=False,
+        max_length=MAX_TYPED_LENGTH,
+        help_text="If it has no options.",
+    )
+    period = serializers.CharField(
+        default="", allow_blank=True, max_length=10, help_text="A day of the period that it corrects, `new` or `first`."
+    )
+    effective = serializers.DateField(default=None, allow_null=True)
+    until = serializers.DateField(default=None, allow_null=True)
+    sources = serializers.ListField(child=OutsideSerializer(), default=list, max_length=MAX_DRAFTED)
+    no_such_law = serializers.BooleanField(default=False)
+    searches = serializers.ListField(
+        child=serializers.CharField(max_length=MAX_TYPED_LENGTH), default=list, max_length=10 * MAX_SEARCHES
+    )
     revision = serializers.CharField(
         default=None, allow_blank=True, allow_null=True, help_text="Of the draft that it replaces; empty if none."
     )
@@ -48,25 +68,36 @@ class OwnDraft(Endpoint):
 
     access = dict.fromkeys(["GET", "PUT", "DELETE"], Access.RESULTS)
     serializer_class = DraftSerializer
+    desk_class: type[Desk] = Reviewer
 
     @extend_schema(responses={200: DraftSerializer, 204: None})
     def get(self, request: Request, pk: int, cell_pk: int) -> Response:
-        draft = cell_or_404(pk, cell_pk).drafts.filter(user=user_of(request)).first()
+        desk = self.desk_class(pk, user_of(request))
+        draft = desk.drafts.filter(cell=desk.cell_or_404(cell_pk)).first()
         return Response(DraftSerializer(draft).data) if draft else Response(status=204)
 
     @extend_schema(request=DraftChangeSerializer)
     def put(self, request: Request, pk: int, cell_pk: int) -> Response:
         """It is not kept if the caller has decided since `version`: with 409, unless they decided just this."""
-        cell = cell_or_404(pk, cell_pk)
-        draft = save_draft(cell, user_of(request), **fields.validated(DraftChangeSerializer, request.data))
+        desk = self.desk_class(pk, user_of(request))
+        cell, entered = desk.cell_or_404(cell_pk), fields.validated(DraftChangeSerializer, request.data)
+        draft = save_draft(cell, desk.user, as_coder=desk.is_coder, **entered)
         return Response(DraftSerializer(draft).data if draft else {"revision": ""})
 
     @extend_schema(parameters=[RevisionSerializer])
     def delete(self, request: Request, pk: int, cell_pk: int) -> Response:
-        discard_draft(cell_or_404(pk, cell_pk), user_of(request), revision_in_query(request))
+        desk = self.desk_class(pk, user_of(request))
+        discard_draft(desk.cell_or_404(cell_pk), desk.user, revision_in_query(request), desk.is_coder)
         return Response(status=204)
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, OtherDraft):
             return Response({"detail": str(exc), "current": DraftSerializer(exc.current).data}, status=409)
         return super().handle_exception(exc)
+
+
+class CodersDraft(OwnDraft):
+    """The caller's draft of their independent coding, in a jurisdiction that is assigned to them."""
+
+    access = dict.fromkeys(["GET", "PUT", "DELETE"], Access.EVERY_ROLE)
+    desk_class = Coder

@@ -107,7 +107,7 @@ def save_coding(
         require_assigned(user, cell)
         coded = codings_of(user, [cell]).get(cell.pk)
         if seen not in (None, coding_version(cell, coded)):
-            raise Conflict(_what_changed(coded, seen or ""))
+            raise Conflict(what_changed(coded, seen or ""))
         replaced = _period_to_code(coded, period, effective or until)
         cell = on_days(cell, replaced or Days(None, None))
         dates = checked_dates(cell, effective, until)
@@ -124,7 +124,7 @@ def save_coding(
         for step in steps:
             step.coder = user
         store_codings([(step, supports if step is coding else []) for step in steps])
-        cell.drafts.filter(user=user).delete()
+        cell.drafts.filter(user=user, as_coder=True).delete()
     return coding
 
 
@@ -206,7 +206,7 @@ def _period_to_code(coded: Coded | None, corrected: date | None, begins: date | 
     return coded.period_on(day) if day else coded.periods[-1]
 
 
-def _what_changed(coded: Coded | None, seen: str) -> str:
+def what_changed(coded: Coded | None, seen: str) -> str:
     if coded and (step := coded.steps[-1]).pk > last_step_in(seen) and step.cause != Cause.AMENDMENT:
         return gettext("Your coding of this cell was changed meanwhile, perhaps in another tab ({latest}).").format(
             latest=step

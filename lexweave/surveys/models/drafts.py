@@ -10,6 +10,10 @@ class Draft(models.Model):
 
     cell = models.ForeignKey(Cell, models.CASCADE, related_name="drafts", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    # Someone may both code a cell and settle it, and the two are different work.
+    as_coder = models.BooleanField(default=False)
+    # A day of the period that it corrects, "new" for one that it adds, or "first" if the cell had none.
+    period = models.CharField(max_length=10, blank=True, default="")
     # The cell's version that the reviewer was reading.
     version = models.CharField(max_length=MAX_NAME_LENGTH)
     answer_ids = models.JSONField(default=list)
@@ -27,7 +31,7 @@ class Draft(models.Model):
     saved_at = models.DateTimeField(auto_now=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["cell", "user"], name="one_draft_per_reviewer")]
+        constraints = [models.UniqueConstraint(fields=["cell", "user", "as_coder"], name="one_draft_per_desk")]
 
     def __str__(self) -> str:
         return f"{self.user}'s draft for {self.cell}"

@@ -28,7 +28,7 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
     questions = page_of(request, progress.questions, QUESTIONS_ON_A_PAGE)
     grid = Grid(survey, list(questions), as_of=as_of)
     grid.records = progress.records
-    drafts = Draft.objects.filter(user=user_of(request), cell__question__survey=survey)
+    drafts = Draft.objects.filter(user=user_of(request), as_coder=False, cell__question__survey=survey)
     context = {
         "survey": survey,
         "as_of": as_of,
