@@ -229,3 +229,23 @@ def test_a_draft_that_a_release_left_in_the_tab_is_restored(survey):
     shows(page, "Saved")
     page.reload()
     assert entered(page) == [["2"], "Ask about sec. 2", []]
+
+
+@pytest.mark.parametrize(("name", "effective"), [("lexweave-outbox-2-draft", ""), ("lexweave-draft-2", "2021-07-01")])
+def test_a_draft_that_a_release_left_in_the_outbox_is_shown_and_sent(survey, name, effective):
+    page = survey.page
+    stored = (Path(__file__).parent / "stored" / f"{name}.json").read_text()
+    page.evaluate(
+        """(stored) => {
+          const { user, userSince } = document.documentElement.dataset;
+          localStorage.setItem(`lexweave-outbox-2/${user}/${userSince}/${JSON.parse(stored).key}`, stored);
+        }""",
+        stored.replace("{path}", survey.cells[0]).replace("{version}", survey.rows()[0]["version"]),
+    )
+    # First from the outbox, and then from the server.
+    for _ in range(2):
+        page.reload()
+        shows(page, "Saved")
+        assert entered(page) == [["2"], "Ask about sec. 2", []]
+        expect(page.get_by_label("In force from")).to_have_value(effective)
+        expect(page.locator("[data-source]")).to_have_count(int(bool(effective)))

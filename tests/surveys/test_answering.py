@@ -175,3 +175,17 @@ def test_someone_who_codes_and_reviews_has_a_draft_for_each(survey, analyst):
     assert (context["until"], context["sources"][0]._asdict()) == ("2021-01-01", CASE)
     submit(analyst, url, action="silent")
     assert not Draft.objects.exists()
+
+
+def test_a_coder_codes_through_the_api(coder, outsider):
+    url = page_of("residence", desk="code/")[1:]
+    body = {
+        "answer": ["6 months"],
+        "evidence": ["§ 2"],
+        "sources": [CASE],
+        "version": coder.api("get", url).json()["version"],
+    }
+    (step,) = coder.api("post", url, body).json()["steps"]
+    assert (step["answer"], step["evidence"][0]["id"], step["sources"]) == (["6 months"], "2", [CASE])
+    assert coder.api("post", url, body).status_code == 409
+    assert outsider.api("get", url).json()["steps"] == []

@@ -5,6 +5,7 @@ from django.views.decorators.cache import never_cache
 
 from lexweave.accounts.access import Access, View, page
 from lexweave.surveys.answering import views
+from lexweave.surveys.answering.api import OwnCoding
 from lexweave.surveys.answering.desks import Coder, Desk, Reviewer
 from lexweave.surveys.api.drafts import CodersDraft
 
@@ -28,4 +29,7 @@ pages = [
     *_pages("surveys/<int:pk>/code/", Access.EVERY_ROLE, Coder, "find-evidence-to-code"),
 ]
 
-endpoints = [path("surveys/<int:pk>/code/cells/<int:cell_pk>/draft/", CodersDraft.as_view())]
+endpoints = [
+    path("surveys/<int:pk>/code/cells/<int:cell_pk>/", OwnCoding.as_view()),
+    path("surveys/<int:pk>/code/cells/<int:cell_pk>/draft/", CodersDraft.as_view()),
+]
