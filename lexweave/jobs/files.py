@@ -25,6 +25,7 @@ class Folder(StrEnum):
     CHECKPOINTS = "checkpoints"
     UPLOADS = "uploads"
     SOURCES = "sources"
+    RELEASES = "releases"
 
 
 def store_uploads(uploads: Iterable[File]) -> list[dict[str, str]]:

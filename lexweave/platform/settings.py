@@ -54,6 +54,7 @@ INSTALLED_APPS = [
     "lexweave.prediction",
     "lexweave.alignment",
     "lexweave.surveys",
+    "lexweave.publishing",
     "lexweave.platform",
 ]
 

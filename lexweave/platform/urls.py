@@ -9,13 +9,14 @@ from lexweave.annotation import urls as annotation
 from lexweave.jobs import urls as jobs
 from lexweave.platform import api, views
 from lexweave.prediction import urls as prediction
+from lexweave.publishing import urls as publishing
 from lexweave.retrieval import urls as retrieval
 from lexweave.screening import urls as screening
 from lexweave.statutes import urls as statutes
 from lexweave.surveys import urls as surveys
 from lexweave.surveys.coding import urls as coding
 
-APPS = (accounts, jobs, statutes, retrieval, annotation, screening, prediction, alignment, surveys, coding)
+APPS = (accounts, jobs, statutes, retrieval, annotation, screening, prediction, alignment, surveys, coding, publishing)
 
 urlpatterns = [
     path("", views.home, name="home"),

@@ -21,6 +21,9 @@ from lexweave.jobs.models import Job
 from lexweave.ml.monitor import SILENT
 from lexweave.platform.demo.loading import load_sample
 from lexweave.prediction.models import Case, Comparison, Dataset, NamedModel, Trial
+from lexweave.publishing.models import Release
+from lexweave.publishing.protocols import save_protocol
+from lexweave.publishing.releasing import release_order
 from lexweave.screening.models import Screening
 from lexweave.statutes.models import Jurisdiction, KeptCorrection, Preview, Provision
 from lexweave.statutes.saved_searches.keeping import save_search
@@ -48,7 +51,7 @@ RULES = [
     (r"\w+ surveys/(import|server|<pk>/cells/import)/", ADMIN),
     # Only the annotator has the jurisdiction assigned.
     (r"\w+ surveys/<pk>/code/.*", {"annotator"}),
-    (r"\w+ surveys/.*", READERS),
+    (r"\w+ (surveys|releases)/.*", READERS),
     (r"\w+ find/(beside-search/)?|GET .*/picker/", EVERYONE),
     (r"\w+ .*/(import|new|settings|train|promote|assign|suggest|adopt|repeat)/.*", ADMIN),
     (r"POST (alignments/comparisons|counterparts)/", ADMIN),
@@ -114,6 +117,9 @@ def url_of(annotator, analyst):
     assign(project, None, [annotator.user], 1)
     source = by_section["codes"].source_files.create(name="a.pdf", sha256="0")
     default_storage.save(source.stored, ContentFile(b"%PDF-"))
+    save_protocol(by_section["surveys"], None, authors=["An author"], valid_through=timezone.localdate())
+    run_here(release_order(by_section["surveys"], None, accept_gaps=True), SILENT)
+    by_section["releases"] = Release.objects.get()
     others = {
         "provision_pk": by_section["provisions"].pk,
         "number": 1,

@@ -4,8 +4,7 @@ import base64
 import gzip
 import json
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +14,6 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from django.apps import apps
 from django.conf import settings
 from django.core.files.storage import default_storage
-from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
@@ -23,10 +21,12 @@ from django.utils import timezone
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.jobs.files import Folder
 from lexweave.ml.monitor import SILENT, Monitor
+from lexweave.pages.snapshots import snapshot
 from lexweave.platform.backup import layout
 from lexweave.platform.demo.removal import RESCUED_PREFIX
 from lexweave.platform.storage import stored_names
 from lexweave.prediction.models import Batch, Version
+from lexweave.publishing.models import Release
 
 
 def back_up(path: Path, monitor: Monitor = SILENT) -> dict[str, Any]:
@@ -39,7 +39,7 @@ def back_up(path: Path, monitor: Monitor = SILENT) -> dict[str, Any]:
         monitor.log(f"The site in {settings.HOME} holds nothing. If it should, check LEXWEAVE_HOME and DATABASE_URL.")
     with TemporaryDirectory(dir=path.parent, prefix=".lexweave-") as folder:
         draft = Path(folder) / "backup"
-        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive, _snapshot():
+        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive, snapshot():
             counts = _write(archive, monitor)
         if path.suffix == ".gz":
             with draft.open("rb") as plain, gzip.open(draft := draft.with_suffix(".gz"), "wb", 1) as packed:
@@ -58,22 +58,6 @@ def _may_replace(path: Path) -> bool:
     return False
 
 
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Every read sees one moment, and no writer has to wait."""
-    connection.ensure_connection()
-    own = vars(connection)
-    # SQLite's transactions otherwise take the write lock as they begin.
-    mode, own["transaction_mode"] = own.get("transaction_mode"), "DEFERRED"
-    try:
-        with transaction.atomic(durable=True), connection.cursor() as cursor:
-            if connection.vendor == "postgresql":
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield
-    finally:
-        own["transaction_mode"] = mode
-
-
 def _write(archive: ZipFile, monitor: Monitor) -> dict[str, int]:
     archive.writestr(layout.STAMP, "")
     # A file is whole before a row points at it, so those listed after the first read are all that the rows need.
@@ -84,6 +68,10 @@ def _write(archive: ZipFile, monitor: Monitor) -> dict[str, int]:
             f"{min(missing)} is not in the file store. If its model or batch was deleted just now, back up again; "
             "otherwise check LEXWEAVE_STORAGE, or delete it."
         )
+    # A release cannot be deleted, so one that has lost a file must not stop all later backups.
+    for release in Release.objects.all():
+        for lost in {file["stored"] for file in release.files.values()} - files:
+            monitor.log(f"{lost} of the release {release} is not in the file store. Keep the earlier backups.")
     for rescued in settings.HOME.glob(f"{RESCUED_PREFIX}*.jsonl"):
         archive.write(rescued, f"{layout.RESCUED}/{rescued.name}")
     models, tables = layout.carried_models(apps), {}

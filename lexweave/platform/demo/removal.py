@@ -25,6 +25,7 @@ from lexweave.platform.models import Sample
 from lexweave.prediction.deleting import delete_dataset
 from lexweave.prediction.models import Dataset, Version
 from lexweave.prediction.versions import delete_versions
+from lexweave.publishing.models import Protocol
 from lexweave.statutes.models import HeadingCorrection, Jurisdiction, Provision
 from lexweave.surveys.api.cells import DecisionSerializer
 from lexweave.surveys.coding.exporting import step_rows
@@ -143,10 +144,11 @@ def _cancel_jobs(projects: list[int], provisions: set[int]) -> None:
 
 
 def _remove_surveys(surveys: list[int], jurisdictions: list[int]) -> None:
-    """One stays if it now covers real law, or if people have added questions to it."""
+    """One stays if it now covers real law, or if people have added questions or a protocol to it."""
     invented = [row.id for row in read_questions(sample_file("questions"))]
     for survey in Survey.objects.filter(pk__in=surveys):
         stop_searching(survey)
         real = Cell.objects.filter(question__survey=survey).exclude(jurisdiction__in=jurisdictions)
-        if not (real.exists() or survey.questions.exclude(key__in=invented).exists()):
+        has_protocol = Protocol.objects.filter(survey=survey).exists()
+        if not (real.exists() or has_protocol or survey.questions.exclude(key__in=invented).exists()):
             survey.delete()
