@@ -21,7 +21,6 @@ def heading_line(document: Document) -> str:
 def encoded(name: str, texts: Sequence[str]) -> np.ndarray:
     """Rows of unit length, in half precision."""
     readable = [text[:LONGEST_QUERY].encode(errors="replace").decode() for text in texts]
-    model = load_encoder(name)
-    order = np.argsort([len(tokens) for tokens in model.tokenizer(readable, verbose=False)["input_ids"]])
-    vectors = unit_vectors(model, [readable[row] for row in order], BATCH)
+    order = np.argsort([len(text) for text in readable])
+    vectors = unit_vectors(load_encoder(name), [readable[row] for row in order], BATCH)
     return vectors[np.argsort(order)].astype(np.float16)
