@@ -1,6 +1,7 @@
 """The codes by which a jurisdiction joins to other data."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from functools import cache
 
@@ -38,13 +39,13 @@ def _state(name: str) -> str:
 
 def _country(name: str) -> str:
     try:
-        return pycountry.countries.lookup(name).alpha_2
+        return pycountry.countries.lookup(unicodedata.normalize("NFKC", name).rstrip(".")).alpha_2
     except LookupError:
         return ""
 
 
 def _letters(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name).casefold()
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 @cache

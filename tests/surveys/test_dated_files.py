@@ -13,6 +13,7 @@ from lexweave.statutes.selection import Selection
 from lexweave.surveys.editing import save_survey
 from lexweave.surveys.exporting import Format, PanelRule, export_file, tables_of
 from lexweave.surveys.importing import import_answers
+from lexweave.surveys.importing.workbooks import import_workbook
 from lexweave.surveys.models import Survey
 from lexweave.surveys.questions import add_question
 from tests.samples import node, read_jsonl, source
@@ -101,6 +102,13 @@ def test_the_export_of_all_periods_imports_unchanged_also_after_an_amendment(stu
         add_question(copy, checked_question(**question))
     load(copy, *rows)
     assert history(copy) == [period for period in history(study) if period[0]]
+
+
+def test_our_own_workbook_imports_with_its_scheme(study):
+    assert import_workbook([source(exported(study, Format.XLSX), "own.xlsx")], "copy")["added"] == len(HISTORY)
+    copy = Survey.objects.get(name="copy")
+    assert exported(copy, Format.QUESTIONS) == exported(study, Format.QUESTIONS)
+    assert tables_of(copy)["panel"] == tables_of(study)["panel"]
 
 
 def test_dated_rows_have_types_sources_and_statuses(study):

@@ -122,6 +122,7 @@ def test_loaded_law_is_used_and_later_law_meets_its_jurisdiction(db):
         ("who", '"=(""Nurse, Doctor"")"', "Doctor", {"who": ("multi", ["Nurse", "Doctor"])}),
         ("who", '"Yes, adults"', '"Yes, all"', {"who": ("single", ["Yes, adults", "Yes, all"])}),
         ("fine", '"1,000"', "50", {"fine": ("number", [])}),
+        ("fine", "1.5E+03", "NaN", {"fine": ("number", [])}),
         ("since", "7/13/2010", "3/4/2011", {"since": ("date", [])}),
     ],
 )
@@ -148,6 +149,7 @@ def test_a_codebook_gives_questions_and_labels_and_there_may_be_many_options(db)
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
+        ([f"{HEADER},law\nUtah,2010-01-01,.,1\nTotal,,,1"], "line 3: 'Total' has no dates"),
         (["name,law\nUtah,1"], "no table has the columns"),
         ([f"{HEADER},law\nUtah,3/4/2010,5/6/2011,1"], "line 2.*either of two days"),
         ([f"{HEADER},law\nUtah,2011-01-01,2010-01-01,1"], "before it takes effect"),

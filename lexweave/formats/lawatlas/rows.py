@@ -10,7 +10,7 @@ from lexweave.errors import InvalidInput
 from lexweave.formats.answer_periods import DAY
 from lexweave.formats.day_columns import DayReader
 from lexweave.formats.lawatlas.sheets import Line, Sheet, Value, is_missing
-from lexweave.formats.lawatlas.spelling import STANDARD, STATISTICAL, Cells
+from lexweave.formats.lawatlas.spelling import STANDARD, STATISTICAL, STATUS, Cells
 from lexweave.formats.record import clean_name
 
 # What people write for a period that has not ended.
@@ -54,8 +54,19 @@ def dated_lines(sheets: Mapping[str, Sheet], days: DayReader) -> list[DatedLine]
     for row in rows.values():
         if absent := [sheet.name for role, sheet in sheets.items() if role not in row.cells]:
             raise InvalidInput(f"{row.where}: {absent[0]} has no row for {row.jurisdiction} with these dates.")
+    _refuse_footers(list(rows.values()), sheets)
     _end_and_check(list(rows.values()))
     return list(rows.values())
+
+
+def _refuse_footers(rows: Sequence[DatedLine], sheets: Mapping[str, Sheet]) -> None:
+    """A total or a footnote would become a jurisdiction. Only our own exports mix dated and undated rows."""
+    if any(column.startswith(STATUS) for sheet in sheets.values() for column in sheet.columns):
+        return
+    undated = [row for row in rows if not (row.effective or row.until)]
+    if undated and len(undated) < len(rows):
+        where, name = undated[0].where, undated[0].jurisdiction
+        raise InvalidInput(f"{where}: {name!r} has no dates, but other rows have. Date it, or delete the row.")
 
 
 def _texts(sheet: Sheet) -> int:

@@ -17,8 +17,8 @@ from lexweave.formats.zips import ZIP_MAGIC
 
 Value = str | int | float | date
 MAX_ROWS, MAX_COLUMNS = 20_000, 5_000
-# R writes NA.
-MISSING_MARKS = ("", ".", "NA")
+# R writes NA, and Python NaN.
+MISSING_MARKS = ("", ".", "NA", "NaN", "nan")
 # As `title_of` gives them.
 JURISDICTION = ("jurisdictions", "jurisdiction", "jurisdictionname", "state", "states", "country")
 EFFECTIVE = ("effectivedate", "effective", "effectivefrom", "validfrom", "startdate")
@@ -26,7 +26,7 @@ UNTIL = ("validthroughdate", "validthrough", "throughdate", "throughto", "until"
 VARIABLE = ("variable", "variablename")
 # LawAtlas writes texts as formulas, so that a spreadsheet leaves them alone.
 _TEXT_FORMULA = re.compile(r'=\(?"(.*)"\)?', re.DOTALL)
-_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?", re.ASCII)
+_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:[Ee][+-]\d\d?)?", re.ASCII)
 # Much of the world writes 2500 so. It stays text, to be refused where a number is wanted.
 _DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d\d0")
 

@@ -8,6 +8,8 @@ from lexweave.formats.lawatlas.sheets import Value
 
 STATISTICAL, STANDARD = "statistical", "standard"
 CITATION, CAUTION = "_citation_", "_caution_"
+# Only our own exports have these columns.
+STATUS = "_status_"
 DEFAULT_MISSING = {STATISTICAL: ".", STANDARD: ""}
 # By sheet and column.
 Cells = dict[str, dict[str, Value]]

@@ -5,16 +5,15 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
 
 from lexweave.errors import InvalidInput
 from lexweave.formats.answer_cells import as_written
 from lexweave.formats.day_columns import DayReader
 from lexweave.formats.lawatlas.codebook import Description
+from lexweave.formats.lawatlas.options import can_be_options, options_between, split_list
 from lexweave.formats.lawatlas.sheets import Value, is_missing
 from lexweave.formats.lawatlas.spelling import Spelling
-from lexweave.formats.questions import MAX_OPTIONS, YES_NO
+from lexweave.formats.questions import YES_NO
 from lexweave.formats.record import MAX_NAME_LENGTH
 from lexweave.formats.typed import read_number
 
@@ -76,6 +75,8 @@ class VariableReader:
         variable = self._uncoded(
             [word if is_missing(number) else number for number, word in zip(numbers, words, strict=True)]
         )
+        if all(map(is_missing, words)) and set(variable.spelling.codes) != set(YES_NO):
+            variable.spelling.standard_has_codes = False
         for index in differing:
             if variable.spelling.kind != "date" or self._day(index, words[index]) != self._day(index, numbers[index]):
                 raise self._disagreement(index, numbers, words)
@@ -124,15 +125,19 @@ class VariableReader:
             kind = "number"
         if kind in ("number", "date", "text"):
             return Variable(Spelling(self.name, kind), self._answers(values, kind))
-        return self._in_words(values)
+        variable = self._in_words(values)
+        texts = [value for value in given if not isinstance(value, int | float | date)]
+        if 0 < len(texts) * 2 < len(given):
+            variable.doubt = f"it is read as words, not as numbers or dates, because of {tidy(texts[0])[:50]!r}"
+        return variable
 
     def _in_words(self, values: Sequence[Value]) -> Variable:
         written = [tidy(value) for value in values]
         distinct = list(dict.fromkeys(filter(None, written)))
         for separator in ("; ", ", "):
-            if options := _options_between(separator, distinct):
+            if options := options_between(separator, distinct):
                 codes: dict[str, Value] = {option: f"{self.name}_{option}" for option in options}
-                answers = [tuple(_split(separator, text)) if text else None for text in written]
+                answers = [tuple(split_list(separator, text)) if text else None for text in written]
                 return Variable(Spelling(self.name, "multi", codes, separator=separator), answers)
         spelt = {text.casefold(): text for text in reversed(distinct)}
         options = [text for text in distinct if spelt[text.casefold()] == text]
@@ -140,7 +145,7 @@ class VariableReader:
         codes = {option: number for number, option in enumerate(options, start=1)}
         if set(spelt) <= {"yes", "no"}:
             codes = {spelt.get("yes", "Yes"): 1, spelt.get("no", "No"): 0}
-        if is_free or len(codes) < 2 or not _can_be_options(options):
+        if is_free or len(codes) < 2 or not can_be_options(options):
             return Variable(Spelling(self.name, "text"), self._answers(values, "text"))
         return Variable(_single(self.name, codes), [(spelt[text.casefold()],) if text else None for text in written])
 
@@ -193,29 +198,3 @@ def _single(name: str, codes: dict[str, Value]) -> Spelling:
     if {option.casefold() for option in codes} == {"yes", "no"}:
         codes = dict(sorted(codes.items(), key=lambda pair: pair[0].casefold() != "yes"))
     return Spelling(name, "single", codes)
-
-
-def _can_be_options(options: Sequence[str]) -> bool:
-    are_distinct = len({option.casefold() for option in options}) == len(options)
-    return are_distinct and len(options) <= MAX_OPTIONS and all(len(option) <= MAX_NAME_LENGTH for option in options)
-
-
-def _split(separator: str, text: str) -> list[str]:
-    """An option begins with no small letter, so "Yes, for adults" is one."""
-    return re.split(rf"{separator}(?![a-z])", text)
-
-
-def _options_between(separator: str, distinct: Sequence[str]) -> list[str]:
-    """Empty unless the values are lists of the same options. Those come in the order that the lists have."""
-    lists = [_split(separator, text) for text in distinct]
-    entries = [entry for listed in lists for entry in listed]
-    if len(set(entries)) == len(entries) or not _can_be_options(list(set(entries))):
-        return []
-    order = TopologicalSorter[str]({entry: [] for entry in entries})
-    for listed in lists:
-        for earlier, later in pairwise(listed):
-            order.add(later, earlier)
-    try:
-        return list(order.static_order())
-    except CycleError:
-        return list(dict.fromkeys(entries))

@@ -13,15 +13,21 @@ from lexweave.formats.lawatlas.codebook import Description, descriptions_in
 from lexweave.formats.lawatlas.columns import Columns, Table, variables_in
 from lexweave.formats.lawatlas.rows import DatedLine, by_role, dated_lines
 from lexweave.formats.lawatlas.sheets import Sheet, Value, is_missing, sheets_in
-from lexweave.formats.lawatlas.spelling import CAUTION, CITATION, DEFAULT_MISSING, STANDARD, STATISTICAL, Spelling
+from lexweave.formats.lawatlas.spelling import (
+    CAUTION,
+    CITATION,
+    DEFAULT_MISSING,
+    STANDARD,
+    STATISTICAL,
+    STATUS,
+    Spelling,
+)
 from lexweave.formats.lawatlas.variables import Answer, Variable, VariableReader, tidy
 from lexweave.formats.questions import QuestionRow, checked_question
 from lexweave.formats.sources import Source
 from lexweave.formats.surveys import MAX_NOTE_LENGTH, AnswerRow
 
 MAX_SOURCES, MAX_CITATION_LENGTH = 20, 500
-# Only our own exports have these columns.
-STATUS = "_status_"
 _OUR_COLUMNS = re.compile(r"_(status|edition|proposed|reviewer|cited_by|given|mapped_by|outdated|undated|links)_")
 
 
