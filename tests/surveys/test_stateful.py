@@ -50,6 +50,9 @@ class Answer:
 @dataclass
 class CellState:
     answer: Answer | None = None
+    # Undated amendments of one day share a period, so only the answer that the first of them ends stays as the past.
+    past: Answer | None = None
+    was_amended: bool = False
     # It counts everything that someone with an open page has not seen.
     changes: int = 0
     # Each is (user, action, answer).
@@ -194,14 +197,15 @@ class Surveying(RuleBasedStateMachine):
         self.text, self.options = text, options
         for jurisdiction, state in self.states.items():
             state.changes += 1
-            if answer := state.answer:
-                now = [mapping.get(option) for option in answer.now]
-                if intent == "new meaning" or None in now:
-                    self.happens(jurisdiction, person, "reopened", None)
-                else:
-                    self.happens(
-                        jurisdiction, person, "mapped", replace(answer, now=now, mapped_by=(*answer.mapped_by, person))
-                    )
+            steps = []
+            for period in ("past", "answer"):
+                if answer := getattr(state, period):
+                    now = [mapping.get(option) for option in answer.now]
+                    is_kept = intent != "new meaning" and None not in now
+                    kept = replace(answer, now=now, mapped_by=(*answer.mapped_by, person)) if is_kept else None
+                    setattr(state, period, kept)
+                    steps.append((person, "mapped", now) if is_kept else (person, "reopened", []))
+            state.history += sorted(steps, key=lambda step: step[1] == "reopened")
 
     @rule(jurisdiction=jurisdictions, section=sections)
     def amend(self, jurisdiction, section):
@@ -209,6 +213,8 @@ class Surveying(RuleBasedStateMachine):
         state = self.states[jurisdiction]
         state.changes += 1
         if state.answer and state.answer.section in ("", section):
+            if not state.was_amended:
+                state.past, state.was_amended = state.answer, True
             self.happens(jurisdiction, None, "reopened", None)
 
     @rule(person=people, jurisdiction=jurisdictions, pick=picks, replaces=st.booleans(), is_overtaken=st.booleans())
