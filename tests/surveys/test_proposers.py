@@ -94,6 +94,7 @@ def test_one_models_failures_do_not_count_against_another(server, survey, admin,
         ("m", 0, True),
     ]
     assert "no longer shown</span>" in admin.get(f"/{survey}proposers/").text
+    assert "(better at 127.0.0.1" in admin.get(f"/{survey}").text
 
 
 def test_the_server_is_scored_against_confirmed_cells_and_changes_none(server, survey, admin, analyst):

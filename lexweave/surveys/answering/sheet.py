@@ -16,7 +16,7 @@ from lexweave.surveys.drafts import draft_revision, last_step_by
 from lexweave.surveys.grid import Entry, Grid, counts_of
 from lexweave.surveys.models import Action, Cell, Decision, Draft
 from lexweave.surveys.period_names import known_effective, known_until, period_name
-from lexweave.surveys.records import is_withheld, records_of
+from lexweave.surveys.records import is_withheld, proposer_of, records_of
 from lexweave.surveys.timeline import Stretch, opening_on, timeline_of
 
 
@@ -128,7 +128,7 @@ class Sheet:
         cell = desk.visible(self.cell)
         is_latest = not (self.shown and self.shown.dates.until)
         records = records_of(desk.survey) if cell.proposals else {}
-        proposals = (each for each in cell.proposals if not is_withheld(records, each["method"], cell.question_id))
+        proposals = (each for each in cell.proposals if not is_withheld(records, proposer_of(each), cell.question_id))
         return {"found": cards.found_offers(cell), "proposal": next(proposals, None) if is_latest else None}
 
     def _entered(self, entry: Entry | None) -> dict[str, Any]:

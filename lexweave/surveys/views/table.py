@@ -14,7 +14,7 @@ from lexweave.surveys.grid import Grid
 from lexweave.surveys.models import Draft, Survey
 from lexweave.surveys.progress import Progress
 from lexweave.surveys.questions import question_revision
-from lexweave.surveys.records import is_withheld
+from lexweave.surveys.records import standings
 
 # With fifty jurisdictions a browser takes seconds to lay out many more.
 QUESTIONS_ON_A_PAGE = 40
@@ -43,13 +43,8 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
         "retired": [(question, question_revision(question)) for question in survey.questions.filter(retired=True)],
         "drafted": set(drafts.values_list("cell", flat=True)),
         "records": [
-            (
-                name,
-                progress.records[method, None],
-                [question for question in progress.questions if is_withheld(progress.records, method, question.pk)],
-            )
-            for method, name in METHODS.items()
-            if (method, None) in progress.records
+            (METHODS.get(standing.method, standing.method), standing)
+            for standing in standings(progress.records, progress.questions)
         ],
     }
     return render(request, "surveys/table.html", context)
