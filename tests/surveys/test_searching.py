@@ -6,7 +6,7 @@ from lexweave.annotation.importing import import_tags
 from lexweave.annotation.models import Tag
 from lexweave.ml.evidence.retrieval import Search
 from lexweave.statutes.importing import import_code
-from lexweave.surveys import gathering, grid, scope
+from lexweave.surveys import gathering, scope
 from tests.samples import node, provision, source, tagged
 from tests.surveys.conftest import GROUNDS, OTHERS, RESIDENCE, UTAH, decide, shown
 
@@ -75,7 +75,7 @@ def test_words_confirmed_elsewhere_get_the_same_answer(survey, analyst):
 
 
 def test_a_method_that_reviewers_overrule_is_no_longer_shown(survey, analyst, monkeypatch):
-    monkeypatch.setattr(grid, "CHECKS_OF_QUESTION", 1)
+    monkeypatch.setattr("lexweave.surveys.records.CHECKS_OF_QUESTION", 1)
     decide(analyst, "residence", "us-ut", "6 months")
     assert shown(analyst, "residence", "us-vt")["answer"] is None
     assert "agreed with 0 of 1" in analyst.get(f"/{survey}").text
