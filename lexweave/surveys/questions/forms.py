@@ -124,7 +124,7 @@ class QuestionChangeForm(RevisedForm, QuestionForm):
     )
 
     def __init__(self, question: Question, **options: Any) -> None:
-        self.question = question
+        self.edited = question
         initial = {
             "id": question.key,
             "question": question.text,
@@ -140,11 +140,11 @@ class QuestionChangeForm(RevisedForm, QuestionForm):
         super().__init__(survey=question.survey, initial=initial, **options)
 
     def possible_parents(self, survey: Survey) -> Sequence[Question]:
-        barred = [self.question, *descendants(self.question)]
+        barred = [self.edited, *descendants(self.edited)]
         return [
             other
             for other in survey.questions.all()
-            if other not in barred and (not other.retired or other.pk == self.question.parent_id)
+            if other not in barred and (not other.retired or other.pk == self.edited.parent_id)
         ]
 
 
