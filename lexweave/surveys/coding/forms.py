@@ -72,8 +72,12 @@ class RulingForm(forms.Form):
 
     def clean(self) -> None:
         take = self.cleaned_data.get("take")
-        if take and take != OTHER_ANSWER and self.typed_answer and not self.question.has_options:
-            self.add_error("take", gettext("You typed another answer but did not choose it. Choose it, or clear it."))
+        if take and take != OTHER_ANSWER and self.typed_answer:
+            self.add_error("take", gettext("You gave two answers: one that you chose, and another below. Give one."))
+            if self.question.has_options:
+                # Nobody can clear a radio button by hand.
+                self.data = self.data.copy()  # type: ignore[attr-defined]
+                del self.data["answer"]  # type: ignore[attr-defined]
 
     def ruling(self) -> Ruling:
         data = self.cleaned_data

@@ -17,7 +17,8 @@ from tests.surveys.conftest import cell
 
 @pytest.fixture
 def colleague(study):
-    import_questions(study, read_questions(source([{"id": "name", "question": "What is it called?", "kind": "text"}])))
+    questions = [{"id": id, "question": f"What is its {id}?", "kind": "text"} for id in ("name", "title")]
+    import_questions(study, read_questions(source(questions)))
     return user_for_import("secret-colleague")
 
 
@@ -26,9 +27,9 @@ def code_in_secret(colleague):
 
 
 def everything_shown_to(person, study):
-    """Each route that is a survey's or has no argument, with each of the survey's questions and cells in the east."""
+    """Each route that is a survey's or has no argument, with the questions and cells that hold secrets."""
     urls = set()
-    for target in Cell.objects.filter(jurisdiction__key="east"):
+    for target in Cell.objects.filter(jurisdiction__key="east", question__kind="text"):
         values = {"pk": study.pk, "cell_pk": target.pk, "question_pk": target.question_id}
         values["jurisdiction_pk"] = target.jurisdiction_id
         for route in routes():
@@ -51,11 +52,11 @@ def test_no_route_shows_a_blind_coder_a_colleagues_words_the_settled_answer_or_a
     provision = coding.supports.get().provision_id
     found = {"provision": provision, "span": [0, 5]}
     proposal = {"method": "server", "model": "SECRET model", "prompt": "", "answer": ["SECRET proposal"], **found}
-    Cell.objects.filter(jurisdiction__key="east").update(proposals=[proposal], found=[found], searched_by=1)
-    code(annotator.user, "No", note="Words of my own")
+    Cell.objects.filter(question__kind="text").update(proposals=[proposal], found=[found], searched_by=1)
+    code(annotator.user, "No")
     shown = everything_shown_to(annotator, study)
     assert [url for url, text in shown.items() if "secret" in text] == []
-    assert "1 / 3" in shown["/coding/"]
+    assert "1 / 4" in shown["/coding/"]
     # The same sweep finds each of them for someone who may see them.
     everything = " ".join(everything_shown_to(analyst, study).values())
     assert all(f"secret {word}" in everything for word in ("answer", "note", "case", "settled", "reason", "proposal"))
@@ -69,4 +70,5 @@ def test_an_analyst_who_codes_sees_no_colleagues_coding_until_they_have_finished
     assert [url for url, text in shown.items() if re.search("secret (answer|note|case)", text)] == []
     code(analyst.user, "No")
     code(analyst.user, question="grounds")
+    code(analyst.user, question="title")
     assert "SECRET note" in analyst.get(f"/surveys/{study.pk}/coders/reconcile/{cell('name', 'east').pk}/").text

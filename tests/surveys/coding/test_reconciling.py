@@ -75,6 +75,15 @@ def test_an_answer_that_no_coder_gave_needs_a_reason_and_evidence(study, pair, a
     assert made.json()["stretches"][0]["reconciliation"]["answer"] == ["No"]
 
 
+def test_an_option_ticked_beside_a_coders_answer_is_not_dropped_in_silence(study, dispute, analyst):
+    form = form_on(
+        analyst, study, take=dispute[0].pk, reason="Mine.", answer=cell("fee", "east").question.option_ids[1]
+    )
+    assert "You gave two answers" in analyst.post(page_of(study), form).text
+    analyst.post(page_of(study), form | {"take": "other"})
+    assert settled() == [(None, None, ["No"])]
+
+
 def test_the_same_answer_from_different_days_is_one_difference(study, pair, analyst):
     early = code(pair[0], "Yes", effective=date(2020, 1, 1))
     late = code(pair[1], "Yes", effective=date(2020, 7, 1))

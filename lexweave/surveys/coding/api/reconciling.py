@@ -60,7 +60,7 @@ class StretchFilter(serializers.Serializer):
     state = serializers.ChoiceField(list(map(str, State)), required=False)
 
 
-class AcceptanceSerializer(fields.OrderSerializer):
+class CodingsAcceptedSerializer(fields.OrderSerializer):
     accept = serializers.ChoiceField([State.AGREED.value, State.ONCE.value], write_only=True)
     accepted = serializers.IntegerField(read_only=True)
 
@@ -102,12 +102,14 @@ class Stretches(Endpoint):
         return self.get_paginated_response(_rows(listed or []))
 
     @extend_schema(
-        operation_id="surveys_reconciliation_accept", request=AcceptanceSerializer, responses=AcceptanceSerializer
+        operation_id="surveys_reconciliation_accept",
+        request=CodingsAcceptedSerializer,
+        responses=CodingsAcceptedSerializer,
     )
     def post(self, request: Request, pk: int) -> Response:
         """Settle all that is agreed, or coded once, in the caller's name."""
         survey = get_object_or_404(Survey, pk=pk)
-        state = fields.validated(AcceptanceSerializer, request.data)["accept"]
+        state = fields.validated(CodingsAcceptedSerializer, request.data)["accept"]
         return Response({"accepted": accept_in_bulk(survey, user_of(request), state)})
 
 
