@@ -5,10 +5,10 @@ import typer
 from lexweave.accounts.users import find_user
 from lexweave.platform.cli.surveys import SurveyName
 from lexweave.platform.cli.terminal import emit
+from lexweave.surveys.coding.accepting import accept_in_bulk
 from lexweave.surveys.coding.agreement import pair_rows, question_rows
 from lexweave.surveys.coding.assignments import deal_jurisdictions
 from lexweave.surveys.coding.exporting import coding_rows
-from lexweave.surveys.coding.reconciling import accept_in_bulk
 from lexweave.surveys.coding.stretches import State
 from lexweave.surveys.coding.work import Work
 from lexweave.surveys.editing import find_survey

@@ -6,25 +6,22 @@ from datetime import date
 from typing import NamedTuple
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Max, prefetch_related_objects
+from django.db.models import Max
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.surveys import MAX_NOTE_LENGTH
-from lexweave.jobs.batches import write_in_batches
-from lexweave.statutes.models import Jurisdiction
 from lexweave.surveys.citing import Outside, check_grounds
 from lexweave.surveys.coding.agreement import category
 from lexweave.surveys.coding.borrowing import Offer, borrowed, offers_of
 from lexweave.surveys.coding.codings import on_days
 from lexweave.surveys.coding.periods import CodedPeriod, Days, days_outside, overlaps, shared_days
-from lexweave.surveys.coding.stretches import State, Stretch, stretches_of
+from lexweave.surveys.coding.stretches import Stretch, stretches_of
 from lexweave.surveys.coding.work import Work, open_to
 from lexweave.surveys.deciding import checked_decision, read_again, store_decisions, what_changed
-from lexweave.surveys.editing import current_survey
 from lexweave.surveys.history import changing, new_step, record, version_of
-from lexweave.surveys.models import Action, Basis, Cell, Coding, Decision, Reconciliation, Support, Survey
+from lexweave.surveys.models import Action, Basis, Cell, Coding, Decision, Reconciliation, Support
 
 
 @dataclass(frozen=True)
@@ -43,7 +40,7 @@ class Ruling:
     note: str = ""
 
 
-class _Settlement(NamedTuple):
+class Settlement(NamedTuple):
     decision: Decision
     supports: list[Support]
     reconciliation: Reconciliation
@@ -76,7 +73,7 @@ def reconcile(
         if not stretches:
             raise InvalidInput(gettext("Nobody has coded this cell for those days."))
         stretch = stretches[-1]
-        settlement = _settlement(stretch, supervisor, ruling)
+        settlement = settlement_of(stretch, supervisor, ruling)
         # Otherwise days that the new dates leave out would keep the answer that is being replaced.
         given_up = [
             days
@@ -84,51 +81,12 @@ def reconcile(
             for days in days_outside(shared_days(period, stretch.days), settlement.decision)
         ]
         record([new_step(cell, Action.WITHDRAWN, made_by=supervisor, **days._asdict()) for days in given_up])
-        _store([settlement])
+        store_settlements([settlement])
     return settlement.reconciliation
 
 
-def bulk_version(stretches: Sequence[Stretch]) -> str:
-    """The last coding among those that a page offers to accept, and how many stretches they are."""
-    return f"{max((coding.pk for stretch in stretches for coding in stretch.codings), default=0)}.{len(stretches)}"
-
-
-def accept_in_bulk(survey: Survey, supervisor: User, state: str, seen: str | None = None) -> int:
-    """Settles all that is agreed, or coded once. With `seen`, a `bulk_version`, later codings are left for later."""
-    if not (supervisor.reads_results and supervisor.is_active):
-        raise InvalidInput(gettext("This is for analysts and admins."))
-    if state not in (State.AGREED, State.ONCE):
-        raise InvalidInput(gettext("Only what is agreed or coded once can be accepted in bulk."))
-    last_coding, _, count = (seen or "").partition(".")
-    if seen is not None and not all(part.isdecimal() and len(part) < 19 for part in (last_coding, count)):
-        raise InvalidInput(gettext("This form is out of date. Go back, reload the page and send it again."))
-
-    def acceptable(jurisdictions: Sequence[Jurisdiction]) -> list[Stretch]:
-        stretches = stretches_of(Work(current_survey(survey.pk), jurisdictions=jurisdictions))
-        return [
-            stretch
-            for stretch in stretches
-            if stretch.state == state and (not seen or all(step.pk <= int(last_coding) for step in stretch.codings))
-        ]
-
-    offered = acceptable(open_to(supervisor, survey))
-    if seen and len(offered) > int(count):
-        raise Conflict(gettext("There are more of these than your page showed, so none was accepted. Look again."))
-
-    def accept(batch: Sequence[Stretch]) -> int:
-        wanted = {(stretch.cell.pk, stretch.days, *stretch.codings) for stretch in batch}
-        with changing(survey.pk):
-            current = acceptable(list(dict.fromkeys(stretch.cell.jurisdiction for stretch in batch)))
-            current = [stretch for stretch in current if (stretch.cell.pk, stretch.days, *stretch.codings) in wanted]
-            prefetch_related_objects([coding for stretch in current for coding in stretch.codings], "supports")
-            rulings = [(stretch, Ruling(stretch.answered[0].step.pk)) for stretch in current]
-            _store([_settlement(stretch, supervisor, ruling, in_bulk=True) for stretch, ruling in rulings])
-        return len(current)
-
-    return sum(write_in_batches(offered, accept))
-
-
-def _settlement(stretch: Stretch, supervisor: User, ruling: Ruling, in_bulk: bool = False) -> _Settlement:
+def settlement_of(stretch: Stretch, supervisor: User, ruling: Ruling, in_bulk: bool = False) -> Settlement:
+    """Checked, and not yet saved."""
     action, answer, days = ruling.action, ruling.answer, stretch.days
     if ruling.coding is not None:
         taken = _period_of(stretch, ruling.coding)
@@ -152,7 +110,7 @@ def _settlement(stretch: Stretch, supervisor: User, ruling: Ruling, in_bulk: boo
     reason = _checked_reason(ruling.reason, is_required=stretch.differs or departs)
     basis = Basis.DIFFERED if stretch.differs else Basis.AGREED if len(stretch.coders) > 1 else Basis.ONCE
     reconciliation = Reconciliation(basis=basis, reason=reason, in_bulk=in_bulk, **stretch.days._asdict())
-    return _Settlement(decision, supports, reconciliation, stretch.codings)
+    return Settlement(decision, supports, reconciliation, stretch.codings)
 
 
 def _period_of(stretch: Stretch, coding_pk: int) -> CodedPeriod:
@@ -178,7 +136,7 @@ def _checked_reason(reason: str, is_required: bool) -> str:
     return reason.strip()
 
 
-def _store(settlements: Sequence[_Settlement]) -> None:
+def store_settlements(settlements: Sequence[Settlement]) -> None:
     store_decisions([(settlement.decision, settlement.supports) for settlement in settlements])
     for settlement in settlements:
         settlement.reconciliation.decision = settlement.decision

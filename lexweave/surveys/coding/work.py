@@ -41,11 +41,12 @@ class Work:
         coder: User | None = None,
         jurisdictions: Sequence[Jurisdiction] | None = None,
         independent: bool = False,
+        with_proposals: bool = False,
     ) -> None:
         self.survey = survey
         self.jurisdictions = survey.selection.jurisdictions if jurisdictions is None else list(jurisdictions)
         self.questions = with_parents(survey.questions.filter(retired=False))
-        self._cells = self._read_cells()
+        self._cells = self._read_cells(with_proposals)
         codings = Coding.objects.filter(cell__question__in=self.questions, cell__jurisdiction__in=self.jurisdictions)
         assignments = survey.assignments.filter(jurisdiction__in=self.jurisdictions)
         if coder:
@@ -101,11 +102,12 @@ class Work:
             for coder in self.assigned[jurisdiction.pk]
         ]
 
-    def _read_cells(self) -> dict[tuple[int, int], Cell]:
+    def _read_cells(self, with_proposals: bool) -> dict[tuple[int, int], Cell]:
         questions: dict[int, Question] = {question.pk: question for question in self.questions}
         jurisdictions = {jurisdiction.pk: jurisdiction for jurisdiction in self.jurisdictions}
         cells = Cell.objects.filter(question__in=self.questions, jurisdiction__in=self.jurisdictions)
-        by_key = {(cell.question_id, cell.jurisdiction_id): cell for cell in cells.defer("found", "proposals")}
+        cells = cells.defer("found") if with_proposals else cells.defer("found", "proposals")
+        by_key = {(cell.question_id, cell.jurisdiction_id): cell for cell in cells}
         for (question_pk, jurisdiction_pk), cell in by_key.items():
             cell.question = questions[question_pk]
             cell.jurisdiction = jurisdictions[jurisdiction_pk]

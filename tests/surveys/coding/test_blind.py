@@ -50,7 +50,7 @@ def test_no_route_shows_a_blind_coder_a_colleagues_words_the_settled_answer_or_a
     ruling = Ruling(answer=["SECRET settled"], evidence=[f"{coding.pk}.s0"], reason="SECRET reason", note="SECRET why")
     reconcile(cell("name", "east"), analyst.user, ruling)
     provision = coding.supports.get().provision_id
-    found = {"provision": provision, "span": [0, 5]}
+    found = {"provision": provision, "span": [0, 5], "via": ""}
     proposal = {"method": "server", "model": "SECRET model", "prompt": "", "answer": ["SECRET proposal"], **found}
     Cell.objects.filter(question__kind="text").update(proposals=[proposal], found=[found], searched_by=1)
     code(annotator.user, "No")

@@ -6,7 +6,8 @@ from django.db import connection
 
 from lexweave.accounts.users import add_user, find_user
 from lexweave.errors import Conflict
-from lexweave.surveys.coding.reconciling import Ruling, accept_in_bulk, reconcile, reconciling_version
+from lexweave.surveys.coding.accepting import accept_in_bulk
+from lexweave.surveys.coding.reconciling import Ruling, reconcile, reconciling_version
 from lexweave.surveys.models import Coding, Decision
 from tests.races import at_once
 from tests.surveys.coding.conftest import PLACES, load, new_study, row

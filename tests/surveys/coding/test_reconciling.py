@@ -3,7 +3,8 @@ from datetime import date
 import pytest
 
 from lexweave.errors import Conflict, InvalidInput
-from lexweave.surveys.coding.reconciling import Ruling, accept_in_bulk, reconcile
+from lexweave.surveys.coding.accepting import accept_in_bulk
+from lexweave.surveys.coding.reconciling import Ruling, reconcile
 from lexweave.surveys.deciding import decide
 from lexweave.surveys.models import Decision, Reconciliation
 from lexweave.surveys.periods import periods_of

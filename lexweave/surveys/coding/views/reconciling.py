@@ -15,16 +15,11 @@ from lexweave.errors import Conflict, InvalidInput, LexweaveError
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
 from lexweave.statutes.proper_citations import citations_of
+from lexweave.surveys.coding.accepting import accept_in_bulk, bulk_version
 from lexweave.surveys.coding.borrowing import offers_of
 from lexweave.surveys.coding.forms import RulingForm
 from lexweave.surveys.coding.periods import first_day
-from lexweave.surveys.coding.reconciling import (
-    accept_in_bulk,
-    bulk_version,
-    reconcile,
-    reconciling_version,
-    stretches_shown,
-)
+from lexweave.surveys.coding.reconciling import reconcile, reconciling_version, stretches_shown
 from lexweave.surveys.coding.stretches import NEEDING_A_LOOK, State, Stretch, stretches_of
 from lexweave.surveys.coding.work import Work, open_to
 from lexweave.surveys.models import Cell, Reconciliation, Survey
