@@ -109,5 +109,5 @@ def _has_unsettled_overlap(project: Project) -> bool:
 
 def _reviews() -> Iterator[Step]:
     for survey in Survey.objects.order_by("-pk")[:RECENT]:
-        if Progress(survey).first_open:
+        if Progress(survey).has_open:
             yield Step(gettext("Review the open cells"), survey.get_absolute_url(), str(survey))

@@ -18,6 +18,7 @@ from lexweave.surveys.records import Records, records_of, shown_proposal
 # What `periods_from` reads of a step.
 PERIOD_COLUMNS = ("action", "cause", "effective", "until", "effective_dating", "until_dating", "moved_from")
 OPEN_STATES = ("proposed", "unanswered")
+IS_OPEN = Q(latest=None) | Q(latest__action=Action.REOPENED)
 
 
 class CellState(NamedTuple):
@@ -84,6 +85,17 @@ class Progress:
         """Its state does not say whether an answer is proposed."""
         return next((cell for cell in self._states if cell.state in OPEN_STATES), None)
 
+    @property
+    def has_open(self) -> bool:
+        """Only a child question's cell needs a look at the others, so most surveys answer from the database."""
+        if self.as_of is None:
+            unanswered = self._cells.filter(IS_OPEN, question__retired=False)
+            if unanswered.filter(question__parent=None).exists():
+                return True
+            if not unanswered.exists():
+                return False
+        return self.first_open is not None
+
     @cached_property
     def _standings(self) -> dict[tuple[int, int], tuple[int, bool, _Standing]]:
         """By question and jurisdiction: the cell's primary key, whether it was searched, and its step."""
@@ -138,7 +150,7 @@ class Progress:
         latest_since = ScopeEditions(self.survey).latest_since
         cells = self._cells.exclude(proposals=[])
         if self.as_of is None:
-            cells = cells.filter(Q(latest=None) | Q(latest__action=Action.REOPENED))
+            cells = cells.filter(IS_OPEN)
         proposed = set()
         columns = ("pk", "question", "jurisdiction", "until", "proposals")
         for pk, question, jurisdiction, until, proposals in cells.values_list(*columns):
