@@ -62,6 +62,8 @@ def main() -> None:
         survey = f"/surveys/{made.json()['pk']}/"
         questions = written(site, [question(number) for number in range(QUESTIONS)]).read_bytes()
         browser.post(f"/api/v1{survey}questions/import/", files={"file": ("q.jsonl", questions)}).raise_for_status()
+        # Importing questions starts a search, which is not what is measured here.
+        browser.delete(f"/api/v1{survey}search/").raise_for_status()
         path = written(site, answers())
         seconds, (counts,) = timed(lambda: site.run("import", "answers", path, "--survey", "large", "--user", "coder"))
         report(step="import", seconds=seconds, **counts)

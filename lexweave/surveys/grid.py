@@ -55,10 +55,11 @@ class Grid:
         self._asked = {question.pk: question for line in lines for question in line}
         # By cell. It is empty unless there is a day or `all_periods`.
         self.periods: dict[int, list[Period]] = {}
+        self._copies: dict[tuple[int, date | None], Cell] = {}
         self._cells = self._read_cells(with_periods=all_periods or as_of is not None)
         cells = list(self._cells.values())
         if all_periods:
-            shown = [during(cell, period) for cell in cells for period in self.periods[cell.pk]]
+            shown = [self._on(cell, period.first_day) for cell in cells for period in self.periods[cell.pk]]
         else:
             shown = [self._on(cell, as_of) for cell in cells]
         _read_decisions(shown)
@@ -140,7 +141,13 @@ class Grid:
             cell.latest = periods[-1].step if periods else None
 
     def _on(self, cell: Cell, day: date | None) -> Cell:
-        return cell if day is None else during(cell, period_on(self.periods[cell.pk], day))
+        if day is None:
+            return cell
+        period = period_on(self.periods[cell.pk], day)
+        key = cell.pk, period.first_day if period else None
+        if key not in self._copies:
+            self._copies[key] = during(cell, period)
+        return self._copies[key]
 
     def _rests_on(self, cell: Cell) -> tuple[dict[str, Any] | None, list[dict[str, Any]]]:
         """The proposal that is shown, and what was found, with that proposal's words first."""

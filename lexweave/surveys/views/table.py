@@ -17,7 +17,7 @@ from lexweave.surveys.questions import question_revision
 from lexweave.surveys.records import standings
 
 # With fifty jurisdictions a browser takes seconds to lay out many more.
-QUESTIONS_ON_A_PAGE = 40
+QUESTIONS_ON_A_PAGE = 25
 
 
 @page(Access.RESULTS)
