@@ -38,7 +38,8 @@ def launch_what_is_due(idle_queues: Collection[str]) -> None:
     if Job.objects.filter(kind=IMPORT_KIND, status=Status.RUNNING).exists():
         # Until its search index is written, an import is still using the processor, and may still be adding law.
         due = [state for state in due if state.jurisdiction.indexed_revision == state.jurisdiction.revision]
-    ranked = by_size(due)
+    # A jurisdiction that a workbook of answers made has no law, and must not cause an encoder to be fetched.
+    ranked = [(size, state) for size, state in by_size(due) if size or state.stored]
     unindexed = [(size, state) for size, state in ranked if not state.current]
     needs_job = sum(size for size, _ in unindexed) > WORTH_A_JOB
     if needs_job and Queue.WORK in idle_queues:

@@ -10,6 +10,7 @@ from lexweave.errors import InvalidInput
 from lexweave.formats.sources import Source
 from lexweave.formats.spreadsheets import xlsx_bytes
 from lexweave.jobs.models import Job
+from lexweave.retrieval.upkeep import launch_what_is_due
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
 from lexweave.surveys.deciding import decide
@@ -177,7 +178,8 @@ def test_a_contradiction_needs_replace(db):
     assert cell("law", "us-ut").decision.made_by.username == "ann"
 
 
-def test_the_page_and_the_endpoint_import_and_every_page_copes_without_law(admin, worker):
+def test_the_page_and_the_endpoint_import_and_every_page_copes_without_law(admin, worker, monkeypatch):
+    monkeypatch.setenv("LEXWEAVE_ENCODER", "never-fetched")
     for address, name in [("/surveys/import/", "page"), ("/api/v1/surveys/import/", "api")]:
         admin.post(address, {"file": SimpleUploadedFile("data.xlsx", workbook().read()), "survey": name})
         job = Job.objects.first()
@@ -185,7 +187,10 @@ def test_the_page_and_the_endpoint_import_and_every_page_copes_without_law(admin
     question = Question.objects.first()
     jurisdiction = Jurisdiction.objects.first()
     shown = [question.survey, question, question.cells.first(), jurisdiction]
-    law_pages = ["/", "/search/?q=law", "/find/", f"/api/v1/jurisdictions/{jurisdiction.pk}/"]
+    launch_what_is_due(["work", "train"])
+    assert Job.objects.count() == 2
+    monkeypatch.setenv("LEXWEAVE_ENCODER", "")
+    law_pages = ["/", "/codes/", "/status/", "/search/?q=law", "/find/", f"/api/v1/jurisdictions/{jurisdiction.pk}/"]
     for address in [*(thing.get_absolute_url() for thing in shown), *law_pages]:
         assert admin.get(address, follow=True).status_code == 200, address
 

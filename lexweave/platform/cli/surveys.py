@@ -41,7 +41,9 @@ def survey(
     title = " ".join((name or path.name.partition(".")[0] or path.name).split())
     target = Survey.objects.filter(name=title).first() or Survey(name=title)
     before = target.selection if target.pk else Selection([])
-    jurisdictions = jurisdictions or (before.jurisdictions if name else []) or list(Jurisdiction.objects.all())
+    jurisdictions = (
+        jurisdictions or (before.jurisdictions if name else []) or list(Jurisdiction.objects.exclude(codes=None))
+    )
     if not jurisdictions:
         raise InvalidInput("No code is loaded yet; import one first.")
     # Before the survey is saved, so that a bad file changes nothing.

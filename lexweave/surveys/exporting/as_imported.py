@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
+from lexweave.formats.lawatlas.sheets import Value
 from lexweave.formats.lawatlas.spelling import CAUTION, CITATION, DEFAULT_MISSING
 from lexweave.formats.surveys import LEADING_COLUMNS
 from lexweave.surveys.dated import DatedRow
@@ -18,7 +19,7 @@ def table_as_imported(study: Study, layout: WorkbookLayout, sheet: str) -> Itera
     stored_rows = {(row["jurisdiction"], row["effective"]): row for row in layout.rows}
     names = {row["jurisdiction"]: row["name"] for row in layout.rows}
     rows = _in_order(_with_blank_rows(study, layout), layout)
-    values = []
+    values: list[dict[str, Value]] = []
     for row in rows:
         as_written = stored_rows.get(_key(row), {}).get("as_written", {})
         values.append({})
