@@ -185,6 +185,7 @@ def test_the_page_and_the_endpoint_import_and_every_page_copes_without_law(admin
         job = Job.objects.first()
         assert (job.error, job.result and job.result["rows"]) == ("", 5)
     question = Question.objects.first()
+    assert "Stop searching" not in admin.get(question.survey.get_absolute_url()).text
     jurisdiction = Jurisdiction.objects.first()
     shown = [question.survey, question, question.cells.first(), jurisdiction]
     launch_what_is_due(["work", "train"])
