@@ -90,6 +90,7 @@ def test_a_multiple_choice_is_shown_whole_or_by_option():
     assert tiles_of(draw(data)) == {"UT": "A C", "VT": "C"}
     assert "A 1 x B 0 y C 2 z" in words_of(draw(data))
     assert tiles_of(draw(replace(data, option="x"))) == {"UT": "Yes", "VT": "No"}
+    assert "1 Options that apply: 2 1 z" in words_of(draw(replace(data, exclusive=["z"])))
     with pytest.raises(InvalidInput):
         draw(replace(data, option="w"))
 
@@ -156,6 +157,9 @@ def test_a_figure_has_a_day_and_bad_choices_are_refused(survey, analyst):
     assert shown[1:] == ["1 year or more", "6 months"]
     assert shown[0] == "–" or shown[0].endswith("?")
     assert "as_of=2010-01-01" in analyst.get(question.get_absolute_url(), {"as_of": "2015-01-01"}).text
+    report = analyst.get(f"/{survey}report/", {"as_of": "2012-01-01", "style": "geography"}).text
+    assert "from 2010-01-01 through 2014-12-31" in report
+    assert "The code has no such law." in report
     chart = analyst.api("get", url, {"chart": "adoption", "file_type": "png"})
     assert (chart["Content-Type"], chart.getvalue()[1:4]) == ("image/png", b"PNG")
     for query in ({"as_of": "soon"}, {"style": "globe"}, {"file_type": "gif"}, {"option": "6 months"}):

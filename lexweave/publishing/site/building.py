@@ -43,7 +43,7 @@ def _index(study: Study, downloads: Mapping[str, bytes]) -> File:
         licence=LICENCES.get(protocol.licence),
         sections={heading: words for heading, words in sections.items() if words},
         questions=[(each, study.question_files[each.key], texts.get(each.parent or "")) for each in content.questions],
-        jurisdictions=[(each, study.jurisdiction_files[each.key]) for each in content.jurisdictions],
+        jurisdictions=[(each, study.jurisdiction_files[each.key]) for each in study.jurisdictions],
         gaps=[(names.get(gap.jurisdiction, gap.jurisdiction), gap) for gap in content.gaps],
         changes=[(names.get(change.jurisdiction, change.jurisdiction), change) for change in content.changes],
         downloads=[(path, len(file)) for path, file in downloads.items()],
@@ -53,7 +53,7 @@ def _index(study: Study, downloads: Mapping[str, bytes]) -> File:
 def _table(study: Study) -> File:
     questions = study.content.questions
     rows = []
-    for jurisdiction in study.content.jurisdictions:
+    for jurisdiction in study.jurisdictions:
         cells = [
             (question, study.period_on(question, jurisdiction, study.day), study.link(question, jurisdiction))
             for question in questions

@@ -36,7 +36,7 @@ def question_files(study: Study, question: Question) -> Iterator[File]:
             "figure_file": f"maps/{name}-{day}.svg",
             "rows": [
                 (study.period_on(question, jurisdiction, day), study.link(question, jurisdiction))
-                for jurisdiction in study.content.jurisdictions
+                for jurisdiction in study.jurisdictions
             ],
         }
         if day == study.day:

@@ -50,6 +50,7 @@ class Period:
 class Study:
     def __init__(self, content: Content) -> None:
         self.content = content
+        self.jurisdictions = sorted(content.jurisdictions, key=lambda jurisdiction: jurisdiction.name.casefold())
         # A file's name is a number and ASCII, so it is safe and unique on any disk, whatever the key.
         self.question_files = _file_names([question.key for question in content.questions])
         self.jurisdiction_files = _file_names([jurisdiction.key for jurisdiction in content.jurisdictions])
@@ -93,6 +94,7 @@ class Study:
             answers=answers,
             source=self.content.citation.rstrip("."),
             unit=question.unit,
+            exclusive=question.exclusive,
             as_of=day,
             history=history,
         )

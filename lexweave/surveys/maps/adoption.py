@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext
 
 from lexweave.pages.templatetags.figures import round_ticks
-from lexweave.surveys.maps.canvas import INK, MARGIN, MUTED, RULE, WIDTH, Canvas, add, shortened, text
+from lexweave.surveys.maps.canvas import INK, MARGIN, MUTED, WIDTH, Canvas, add, text, width_of
 from lexweave.surveys.maps.data import DAY, Answer, MapData
 from lexweave.surveys.maps.drawing import rule, source_line, titled
 from lexweave.surveys.maps.marks import SILENT
@@ -50,6 +50,7 @@ class Adoption:
                 Series(option, colour, [answer for answer in confirmed if option in answer.values])
                 for option, colour in zip(data.options, cycle(DISTINCT))
             ]
+        self.uses_letters = any(width_of(series.label, 11.5) > 86 for series in self.series)
         starts = {answer.effective for answer in dated if answer.effective}
         ends = {answer.until or date.max for answer in dated}
         # Files write "no end" as a day in the year 9999.
@@ -79,8 +80,9 @@ class Adoption:
         for index, series in enumerate(self.series):
             top = canvas.y + 4
             add(canvas.root, "rect", x=MARGIN, y=top, width=22, height=15, rx=2, fill=series.colour)
-            ink = ink_on(series.colour)
-            text(canvas.root, letter(index), MARGIN + 11, top + 11.5, 11, ink, text_anchor="middle", font_weight="bold")
+            if self.uses_letters:
+                centred = {"text_anchor": "middle", "font_weight": "bold"}
+                text(canvas.root, letter(index), MARGIN + 11, top + 11.5, 11, ink_on(series.colour), **centred)
             canvas.y = top - 1
             canvas.write(series.label, 12.5, x=MARGIN + 30)
         rule(canvas)
@@ -100,10 +102,6 @@ class Adoption:
     def _plot(self, canvas: Canvas, counts: list[list[int]], tops: list[list[int]]) -> None:
         highest = max(5, *(count for top in tops for count in top), 0)
         bottom, unit = canvas.y + 6 + HEIGHT, HEIGHT / highest
-        for tick in (tick for tick in round_ticks(highest) if tick <= highest):
-            y = bottom - tick * unit
-            add(canvas.root, "line", x1=LEFT, x2=RIGHT, y1=y, y2=y, stroke=RULE)
-            text(canvas.root, f"{tick:g}", LEFT - 6, y + 4, 11, MUTED, text_anchor="end")
         edges = [*map(self._x, self.days[1:]), RIGHT]
         for series, top in reversed(list(zip(self.series, tops, strict=True))):
             steps = "".join(f"V{bottom - count * unit:.1f}H{x:.1f}" for count, x in zip(top, edges, strict=True))
@@ -112,6 +110,10 @@ class Adoption:
             else:
                 path = f"M{LEFT},{bottom - top[0] * unit:.1f}{steps}"
                 add(canvas.root, "path", d=path, fill="none", stroke=series.colour, stroke_width=2.4)
+        for tick in (tick for tick in round_ticks(max(highest - 1, 5)) if tick <= highest):
+            y = bottom - tick * unit
+            add(canvas.root, "line", x1=LEFT, x2=RIGHT, y1=y, y2=y, stroke="#999", stroke_opacity=0.4)
+            text(canvas.root, f"{tick:g}", LEFT - 6, y + 4, 11, MUTED, text_anchor="end")
         self._time_axis(canvas, bottom)
         # Each series is named at its end, the lowest first, and moved up from the one beneath.
         levels = [top[-1] - (count[-1] / 2 if self.is_stacked else 0) for count, top in zip(counts, tops, strict=True)]
@@ -119,8 +121,7 @@ class Adoption:
         pitch, y = min(13, HEIGHT / max(len(order), 1)), bottom + 13
         for rank, index in enumerate(order):
             y = max(min(bottom - levels[index] * unit, y - pitch), bottom - HEIGHT + pitch * (len(order) - rank - 1))
-            label = self.series[index].label
-            name = label if shortened(label, 90, 11.5) == label else letter(index)
+            name = letter(index) if self.uses_letters else self.series[index].label
             text(canvas.root, f"{name}: {counts[index][-1]}", RIGHT + 6, y + 4, 11.5, INK, font_weight="bold")
         canvas.y = bottom + 28
 

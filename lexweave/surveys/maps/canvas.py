@@ -11,6 +11,8 @@ INNER_WIDTH = WIDTH - 2 * MARGIN
 INK, MUTED, RULE, WARNING = "#1e2228", "#5c626c", "#dcdee2", "#a12a1f"
 FONTS = "'Source Sans Pro', Helvetica, Arial, sans-serif"
 CHINESE_FONTS = "'Noto Sans CJK SC', 'PingFang SC', 'Microsoft YaHei', sans-serif"
+# A viewer that has none of those fonts may take one that is this much wider.
+SLACK, BOLD_SLACK = 1.14, 1.28
 # A line may break after a space, and beside any Chinese character but before its punctuation.
 _WORD = re.compile(r"[\u2e80-\uffef][，。、；：？！）”]* *|[^ \u2e80-\uffef]+ *")
 
@@ -30,7 +32,7 @@ class Canvas:
         add(pattern, "rect", width=1.4, height=6, fill="#d3d5d9")
 
     def write(self, words: str, size: float, colour: str = INK, x: float = MARGIN, weight: str = "normal") -> None:
-        room = (WIDTH - MARGIN - x) / (1.07 if weight == "bold" else 1)
+        room = (WIDTH - MARGIN - x) / (BOLD_SLACK if weight == "bold" else SLACK)
         for line in wrapped(words, room, size):
             self.y += size * 1.35
             text(self.root, line, x, self.y - size * 0.3, size, colour, font_weight=weight)
@@ -68,7 +70,7 @@ def printable(words: str) -> str:
 
 
 def width_of(words: str, size: float) -> float:
-    """An estimate for Arial, the widest of the fonts that a viewer is asked for."""
+    """An estimate, for Arial."""
     return size * sum(map(_letter_width, words))
 
 

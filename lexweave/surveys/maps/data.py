@@ -66,6 +66,8 @@ class MapData:
     answers: Sequence[Answer]
     source: str
     unit: str = ""
+    # Options of a multiple choice that exclude the others.
+    exclusive: Sequence[str] = ()
     # None for each jurisdiction's latest answer.
     as_of: date | None = None
     # Of a multiple choice: show only where this one applies.

@@ -75,7 +75,7 @@ def _date_line(data: MapData) -> str:
 
 def _reading_notes(data: MapData, placing: Placing) -> Iterator[str]:
     counts = Counter(answer.state for answer in data.answers)
-    yield gettext("Jurisdictions: {count}, with {confirmed} confirmed by a person.").format(
+    yield gettext("Jurisdictions: {count}, with {confirmed} confirmed.").format(
         count=len(data.answers), confirmed=counts["confirmed"] + counts["silent"]
     )
     if placing.on_map and placing.is_of_states and TILES.keys() - placing.on_map.keys() - set(TERRITORIES):

@@ -66,6 +66,7 @@ def map_data(grid: Grid, question: Question, links: bool = False) -> MapData:
         answers=[_answer(entry, links) for entry in entries],
         source=source,
         unit=question.unit,
+        exclusive=[option for id, option in question.options_by_id.items() if id in question.exclusive_ids],
         as_of=grid.as_of,
         notes=_notes(entries),
     )

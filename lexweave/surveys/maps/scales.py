@@ -47,7 +47,7 @@ def scale_of(data: MapData) -> Scale:
     given = [answer.values for answer in data.history if answer.values]
     given += [answer.values for answer in data.answers if answer.values and answer.values not in given]
     if data.kind == "multi":
-        return _several_options(data.options, given)
+        return _several_options(data.options, data.exclusive, given)
     if data.kind == "number":
         numbers = [float(values[0]) for values in given]
         return _ranges(numbers, float, lambda number: f"{number:,.10g}", data.unit)
@@ -69,16 +69,23 @@ def _one_option(option: str) -> Scale:
     )
 
 
-def _several_options(options: Sequence[str], given: list[Sequence[str]]) -> Scale:
-    """The colour says how many options apply, and the letters say which."""
-    counts = _ranges([float(len(values)) for values in given], float, lambda count: f"{count:.0f}")
+def _several_options(options: Sequence[str], exclusive: Sequence[str], given: list[Sequence[str]]) -> Scale:
+    """The colour says how many options apply, and the letters say which. "None" does not count as one."""
+    sizes = [float(len(values)) for values in given if values[0] not in exclusive]
+    counts = _ranges(sizes, float, lambda count: f"{count:.0f}")
     words = gettext("Options that apply: {count}")
     categories = [Category(words.format(count=label), colour) for label, colour in counts.categories]
-    return Scale(
-        categories,
-        lambda values: counts.index_of([str(len(values))]),
-        lambda values: " ".join(letter(index) for index, option in enumerate(options) if option in values),
-    )
+    categories += map(Category, exclusive, cycle(palettes.BESIDE_ORDERED))
+
+    def index_of(values: Sequence[str]) -> int | None:
+        if values[0] in exclusive:
+            return len(counts.categories) + exclusive.index(values[0])
+        return counts.index_of([str(len(values))])
+
+    def words_for(values: Sequence[str]) -> str:
+        return " ".join(letter(index) for index, option in enumerate(options) if option in values)
+
+    return Scale(categories, index_of, words_for)
 
 
 def _ranges(numbers: list[float], read: Callable[[str], float], show: Callable[[float], str], unit: str = "") -> Scale:
