@@ -9,7 +9,7 @@ from lexweave.surveys.maps.states import TILES, states_among
 from lexweave.surveys.models import Question
 from tests.samples import jsonl, read_jsonl
 from tests.surveys.conftest import GROUNDS, RESIDENCE, decide
-from tests.surveys.figures import tiles_of
+from tests.surveys.figures import tiles_of, words_of
 
 
 @pytest.fixture
@@ -72,8 +72,8 @@ def test_the_map_tells_confirmed_from_proposed_and_names_the_edition(export, sur
     url = f"{survey}questions/{Question.objects.get(key='residence').pk}/figure/"
     svg = etree.fromstring(analyst.api("get", url).getvalue())
     assert tiles_of(svg) == {"UT": "Less than 6 months", "VT": "1 year or more?"}
+    assert words_of(svg).startswith(RESIDENCE["question"])
     assert {
-        RESIDENCE["question"],
         "Counted, but not on the map: north (The code is silent).",
         "Edition 2020: north, Utah, Vermont.",
     } <= set(svg.itertext())
