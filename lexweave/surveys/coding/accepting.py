@@ -14,6 +14,7 @@ from lexweave.pages.locks import Lock, lock
 from lexweave.surveys.coding.reconciling import Ruling, Settlement, settlement_of, store_settlements
 from lexweave.surveys.coding.stretches import State, Stretch, stretches_of
 from lexweave.surveys.coding.work import Work, open_to
+from lexweave.surveys.editing import current_survey
 from lexweave.surveys.models import Cell, Survey
 
 
@@ -34,6 +35,7 @@ def accept_in_bulk(survey: Survey, supervisor: User, state: str, seen: str | Non
         raise InvalidInput(gettext("This is for analysts and admins."))
     if state not in (State.AGREED, State.ONCE):
         raise InvalidInput(gettext("Only what is agreed or coded once can be accepted in bulk."))
+    survey = current_survey(survey.pk)
     work = Work(survey, jurisdictions=open_to(supervisor, survey), with_proposals=True)
     stretches = [stretch for stretch in stretches_of(work) if stretch.state == state]
     if seen is not None:

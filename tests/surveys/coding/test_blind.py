@@ -53,10 +53,12 @@ def test_no_route_shows_a_blind_coder_a_colleagues_words_the_settled_answer_or_a
     found = {"provision": provision, "span": [0, 5], "via": ""}
     proposal = {"method": "server", "model": "SECRET model", "prompt": "", "answer": ["SECRET proposal"], **found}
     Cell.objects.filter(question__kind="text").update(proposals=[proposal], found=[found], searched_by=1)
-    code(annotator.user, "No")
+    code(annotator.user, "Mine", question="name", note="Words of my own")
     shown = everything_shown_to(annotator, study)
     assert [url for url, text in shown.items() if "secret" in text] == []
-    assert "1 / 4" in shown["/coding/"]
+    desk = f"/surveys/{study.pk}/code/jurisdictions/{cell('name', 'east').jurisdiction_id}/"
+    assert f'href="{desk}"' in shown["/coding/"]
+    assert any("words of my own" in text for text in shown.values())
     # The same sweep finds each of them for someone who may see them.
     everything = " ".join(everything_shown_to(analyst, study).values())
     assert all(f"secret {word}" in everything for word in ("answer", "note", "case", "settled", "reason", "proposal"))
