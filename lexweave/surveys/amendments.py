@@ -27,8 +27,8 @@ def follow_amendments(
     """An answer rests on what it cites. Silence, and "no such law", rest on all that the survey covers."""
     changed = [*added, *amended, *repealed]
     stale = {*amended, *repealed}
-    named = Provision.objects.filter(pk__in=changed[:1]).values("jurisdiction")
-    cells = Cell.objects.filter(jurisdiction__in=[jurisdiction] if jurisdiction else named)
+    named = Provision.objects.filter(pk__in=changed[:1]).values_list("jurisdiction", flat=True)
+    cells = Cell.objects.filter(jurisdiction__in=[jurisdiction] if jurisdiction else list(named))
     if not cells.exists():
         return
     # All of them, since one transaction may import several jurisdictions, and must keep to the order throughout.

@@ -49,7 +49,7 @@ def _rows(grid: Grid, jurisdiction: Jurisdiction, timelines: Sequence[Sequence[P
                 changes[day] = dating
     days = sorted(changes)
     for index, day in enumerate(days):
-        holding = [period for timeline in timelines if (period := period_on(timeline, day))]
+        holding = [found for timeline in timelines if (found := period_on(timeline, day))]
         if not holding:
             continue
         until, until_dating = None, str(Dating.DAY)

@@ -48,7 +48,7 @@ class ScopeEditions:
         by_jurisdiction = defaultdict(list)
         for edition in by_code.values():
             by_jurisdiction[edition.code.jurisdiction_id].append(edition)
-        editions = defaultdict(list)
+        editions: dict[int, list[Edition]] = defaultdict(list)
         for part in self._parts:
             pk = part.jurisdiction.pk
             if not part.root:

@@ -195,7 +195,7 @@ class Surveying(RuleBasedStateMachine):
         if is_stale or (text, options) == page.wording:
             return
         self.text, self.options = text, options
-        for jurisdiction, state in self.states.items():
+        for state in self.states.values():
             state.changes += 1
             steps = []
             for period in ("past", "answer"):
