@@ -4,7 +4,7 @@ import pytest
 
 from lexweave.errors import Unavailable
 from lexweave.ml.evidence.base import Asked, Found, Section
-from lexweave.ml.evidence.chat import ChatServer, Consultation, Rejected
+from lexweave.ml.evidence.chat import ChatServer, Consultation, Rejected, without_address
 from lexweave.surveys.answers import checked_value
 from tests.surveys import stand_ins
 from tests.surveys.stand_ins import completion, error, openai
@@ -34,6 +34,7 @@ def test_each_products_reasoning_model_gives_a_proposal(server, product):
     proposal = server.client.propose(ASKED, EVIDENCE)
     assert (proposal.answer, proposal.pk, TEXT[slice(*proposal.span)]) == (("Yes",), 7, "may marry at sixteen")
     assert proposal.model == f"m at 127.0.0.1:{server.server_port}"
+    assert without_address(proposal.model) == "m"
 
 
 def test_a_reply_that_is_cut_off_is_asked_for_again_with_more_room(server):

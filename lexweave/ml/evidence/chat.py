@@ -15,7 +15,7 @@ from lexweave.ml.evidence.completions import Completions, NoRoom, Rejected, one_
 from lexweave.ml.evidence.prompts import ANSWER, NO_SUCH_LAW, SEARCH, UNSURE
 from lexweave.ml.text.quotations import locate
 
-__all__ = ["METHOD", "ChatServer", "Consultation", "Rejected", "Reply", "SearchWanted"]
+__all__ = ["METHOD", "ChatServer", "Consultation", "Rejected", "Reply", "SearchWanted", "without_address"]
 
 METHOD = "server"
 # Fewer would stand in almost any statute.
@@ -56,6 +56,11 @@ class ChatServer(Completions):
         outcome = Consultation(self, asked, evidence).ask()
         assert isinstance(outcome, Proposal)
         return outcome
+
+
+def without_address(name: str) -> str:
+    """A server's `name` as it may be published, since its address is often an internal one."""
+    return name.rpartition(" at ")[0] or name
 
 
 class Consultation:

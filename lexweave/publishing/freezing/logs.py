@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lexweave.accounts.models import User
+from lexweave.ml.evidence.chat import METHOD, without_address
 from lexweave.publishing.content import Log
 from lexweave.publishing.freezing.names import PublicNames
 from lexweave.publishing.models import Protocol
@@ -16,6 +17,7 @@ from lexweave.statutes.saved_searches import log as search_log
 from lexweave.surveys.entries import METHODS
 from lexweave.surveys.exporting.study import Study
 from lexweave.surveys.models import Cell
+from lexweave.surveys.records import proposer_of
 
 Row = dict[str, Any]
 
@@ -86,19 +88,19 @@ def _edition_rows(study: Study) -> Iterator[Row]:
 
 
 def _proposer_rows(study: Study, proposals_by_cell: Iterable[list[Row]]) -> Iterator[Row]:
-    """`checked` and `agreed` are of the method, with whatever model."""
+    """`checked` and `agreed` are of the method with that model, with whatever prompt."""
     counts = Counter(
         (proposal["method"], proposal.get("model") or "", proposal.get("prompt") or "")
         for proposals in proposals_by_cell
         for proposal in proposals
     )
     for (method, model, prompt), count in sorted(counts.items()):
-        record = study.grid.records.get((method, None))
+        record = study.grid.records.get((proposer_of({"method": method, "model": model}), None))
         yield {
             "record": "proposer",
             "method": method,
             "description": METHODS.get(method, method),
-            "model": model,
+            "model": without_address(model) if method == METHOD else model,
             "prompt": prompt,
             "proposals": count,
             "checked": record.checked if record else 0,
