@@ -132,6 +132,7 @@ class Gap(Frozen):
 class Reliability(Frozen):
     """Of the independent codings, before they were reconciled."""
 
+    # Without those that their parents rule out on every day.
     cells: int = 0
     coded_twice: int = 0
     # Each has "a", "b", "cells", "divergence" and "kappa", which may be None.

@@ -16,6 +16,7 @@ from lexweave.publishing.protocols import hidden_searches, protocol_of
 from lexweave.surveys.coding.stretches import State, stretches_of
 from lexweave.surveys.coding.work import Work
 from lexweave.surveys.dated import DatedRow, dated_rows
+from lexweave.surveys.entries import NOT_APPLICABLE
 from lexweave.surveys.models import Cause, Cell, Survey
 
 Reason = Literal["unanswered", "unreconciled", "amended"]
@@ -39,7 +40,8 @@ class OpenCell(NamedTuple):
 
 @dataclass(frozen=True)
 class Readiness:
-    cells: int
+    # The primary keys of the cells that apply on some day, or are open.
+    applying: set[int]
     has_answers: bool
     gaps: list[OpenCell]
     hidden_searches: int
@@ -84,8 +86,9 @@ def readiness_of(survey: Survey, user: User | None, rows: Sequence[DatedRow] | N
     for stretch in stretches_of(Work(survey)):
         if stretch.state not in (State.RECONCILED, State.DECIDED):
             reasons[stretch.cell.pk] = "unreconciled"
+    applying = {entry.cell.pk for row in rows for entry in row.entries if entry.state != NOT_APPLICABLE}
     return Readiness(
-        cells=len(cells),
+        applying=applying | reasons.keys(),
         has_answers=any(entry.cell.decision for row in rows for entry in row.entries),
         gaps=[OpenCell(cell, reasons[pk]) for pk, cell in cells.items() if pk in reasons],
         hidden_searches=len(hidden_searches(protocol, user)),

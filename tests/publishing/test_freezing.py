@@ -118,7 +118,7 @@ def test_reliability_is_published_without_login_names_unless_the_protocol_says_s
     save_protocol(study, supervisor, searches=[save_search(supervisor, "Minors", "minor", is_shared=True)])
     made = release(study, accept_gaps=True)
     content = content_of(made)
-    assert (content.reliability.coded_twice, content.reliability.cells) == (1, 4)
+    assert (content.reliability.coded_twice, content.reliability.cells) == (1, 3)
     assert content.reliability.pairs == [{"a": "Coder 1", "b": "Coder 2", "cells": 1, "divergence": 1, "kappa": 0}]
     assert [(gap.question, gap.reason) for gap in content.gaps] == [("minors", "unreconciled")]
     assert not any(name in everything(made) for name in (b"zelda", b"yorick", b"xanthippe"))

@@ -28,7 +28,7 @@ def freeze(survey: Survey, user: User | None, number: int, accept_gaps: bool) ->
     readiness.require(accept_gaps)
     protocol = content.Protocol(**protocol_fields(stored))
     names = PublicNames(protocol.names_coders)
-    reliability = _reliability(survey, readiness.cells, names)
+    reliability = _reliability(survey, readiness.applying, names)
     keep_only_settled(study.rows, names)
     answers = FrozenAnswers()
     rows = [answers.row(row) for row in study.rows]
@@ -78,13 +78,17 @@ def _question(question: Question) -> content.Question:
     )
 
 
-def _reliability(survey: Survey, cells: int, names: PublicNames) -> content.Reliability:
+def _reliability(survey: Survey, applying: set[int], names: PublicNames) -> content.Reliability:
     work = Work(survey, independent=True)
-    coders = (sum(bool(coded.answered) for coded in work.coded(cell).values()) for cell in work.coded_cells)
+    cells = [cell for cell in work.coded_cells if cell.pk in applying]
+    coders = (sum(bool(coded.answered) for coded in work.coded(cell).values()) for cell in cells)
     compared = comparisons(survey)
     pairs: list[dict[str, Any]] = [
         row | {"a": names.of(row["a"]), "b": names.of(row["b"])} for row in by_pair(compared)
     ]
     return content.Reliability(
-        cells=cells, coded_twice=sum(count > 1 for count in coders), pairs=pairs, questions=by_question(compared)
+        cells=len(applying),
+        coded_twice=sum(count > 1 for count in coders),
+        pairs=pairs,
+        questions=by_question(compared),
     )

@@ -14,6 +14,7 @@ from lexweave.screening import log as screening_log
 from lexweave.statutes.laws import citation_of
 from lexweave.statutes.models import Edition, SavedSearch
 from lexweave.statutes.saved_searches import log as search_log
+from lexweave.surveys.coding.assignments import plan_of
 from lexweave.surveys.entries import METHODS
 from lexweave.surveys.exporting.study import Study
 from lexweave.surveys.models import Cell
@@ -50,12 +51,13 @@ def _survey_log(study: Study) -> Log:
         "searched": cells.exclude(searched_by=None, found=[]).count(),
         "words_alone": survey.words_alone,
         "asks_server": survey.ask_server,
+        "hides_proposals_from_coders": plan_of(survey).hide_proposals,
         "tags": sorted(tag.name for tag in survey.tags.all()),
         "screening": str(survey.screening) if survey.screening else None,
     }
     proposers = list(_proposer_rows(study, cells.values_list("proposals", flat=True)))
     sentences = [
-        f"Lexweave searched the loaded law for evidence in {settings['searched']:,} of {settings['cells']:,} cells."
+        f"Lexweave held the results of its search for {settings['searched']:,} of {settings['cells']:,} cells."
     ]
     if survey.words_alone:
         sentences.append("It used no pretrained model.")

@@ -129,7 +129,7 @@ def _reliability(content: Content) -> str:
         + f", n = {pair['cells']:,}"
         for pair in reliability.pairs
     )
-    counts = f"{reliability.coded_twice:,} of {reliability.cells:,} cells ({share:.0%}) were coded twice."
+    counts = f"{reliability.coded_twice:,} of {reliability.cells:,} cells that apply ({share:.0%}) were coded twice."
     return f"{counts} Before reconciliation:\n\n{_listed(pairs)}"
 
 
