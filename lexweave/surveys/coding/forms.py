@@ -77,7 +77,7 @@ class RulingForm(forms.Form):
             if self.question.has_options:
                 # Nobody can clear a radio button by hand.
                 self.data = self.data.copy()  # type: ignore[attr-defined]
-                del self.data["answer"]  # type: ignore[attr-defined]
+                del self.data["answer"]
 
     def ruling(self) -> Ruling:
         data = self.cleaned_data

@@ -94,18 +94,19 @@ def settlement_of(stretch: Stretch, supervisor: User, ruling: Ruling, in_bulk: b
     if action not in (Action.CONFIRMED, Action.SILENT):
         raise InvalidInput(gettext("Choose an answer, or say that the code is silent."))
     cell = on_days(stretch.cell, days)
-    dates = {"effective": ruling.effective or days.effective, "until": ruling.until or days.until}
+    effective = ruling.effective or days.effective
+    until = ruling.until or days.until
     # The coders' evidence passed its checks when they cited it, against the law of their period.
     decision, _ = checked_decision(
-        cell, action, answer, [], ruling.note, sources=ruling.sources, from_file=True, **dates
+        cell, action, answer, [], ruling.note, sources=ruling.sources, from_file=True, effective=effective, until=until
     )
     decision.made_by = supervisor
     if not overlaps(decision, stretch.days):
         raise InvalidInput(gettext("These dates lie outside the days that were coded here."))
     same = [period.step for period in stretch.answered if category(period.step) == frozenset(decision.answer)]
     supports = borrowed(decision, _chosen_evidence(stretch, same, ruling.evidence), supervisor)
-    if decision.answer and not same:
-        check_grounds(supports, decision.sources, decision.searched)
+    if decision.answer and not same and not supports:
+        check_grounds([], decision.sources, decision.searched)
     departs = not same or (decision.effective, decision.until) != stretch.days[:2]
     reason = _checked_reason(ruling.reason, is_required=stretch.differs or departs)
     basis = Basis.DIFFERED if stretch.differs else Basis.AGREED if len(stretch.coders) > 1 else Basis.ONCE
