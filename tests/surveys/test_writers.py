@@ -52,7 +52,8 @@ def test_an_import_makes_no_query_for_a_row(db, monkeypatch):
     user_for_import("kim")
     rows = answers(10)
     queries = []
-    for part in (rows[:6], rows[6:]):
+    # Django splits an insert of more than 999 values on SQLite, which about fifty decisions reach.
+    for part in (rows[:6], rows[6:42]):
         with CaptureQueriesContext(connection) as captured:
             assert import_answers(survey, part).added == len(part)
         queries.append(len(captured))
