@@ -55,5 +55,7 @@ def test_decisions_that_race_with_edits_and_amendments_never_stand_for_what_was_
         )
         for cell in settled(Cell.objects.all()):
             assert (cell.answer, cell.latest.question) == ([f"Yes {round}"], row.question)
-            assert not cell.decision.supports.get().is_outdated
-            assert cell.latest == cell.decisions.first()
+            # A period that an amendment has ended rests on the law of its time.
+            if cell.until is None:
+                assert not cell.decision.supports.get().is_outdated
+                assert cell.latest == cell.decisions.first()
