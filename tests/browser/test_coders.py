@@ -31,7 +31,7 @@ def test_a_survey_is_dealt_out_and_reconciled(team, log_in):
     follow(page, "Is a fee due?")
     page.get_by_role("radio", name="Yes").first.check()
     press(page, "Settle")
-    expect(page.get_by_role("alert")).to_contain_text("Give a reason")
+    expect(page.get_by_text("Give a reason, since")).to_be_visible()
     page.get_by_label("Reason").fill("The fee is in the rules of court.")
     page.get_by_role("button", name="Settle").dblclick()
     press(page, "Accept all 1")
