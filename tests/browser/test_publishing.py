@@ -35,5 +35,5 @@ def test_a_survey_with_a_gap_is_released_once_and_withdrawn(team, log_in):
     page.get_by_text("Withdraw this release").click()
     page.get_by_label("Why is it withdrawn?").fill("Corvania is missing.")
     press(page, "Mark it as withdrawn")
-    expect(page.get_by_role("alert")).to_contain_text("Corvania is missing.")
+    expect(page.get_by_text("This release was withdrawn")).to_contain_text("Corvania is missing.")
     assert team.api.get(f"surveys/{pk}/releases/").json()["count"] == 1

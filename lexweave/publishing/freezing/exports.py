@@ -3,21 +3,11 @@
 from dataclasses import dataclass, field
 
 from lexweave.errors import InvalidInput
-from lexweave.formats.spreadsheets import xlsx_bytes
 from lexweave.formats.stata import Column, dta_bytes
 from lexweave.publishing.content import Content
-from lexweave.surveys.exporting.codebook import codebook_table
-from lexweave.surveys.exporting.data import standard_table, statistical_table
-from lexweave.surveys.exporting.evidence import evidence_table
+from lexweave.surveys.exporting import workbook_of
 from lexweave.surveys.exporting.panel import Panel, PanelRule
 from lexweave.surveys.exporting.study import Study
-
-SHEETS = {
-    "Statistical Data": statistical_table,
-    "Standard Data": standard_table,
-    "Codebook": codebook_table,
-    "Evidence": evidence_table,
-}
 
 
 @dataclass
@@ -35,7 +25,7 @@ def exports_of(study: Study, content: Content) -> Exports:
     """A study that does not fit one of these formats is still released in the others."""
     exports = Exports()
     try:
-        exports.workbook = xlsx_bytes({name: table(study) for name, table in SHEETS.items()})
+        exports.workbook = workbook_of(study)
     except InvalidInput as error:
         exports.left_out.append(f"The workbook: {error}")
     try:

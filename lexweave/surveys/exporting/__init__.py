@@ -17,7 +17,7 @@ from lexweave.surveys.exporting.panel import Panel, PanelRule
 from lexweave.surveys.exporting.study import Study
 from lexweave.surveys.models import Survey
 
-__all__ = ["PANELS", "Format", "PanelRule", "export_file", "question_row", "tables_of"]
+__all__ = ["PANELS", "Format", "PanelRule", "export_file", "question_row", "tables_of", "workbook_of"]
 
 
 class Format(StrEnum):
@@ -59,7 +59,7 @@ def export_file(
     if format == Format.CELLS:
         return map(json_line, cell_rows(study)), "jsonl"
     if format == Format.XLSX:
-        return [xlsx_bytes({name: table(study) for name, table in _SHEETS.values()})], "xlsx"
+        return [workbook_of(study)], "xlsx"
     if format in _SHEETS:
         return csv_lines(_SHEETS[format][1](study)), "csv"
     panel = Panel(study, rule or PanelRule())
@@ -67,6 +67,10 @@ def export_file(
         return [dta_bytes(panel.columns, panel.rows(), f"{survey}: {panel.rule}")], "dta"
     # R would read a byte order mark as part of the first column's name.
     return csv_lines(panel.table() if format == Format.PANEL else panel.codebook(), for_excel=False), "csv"
+
+
+def workbook_of(study: Study) -> bytes:
+    return xlsx_bytes({name: table(study) for name, table in _SHEETS.values()})
 
 
 def tables_of(survey: Survey, rule: PanelRule | None = None) -> dict[str, list[list[object]]]:
