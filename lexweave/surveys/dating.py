@@ -10,6 +10,7 @@ from lexweave.errors import Conflict, InvalidInput
 from lexweave.statutes.models import Dating
 from lexweave.surveys.history import new_step
 from lexweave.surveys.models import Action, Cell, Decision
+from lexweave.surveys.period_names import HasDates
 from lexweave.surveys.periods import DAY, Period, dates_of, during, outside, period_on, whole_period
 
 EARLIEST, LATEST = date(1000, 1, 1), date(9998, 12, 31)
@@ -51,7 +52,7 @@ def day_within(effective: date | None, until: date | None, period: date | None) 
     return effective or (until - DAY if until else period)
 
 
-def law_day(periods: Sequence[Period], until: date | None) -> date | None:
+def law_day(periods: Sequence[HasDates], until: date | None) -> date | None:
     """The day whose law an answer ending on `until` cites: its last. None stands for the latest law."""
     if until and any(period.effective == until and period.until != until for period in periods):
         return until - DAY

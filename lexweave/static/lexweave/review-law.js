@@ -111,9 +111,8 @@ function showCurrentQuestion() {
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   // A refusal is a whole page, which has no list of questions to take the place of this one.
   if (detail.xhr.status < 400 || detail.xhr.status >= 500) return;
-  detail.target = document.body;
-  detail.selectOverride = "main";
-  detail.swapOverride = "innerHTML";
+  detail.target = byId("content");
+  detail.selectOverride = "#content";
 });
 
 document.addEventListener("htmx:afterSwap", () => {

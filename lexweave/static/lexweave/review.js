@@ -66,6 +66,10 @@ function keepOptionsExclusive(chosen) {
 document.addEventListener("input", ({ target }) => {
   if (target.form?.id !== "decision") return;
   if (target.name === "option" && target.checked) keepOptionsExclusive(target);
+  const noSuchLaw = target.form.elements.no_such_law;
+  // The program said so for its own answer. Whoever gives another must say it themselves.
+  if (target.name === "option" && "proposed" in noSuchLaw.dataset) noSuchLaw.checked = false;
+  if (target.name === "option" || target === noSuchLaw) delete noSuchLaw.dataset.proposed;
   if (target.name === "cite") {
     setTick(cardOf(target), target.checked);
     cardOf(target).scrollIntoView({ block: "nearest" });

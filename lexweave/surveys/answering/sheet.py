@@ -6,12 +6,14 @@ from typing import Any
 from django.urls import reverse
 from django.utils.dateparse import parse_date
 
+from lexweave.statutes.models import Edition
 from lexweave.statutes.proper_citations import citations_of
 from lexweave.surveys.answering import offers as cards
 from lexweave.surveys.answering.desks import Coder, Desk, Standing
 from lexweave.surveys.answering.form import FIRST, NEW, AnswerForm
 from lexweave.surveys.citing import Outside
 from lexweave.surveys.dated import DatedRow
+from lexweave.surveys.dating import law_day
 from lexweave.surveys.drafts import draft_revision, last_step_by
 from lexweave.surveys.grid import Entry, Grid, counts_of
 from lexweave.surveys.models import Action, Cell, Decision, Draft
@@ -105,10 +107,13 @@ class Sheet:
         return [stretch._replace(is_shown=False) for stretch in timeline_of(self.cell)]
 
     def _law_day(self, typed_until: str) -> date | None:
-        """The period's last day, or None for the latest law."""
+        """The period's last day, or None if it has the latest law."""
+        until = day_in(typed_until)
         if self.shown and not typed_until and not known_until(self.shown.dates):
-            return self.shown.dates.until
-        return day_in(typed_until)
+            until = self.shown.dates.until
+        day = law_day([period.dates for period in self.periods], until)
+        editions = Edition.objects.filter(code__jurisdiction=self.cell.jurisdiction)
+        return day if day and editions.filter(starts__gt=day).exists() else None
 
     def _for_reviewer(self) -> dict[str, Any]:
         question = self.cell.question
@@ -166,6 +171,7 @@ class Sheet:
             "sources": [Outside(**source) for source in shown.given.sources] if shown and shown.given else [],
             "no_such_law": searched is not None and bool(answer),
             "searches": "\n".join(searched or []),
+            "is_search_proposed": bool(entry and entry.method and searched),
             "entered": None,
         }
 

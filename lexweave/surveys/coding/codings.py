@@ -15,7 +15,7 @@ from lexweave.errors import Conflict, InvalidInput
 from lexweave.statutes.lookup import chunks
 from lexweave.surveys.citing import Cited, Outside, as_in_period
 from lexweave.surveys.coding.periods import CodedPeriod, Days, coded_periods, days_outside, overlaps
-from lexweave.surveys.dating import checked_dates
+from lexweave.surveys.dating import checked_dates, law_day
 from lexweave.surveys.deciding import checked_decision, read_again
 from lexweave.surveys.history import changing, last_step_in
 from lexweave.surveys.models import Action, Assignment, Cause, Cell, Coding, CodingSupport, Reconciliation
@@ -117,7 +117,7 @@ def save_coding(
                 raise InvalidInput(gettext("Only an answer of your own can be taken back, and that takes no evidence."))
             coding = blank_step(cell, action, **dates)
         else:
-            evidence = as_in_period(evidence, dates["until"])
+            evidence = as_in_period(evidence, law_day(coded.periods if coded else [], dates["until"]))
             coding, supports = checked_coding(cell, action, answer, evidence, sources, note, effective, until, searched)
         given_up = days_outside(replaced, coding) if replaced and period else []
         steps = [*(blank_step(cell, Action.WITHDRAWN, **days._asdict()) for days in given_up), coding]
