@@ -190,7 +190,7 @@ def with_choosers(cell: Cell, user_pk: int, evidence: Sequence[Cited]) -> list[C
 
 
 def _check_pinpoint(pinpoint: str, quote: str, provision: Provision) -> None:
-    if not pinpoint:
+    if not pinpoint or (quote and pinpoint == pinpoint_of_quotation(provision.text, quote)):
         return
     if not (spans := spans_of_pinpoint(provision.text, pinpoint)):
         refusal = gettext("{title} has no subsection {pinpoint}.")

@@ -178,14 +178,16 @@ def test_someone_who_codes_and_reviews_has_a_draft_for_each(survey, analyst):
 
 
 def test_a_coder_codes_through_the_api(coder, outsider):
+    import_code([source([node("2", "c1", RULES, "us-ut")])])
     url = page_of("residence", desk="code/")[1:]
     body = {
         "answer": ["6 months"],
         "evidence": ["§ 2"],
+        "quotes": ["six months"],
         "sources": [CASE],
         "version": coder.api("get", url).json()["version"],
     }
     (step,) = coder.api("post", url, body).json()["steps"]
-    assert (step["answer"], step["evidence"][0]["id"], step["sources"]) == (["6 months"], "2", [CASE])
+    assert (step["answer"], step["evidence"][0]["pinpoint"], step["sources"]) == (["6 months"], "(b)", [CASE])
     assert coder.api("post", url, body).status_code == 409
     assert outsider.api("get", url).json()["steps"] == []

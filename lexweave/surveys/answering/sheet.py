@@ -83,6 +83,7 @@ class Sheet:
             "offers": offers,
             "citations": citations_of([offer.provision for offer in offers]),
             "has_law": cell.jurisdiction.provisions.exists(),
+            "is_law_undated": bool(entered["until"]) and self._has_undated_law(),
             "law_day": day.isoformat() if day else "",
             "period": self.period,
             "shown": self.shown,
@@ -114,6 +115,10 @@ class Sheet:
         day = law_day([period.dates for period in self.periods], until)
         editions = Edition.objects.filter(code__jurisdiction=self.cell.jurisdiction)
         return day if day and editions.filter(starts__gt=day).exists() else None
+
+    def _has_undated_law(self) -> bool:
+        """An undated first edition counts as the law of every earlier day."""
+        return Edition.objects.filter(code__jurisdiction=self.cell.jurisdiction, starts=date.min).exists()
 
     def _for_reviewer(self) -> dict[str, Any]:
         question = self.cell.question

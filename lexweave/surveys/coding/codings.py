@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
 from lexweave.errors import Conflict, InvalidInput
+from lexweave.ml.text.pinpoints import pinpoint_of_quotation
 from lexweave.statutes.lookup import chunks
 from lexweave.surveys.citing import Cited, Outside, as_in_period
 from lexweave.surveys.coding.periods import CodedPeriod, Days, coded_periods, days_outside, overlaps
@@ -168,6 +169,10 @@ def checked_coding(
         searched=decision.searched,
         **decision.dates,
     )
+    texts = {cited.provision.pk: cited.provision.text for cited in evidence}
+    for support in supports:
+        if support.quote and not support.pinpoint and not from_file:
+            support.pinpoint = pinpoint_of_quotation(texts[support.provision_id], support.quote)
     fields = ("provision_id", "edition_id", "quote", "pinpoint", "cited_by", "quoted_by")
     return coding, [CodingSupport(**{field: getattr(support, field) for field in fields}) for support in supports]
 
