@@ -1,7 +1,7 @@
 // A jurisdiction's law beside its questions. It stays where it is while the questions are answered.
 import { byId } from "./elements.js";
 import { get, ledToLogin } from "./network.js";
-import { showOffline, showRefusal } from "./notices.js";
+import { hideOffline, showOffline, showRefusal } from "./notices.js";
 import { saveDraft } from "./review-draft.js";
 import { cardForPassage, cardOf, cards, readCard, setQuote, setTick } from "./review-evidence.js";
 import { focusForm, noteSearch } from "./review.js";
@@ -11,6 +11,7 @@ const QUOTED_IN_ADDRESS = 200;
 
 const pane = byId("law");
 const lawDay = () => byId("decision")?.dataset.lawDay ?? "";
+const isRefusal = ({ status }) => status >= 400 && status < 500;
 let shown = { query: "", day: null };
 let requests = 0;
 
@@ -25,7 +26,7 @@ async function openLaw(query, takesFocus = true) {
     return showOffline();
   }
   if (request !== requests) return;
-  if (ledToLogin(response.url) || (response.status >= 400 && response.status < 500)) return location.reload();
+  if (ledToLogin(response.url) || isRefusal(response)) return location.reload();
   if (!response.ok) return showOffline();
   pane.innerHTML = html;
   shown = { query, day };
@@ -108,16 +109,21 @@ function showCurrentQuestion() {
   if (byId("decision")) focusForm();
 }
 
+// A refusal is a whole page, without a list of questions. Its reason is shown, and what was typed stays.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  // A refusal is a whole page, which has no list of questions to take the place of this one.
-  if (detail.xhr.status < 400 || detail.xhr.status >= 500) return;
-  detail.target = byId("content");
-  detail.selectOverride = "#content";
+  if (isRefusal(detail.xhr)) Object.assign(detail, { shouldSwap: false, isError: true });
+});
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  if (!isRefusal(xhr)) return;
+  hideOffline();
+  const page = new DOMParser().parseFromString(xhr.responseText, "text/html");
+  showRefusal((page.querySelector("main p") ?? page.body).textContent.trim());
 });
 
 document.addEventListener("htmx:afterSwap", () => {
   showCurrentQuestion();
-  if (!pane.isConnected || shown.day === lawDay()) return;
+  if (shown.day === lawDay()) return;
   // The law of another period must not stay in view while this one's is on its way.
   pane.replaceChildren();
   openLaw(shown.query, false);
