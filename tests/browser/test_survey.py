@@ -71,7 +71,7 @@ def test_a_question_is_asked_reviewed_by_keyboard_and_charted(team, log_in):
     press(page, "Go on to the questions")
     page.get_by_label("Question").fill("How long must a party have been a resident before filing for divorce?")
     page.get_by_label("Kind").select_option("single")
-    page.get_by_label("Options").fill("Less than 6 months\n6 months\n1 year or more")
+    page.locator("#id_options").fill("Less than 6 months\n6 months\n1 year or more")
     press(page, "Ask")
     expect(page.locator("#cells .answer")).to_have_text(["Unanswered"] * 3)
 
