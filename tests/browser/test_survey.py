@@ -102,7 +102,7 @@ def test_a_question_is_asked_reviewed_by_keyboard_and_charted(team, log_in):
     ]
     assert rows[1]["quotes"][0].endswith("one witness")
     follow(page, "Maps and report")
-    expect(page.locator(".survey-figure")).to_contain_text("2 confirmed")
+    expect(page.locator(".survey-figure")).to_contain_text("Aldermoor (invented), Brindle (invented)")
 
 
 @pytest.mark.parametrize("slip", ["Enter twice", "held s", "double click"])
