@@ -1,8 +1,9 @@
 """The sections of a survey as passages, with their words and their meaning."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -34,12 +35,34 @@ def content_words(text: str) -> list[str]:
     return [word for word in dict.fromkeys(tokenize(text)) if word not in STOP_WORDS]
 
 
+class Picked(NamedTuple):
+    """What a shortlist knows of the codes that it was taken from."""
+
+    # By section, those that are read.
+    passages: Mapping[int, Collection[Span]]
+    rarities: Callable[[Sequence[str]], np.ndarray]
+    # The sections that name the question's subject.
+    on_subject: Collection[int]
+
+
 class Corpus:
     """Arrays have a row for each passage. Without an encoder, those of meaning have no columns."""
 
-    def __init__(self, sections: Sequence[Section], encoder: str, monitor: Monitor, cache: VectorCache) -> None:
+    def __init__(
+        self,
+        sections: Sequence[Section],
+        encoder: str,
+        monitor: Monitor,
+        cache: VectorCache,
+        picked: Picked | None = None,
+    ) -> None:
         self.sections = list(sections)
-        cut = [(at, span) for at, own in enumerate(sections) for span in passage_spans(own.text, PASSAGE_WORDS)]
+        cut = [
+            (position, span)
+            for position, section in enumerate(sections)
+            for span in (sorted(picked.passages[section.pk]) if picked else passage_spans(section.text, PASSAGE_WORDS))
+        ]
+        self.is_on_subject = np.array([bool(picked and sections[row].pk in picked.on_subject) for row, _ in cut])
         self.spans = [span for _, span in cut]
         self.owner = np.array([at for at, _ in cut], int)
         self.place = np.array([own.place for own in sections], int)[self.owner]
@@ -48,7 +71,7 @@ class Corpus:
             self._rows_of[sections[at].pk].append(row)
         texts = [self.text(row) for row in range(len(cut))]
         self._embed(texts, encoder, monitor, cache)
-        self._count(texts)
+        self._count(texts, picked)
         self.definitions = Definitions(sections)
 
     def section(self, row: int) -> Section:
@@ -80,7 +103,7 @@ class Corpus:
         self.heading_meaning = np.zeros_like(self.meaning)
         self.heading_meaning[self.is_headed] = vectors[len(texts) :][headed.cumsum()[self.owner[self.is_headed]] - 1]
 
-    def _count(self, texts: list[str]) -> None:
+    def _count(self, texts: list[str], picked: Picked | None) -> None:
         self._counter = CountVectorizer(analyzer=terms_of, dtype=np.float32)
         # The last text keeps the vocabulary from being empty.
         both = self._counter.fit_transform([*texts, *(own.heading for own in self.sections), "law"])
@@ -88,6 +111,9 @@ class Corpus:
         self.terms = self._counter.get_feature_names_out()
         holding = np.bincount(counts.indices, minlength=counts.shape[1])
         self.idf = np.log1p((len(texts) - holding + 0.5) / (holding + 0.5)).astype("f4")
+        if picked:
+            overall = picked.rarities(self.terms)
+            self.idf = np.where(np.isnan(overall), self.idf, overall).astype("f4")
         lengths = counts.sum(axis=1)
         relative = np.repeat(lengths / max(lengths.mean(), 1), np.diff(counts.indptr))
         damping = BM25_SATURATION * (1 - BM25_LENGTH_SHARE + BM25_LENGTH_SHARE * relative)

@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from text_to_num import alpha2digit
+from lexweave.ml.evidence.numerals import NUMBER, in_digits, value_of
+from lexweave.ml.text.terms import spaced_terms
 
 # A unit's dimension and size.
 UNITS = {
@@ -18,25 +19,34 @@ UNITS = {
     "per cent": ("share", 1),
     "%": ("share", 1),
     "dollar": ("money", 1),
+    "yuan": ("money in yuan", 1),
 }
+# Units that convert exactly, each by its size in the smallest. A month is no fixed number of days.
+CONVERTIBLE = ({"hour": 1, "day": 24, "week": 168}, {"month": 1, "year": 12})
+OTHER_NAMES = {"$": "dollar", "usd": "dollar", "%": "percent", "per cent": "percent", "元": "yuan", "cny": "yuan"}
 # So that 90 days are 3 months, and what "about" allows.
 SAME, ABOUT = 0.015, 0.12
 
-_NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
-# "six (6) full weeks" has become "6 (6) full weeks" by now.
-_REPEAT = re.compile(rf"({_NUMBER})(?:th|st|nd|rd)? \(\1(?:th|st|nd|rd)?\)")
 _AMOUNT = re.compile(
-    rf"(?P<dollar>\$)?(?<![\w.§-])(?P<number>{_NUMBER})(?:th|st|nd|rd)?"
+    rf"(?P<dollar>\$)?(?<![\w.§/-])(?P<number>{NUMBER})(?:th|st|nd|rd)?"
     rf"(?:[ -]?(?:(?:full|calendar|consecutive|continuous|business|working) )?(?P<unit>{'|'.join(UNITS)})s?)?"
 )
 # "Under 18 years of age" mostly opens an exception, so an age says little about the rule.
 _AGE = re.compile(r"\bage(?:d| of) \d+(?: years)?|\b\d+[ -]years?[ -](?:of age|old)")
+_CHINESE_BOUNDS = {
+    "以下|以内|不超过|不高于": " at most ",
+    "以上|不少于|不低于": " at least ",
+    "不满|不足|少于|低于": " less than ",
+    "超过|多于|高于": " more than ",
+    "至|到": " to ",
+}
 _BELOW = re.compile(r"\b(less than|fewer than|shorter than|younger than|under|below)\b")
 _ABOVE = re.compile(r"\b(more than|longer than|older than|greater than|over|above)\b")
 _AT_MOST = re.compile(r"\b(or (less|fewer|under|below|younger|shorter)|at most|up to|within|not? more than)\b")
 _AT_LEAST = re.compile(r"\b(or (more|over|above|older|longer)|at least|not? less than)\b|\+")
 _BETWEEN = re.compile(r"\bbetween\b|\bto\b|\bthrough\b")
 _DASH = re.compile(r"(?<=\d) ?[-–] ?(?=\$?\d)")
+_DOLLAR_RANGE = re.compile(rf"(\${NUMBER} (?:to|and) )(?=\d)")
 
 
 class Amount(NamedTuple):
@@ -55,12 +65,36 @@ class Range(NamedTuple):
 
 def amounts_in(text: str) -> list[Amount]:
     """A bare number is left out: in a statute it is mostly that of a section."""
-    return [amount for amount in _amounts(_AGE.sub("", _in_digits(text))) if amount.dimension]
+    return [amount for amount in _amounts(_AGE.sub("", in_digits(text))) if amount.dimension]
+
+
+def ages_in(text: str) -> list[float]:
+    return [float(number) for age in _AGE.findall(in_digits(text)) for number in re.findall(r"\d+", age)]
+
+
+def values_in(text: str, unit: str) -> list[float | None]:
+    """In a question's unit, which may also be a thing that is counted. None is one that does not convert exactly."""
+    words, wanted = _AGE.sub("", in_digits(text)), _unit_named(unit)
+    if wanted not in UNITS:
+        counted = re.finditer(rf"(?<![\w.§/-])({NUMBER})(?=((?:[ -][^\W\d]+){{1,3}}))", words)
+        term = spaced_terms(unit)
+        return [value_of(found[1]) for found in counted if term and f" {term} " in f" {spaced_terms(found[2])} "]
+    sizes = next((sizes for sizes in CONVERTIBLE if wanted in sizes), {wanted: 1})
+    values: list[float | None] = []
+    for found in _AMOUNT.finditer(words):
+        given = _unit_named(found["dollar"] or found["unit"] or "")
+        if given in sizes:
+            values.append(value_of(found["number"]) * sizes[given] / sizes[wanted])
+        elif given and UNITS[given][0] == UNITS[wanted][0]:
+            values.append(None)
+    return values
 
 
 def ranges_of(option: str) -> list[Range]:
     """Empty for an option that names no amount with a unit."""
-    words = _DASH.sub(" to ", _in_digits(option))
+    words = _DOLLAR_RANGE.sub(r"\1$", _DASH.sub(" to ", in_digits(option)))
+    for chinese, english in _CHINESE_BOUNDS.items():
+        words = re.sub(chinese, english, words)
     if not (amounts := [own for own in _amounts(words, shares_units=True) if own.dimension]):
         return []
     (dimension, first), last = amounts[0], amounts[-1].value
@@ -83,8 +117,9 @@ def option_for(amount: Amount, ranges: Sequence[Sequence[Range]]) -> int | None:
     return min(holding)[1] if holding else None
 
 
-def _in_digits(text: str) -> str:
-    return _REPEAT.sub(r"\1", alpha2digit(re.sub(r"(?<=[a-z])-(?=day|week|month|year)", " ", text.lower()), "en", 0))
+def _unit_named(unit: str) -> str:
+    name = unit.strip().lower().removeprefix("calendar ").removesuffix("s")
+    return OTHER_NAMES.get(name, name)
 
 
 def _amounts(words: str, shares_units: bool = False) -> list[Amount]:
@@ -92,5 +127,5 @@ def _amounts(words: str, shares_units: bool = False) -> list[Amount]:
     amounts, later = [], ("", 1.0)
     for found in reversed(list(_AMOUNT.finditer(words))):
         later = UNITS.get("dollar" if found["dollar"] else found["unit"], later if shares_units else ("", 1))
-        amounts.append(Amount(later[0], float(found["number"].replace(",", "")) * later[1]))
+        amounts.append(Amount(later[0], value_of(found["number"]) * later[1]))
     return amounts[::-1]

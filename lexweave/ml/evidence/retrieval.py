@@ -7,7 +7,7 @@ from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
 from lexweave.ml.evidence.base import Asked, Found, Settled
-from lexweave.ml.evidence.corpus import Corpus
+from lexweave.ml.evidence.corpus import Corpus, content_words, terms_of
 from lexweave.ml.evidence.highlights import deciding_span
 from lexweave.ml.evidence.models import Reranker
 from lexweave.ml.monitor import SILENT
@@ -15,6 +15,9 @@ from lexweave.ml.text.encoder import VectorCache, embed
 
 # Each weighs a score that is standardised over all passages, where that of the passage's meaning weighs 1.
 WORDS, OPTION_WORDS, HEADING = 0.3, 0.5, 0.3
+DEFINITION_WORDS = 0.5
+# For a section of a shortlist that names the question's subject.
+ON_SUBJECT = 1.5
 LIKE_IN_MEANING, LIKE_IN_WORDS, LIKE_IN_HEADING = 0.5, 0.4, 0.2
 RERANKED, RERANKER_WEIGHT = 16, 0.25
 SEEDS_PER_PLACE = 3
@@ -38,6 +41,8 @@ class Search:
     ) -> None:
         self.corpus, self.asked, self.reranker = corpus, asked, reranker
         self._wanted = corpus.wanted_terms(asked.core) + OPTION_WORDS * corpus.wanted_terms(" ".join(asked.options))
+        if asked.definition:
+            self._wanted = np.maximum(self._wanted, DEFINITION_WORDS * corpus.wanted_terms(asked.definition))
         direct = self._direct(cache)
         self._seeds, self._weights = self._choose_seeds(direct, settled)
         others = len(np.unique(corpus.place)) - 1 + len(settled)
@@ -50,6 +55,14 @@ class Search:
         """The term of the question that weighs most in what was found for it everywhere."""
         weights = self.corpus.wanted_terms(self.asked.core) * self._shared * self.corpus.idf
         return self.corpus.terms[weights.argmax()] if weights.any() else ""
+
+    def shared_words(self, count: int) -> list[str]:
+        """Those that weigh most in what was found everywhere, as the law spells them."""
+        corpus = self.corpus
+        words = content_words(" ".join(corpus.text(row) for row in self._seeds))
+        spellings = {" ".join(terms_of(word)): word for word in reversed(words) if not word.isdigit()}
+        weightiest = corpus.terms[np.argsort(-self._shared, kind="stable")]
+        return [spellings[term] for term in weightiest if term in spellings][:count]
 
     def relevance(self, sentences: Sequence[str]) -> np.ndarray:
         return self.corpus.tfidf_of(sentences) @ self._sought
@@ -76,8 +89,10 @@ class Search:
     def _direct(self, cache: VectorCache) -> np.ndarray:
         """How near each passage is to the question itself."""
         corpus, core = self.corpus, self.asked.core
-        scores = WORDS * _standard(corpus.bm25 @ self._wanted)
-        queries = [core, *(f"{core} {option}" for option in self.asked.options)]
+        scores = WORDS * _standard(corpus.bm25 @ self._wanted) + ON_SUBJECT * corpus.is_on_subject
+        queries = [core, *(f"{core} {option}" for option in self.asked.options or [self.asked.unit])]
+        if self.asked.definition:
+            queries.append(f"{core} {self.asked.definition}")
         if embedded := embed(corpus.encoder, queries, SILENT, cache):
             plain, with_options = embedded.vectors[0].astype("f4"), embedded.vectors[1:].astype("f4")
             headings = np.where(corpus.is_headed, corpus.heading_meaning @ plain, corpus.meaning @ plain)

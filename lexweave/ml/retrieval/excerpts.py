@@ -47,6 +47,15 @@ def excerpt(query: Query, document: Document) -> str:
     return ". ".join(filter(None, [*headings, " ".join(compress(pieces, is_chosen))]))
 
 
+def best_passages(query: Query, document: Document, words: int, count: int) -> list[Span]:
+    """Of the passages of at most so many words, those with the greatest weight of the query's terms."""
+    spans = passage_spans(document.text, words)
+    if len(spans) <= count:
+        return spans
+    held, gains = _held(query, document, [document.text[start:end] for start, end in spans])
+    return [spans[position] for position in (-(held @ gains)).argsort(kind="stable")[:count]]
+
+
 def _pieces(text: str, characters: int, words: int) -> list[Span]:
     """Sentences, of which those with more than `characters` are cut."""
     spans = []

@@ -80,6 +80,12 @@ def term_counts(texts: Sequence[str]) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=(len(texts), COLUMNS))
 
 
+def numbers_of_stems(stems: Sequence[str]) -> np.ndarray:
+    """They are not stemmed again, which could change them. Each is a word's stem or one Chinese character."""
+    packed = (stem.encode("utf-32-le") if len(stem) == 1 and _HAN_RUN.match(stem) else _number(stem) for stem in stems)
+    return np.frombuffer(b"".join(packed), "<u4")
+
+
 def _number(stem: str) -> bytes:
     # A checksum would be faster, but it gives series of like words the same columns.
     digest = hashlib.blake2b(stem.encode(), digest_size=4).digest()

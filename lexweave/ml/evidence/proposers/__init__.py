@@ -9,5 +9,6 @@ PROPOSERS = Registry[Proposer](
     "lexweave.ml.evidence.proposers",
     Entry("same-words", "same_words:SameWords", gettext_noop("the same words, confirmed elsewhere")),
     Entry("amount", "amount:StatedAmount", gettext_noop("matching an amount to the options")),
+    Entry("number", "number:StatedNumber", gettext_noop("reading a number in the question’s unit")),
     Entry("reader", "reader:LanguageModel", gettext_noop("a small language model")),
 )
