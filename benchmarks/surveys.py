@@ -1,6 +1,10 @@
-"""Surveys on the family codes: `python -m benchmarks.surveys [whole | server URL MODEL]`."""
+"""Surveys: `python -m benchmarks.surveys [whole | firearms [HOME] | speed HOME | server URL MODEL]`.
+
+`HOME` is a site that has the five whole codes already. It is copied, and left as it is.
+"""
 
 import json
+import shutil
 import sys
 import time
 from collections import Counter
@@ -16,6 +20,9 @@ QUESTIONS, ANSWERS = DATA / "gold" / "family-questions.json", DATA / "gold" / "f
 GOLD = {(row["question"], row["jurisdiction"]): row for row in read_jsonl(ANSWERS.read_bytes())}
 # The first three by name, as a reviewer would meet them.
 CONFIRMED = ("us-ak", "us-ca", "us-co")
+FIREARMS_QUESTIONS = DATA / "gold" / "firearms-questions.json"
+FIREARMS_ANSWERS = DATA / "gold" / "firearms-answers.jsonl"
+WHOLE_CODES = ["us-ak", "us-dc", "us-hi", "us-nm", "us-ut"]
 
 
 def score(step: str, rows: list[dict[str, Any]], left_out: tuple[str, ...] = ()) -> None:
@@ -63,6 +70,33 @@ def on_whole_codes(site: Site) -> None:
     score("four whole codes", rows)
 
 
+def load_whole_codes(site: Site, home: str) -> None:
+    if home:
+        shutil.copytree(home, site.home, dirs_exist_ok=True)
+    else:
+        site.run("import", "code", *code_files("whole"), *code_files("recent"))
+
+
+def on_firearms(site: Site, home: str = "") -> None:
+    load_whole_codes(site, home)
+    options = [word for key in WHOLE_CODES for word in ("--jurisdiction", key)]
+    seconds, rows = timed(lambda: site.run("survey", FIREARMS_QUESTIONS, *options))
+    report(step="twelve questions over five whole codes", seconds=seconds)
+    ids = [question["id"] for question in json.loads(FIREARMS_QUESTIONS.read_text())]
+    gold = read_jsonl(FIREARMS_ANSWERS.read_bytes())
+    for step, questions in (("the development half", ids[::2]), ("the held-out half", ids[1::2]), ("all", ids)):
+        labels = written(site, [row for row in gold if row["question"] in questions])
+        report(step=step, **scored("survey", labels, rows))
+
+
+def new_questions(site: Site, home: str) -> None:
+    """The first also loads the models."""
+    load_whole_codes(site, home)
+    with site.start().api("surveyor", "analyst") as api:
+        for question in json.loads(FIREARMS_QUESTIONS.read_text())[:3]:
+            ask(api, WHOLE_CODES, question)
+
+
 def with_server(site: Site, url: str, model: str) -> None:
     """One jurisdiction, since a CPU takes long over each reply."""
     site.run("import", "code", code_files("family")[-1])
@@ -76,7 +110,6 @@ def with_server(site: Site, url: str, model: str) -> None:
 
 
 if __name__ == "__main__":
+    steps = {"whole": on_whole_codes, "firearms": on_firearms, "speed": new_questions, "server": with_server}
     with empty_site() as site:
-        {"whole": on_whole_codes, "server": with_server}.get("".join(sys.argv[1:2]), on_family_codes)(
-            site, *sys.argv[2:]
-        )
+        steps.get("".join(sys.argv[1:2]), on_family_codes)(site, *sys.argv[2:])

@@ -68,6 +68,18 @@ LAW = [
 CASES = read_jsonl((SAMPLE / "cases.jsonl").read_text(encoding="utf-8"))
 
 
+class WordReader:
+    """It says yes to law that has one word."""
+
+    name, can_choose = "word", False
+
+    def __init__(self, word):
+        self.word = word
+
+    def chances(self, prompt, replies):
+        return np.array([0.98, 0.01, 0.01] if self.word in prompt else [0.1, 0.8, 0.1])
+
+
 class IndifferentReranker:
     """It finds every passage relevant, and needs no download."""
 

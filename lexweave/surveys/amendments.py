@@ -61,10 +61,12 @@ def _open_periods(cells: Sequence[Cell], scope: Selection | None, stale: Collect
 
 
 def _forget_search(cells: Sequence[Cell], stale: Collection[int], everywhere: bool) -> None:
-    pruned = [cell for cell in cells if any(found["provision"] in stale for found in [*cell.found, *cell.proposals])]
+    # A proposal that there is no such law cites nothing, and any change of the law that was searched may make it wrong.
+    gone = {*stale, None} if everywhere else set(stale)
+    pruned = [cell for cell in cells if any(found["provision"] in gone for found in [*cell.found, *cell.proposals])]
     for cell in pruned:
-        cell.found = [found for found in cell.found if found["provision"] not in stale]
-        cell.proposals = [proposal for proposal in cell.proposals if proposal["provision"] not in stale]
+        cell.found = [found for found in cell.found if found["provision"] not in gone]
+        cell.proposals = [proposal for proposal in cell.proposals if proposal["provision"] not in gone]
     Cell.objects.bulk_update(pruned, ["found", "proposals"])
     outdated = cells if everywhere else pruned
     Cell.objects.filter(pk__in=[cell.pk for cell in outdated]).update(searched_by=None, server_asked="")

@@ -56,6 +56,8 @@ class Entry:
     # What the answer rests on comes first. In an open cell the rest of what was found follows.
     evidence: list[Evidence]
     edition: str
+    # The one that is shown, as it is stored.
+    proposal: dict[str, Any] | None = None
 
     @property
     def effective(self) -> date | None:
@@ -86,7 +88,8 @@ class Entry:
     def cited(self) -> list[Evidence]:
         if not self.is_open:
             return self.evidence
-        return self.evidence[:1] if self.answer else []
+        # What was merely nearest is no ground for "no such law".
+        return self.evidence[:1] if self.answer and self.searched is None else []
 
     @property
     def sources(self) -> list[Outside]:
@@ -95,8 +98,15 @@ class Entry:
 
     @property
     def searched(self) -> list[str] | None:
-        """What was searched, if the reviewer said that the code has no such law."""
+        """What was searched, if the reviewer said that the code has no such law, or the program proposes so."""
+        if self.proposal and (searched := self.proposal.get("searched")):
+            return [f"The program searched {searched['sections']:,} sections for: {', '.join(searched['words'])}"]
         return self.cell.decision.searched if self.cell.decision else None
+
+    @property
+    def is_by_words_alone(self) -> bool:
+        """Whether an open cell's evidence was found without an encoder, by choice or because none could be loaded."""
+        return self.is_open and any(found.get("words_alone") for found in self.cell.found)
 
     @property
     def mappings(self) -> list[Decision]:
@@ -162,6 +172,8 @@ class Entry:
             **dates_row(cell),
             "sources": [source._asdict() for source in self.sources],
             "searched": self.searched,
+            "model": (self.proposal or {}).get("model") or None,
+            "words_alone": self.is_by_words_alone,
         }
 
 

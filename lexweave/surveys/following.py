@@ -1,4 +1,4 @@
-"""From a cell's evidence to the provisions that it refers to, and to the definitions of its terms."""
+"""From a cell's evidence to the rest of its rule: what it refers to, what refers to it, and its definitions."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,11 @@ from lexweave.ml.evidence.base import Found, Section
 from lexweave.ml.evidence.highlights import deciding_span
 from lexweave.ml.evidence.retrieval import Search
 from lexweave.statutes.models import Provision
-from lexweave.statutes.referring import resolve
+from lexweave.statutes.referring import cited_by, resolve
 
 FOLLOWED, ADDED = 3, 3
+# Of the provisions that refer to the best section, such as its exceptions and its penalty.
+REFERRING = 2
 
 
 def behind(ranked: Sequence[Found], search: Search) -> list[tuple[Found, str]]:
@@ -28,4 +30,15 @@ def behind(ranked: Sequence[Found], search: Search) -> list[tuple[Found, str]]:
         for definition in search.corpus.definitions.behind(found, search.asked.text)[:1]:
             added.setdefault(definition.section.pk, (definition, f"It defines a term of {source.designation}"))
     listed = {own.section.pk for own in ranked}
-    return [own for pk, own in added.items() if pk not in listed][:ADDED]
+    kept = [entry for pk, entry in added.items() if pk not in listed][:ADDED]
+    if ranked:
+        listed |= {found.section.pk for found, _ in kept}
+        kept += _referring(sources[ranked[0].section.pk], search, listed)
+    return kept
+
+
+def _referring(source: Provision, search: Search, listed: set[int]) -> list[tuple[Found, str]]:
+    """Only those that the search also ranks high, since a general rule is referred to from everywhere."""
+    referring = {provision.pk for provision in cited_by(source)} - listed
+    found = search.runners_up(source.jurisdiction_id, referring)[:REFERRING] if referring else []
+    return [(section, f"It refers to {source.designation}") for section in found]

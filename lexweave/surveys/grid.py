@@ -168,7 +168,7 @@ class Grid:
             candidates = (self._law.found(row["provision"], row["span"], row.get("via", "")) for row in found)
             evidence = [candidate for candidate in candidates if candidate]
             answer, method = (proposal["answer"], proposal["method"]) if proposal else ([], "")
-            entry = Entry(cell, "proposed" if proposal else "unanswered", answer, method, evidence, "")
+            entry = Entry(cell, "proposed" if proposal else "unanswered", answer, method, evidence, "", proposal)
         cited = edition_names(evidence.provision.edition for evidence in entry.cited)
         entry.edition = entry.edition or cited or self._scope.on(day)[cell.jurisdiction_id]
         return entry

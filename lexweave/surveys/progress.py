@@ -96,6 +96,12 @@ class Progress:
                 return False
         return self.first_open is not None
 
+    @property
+    def has_fallen_back(self) -> bool:
+        """Whether an open cell was searched by words alone although the survey asks for models."""
+        by_words = self._cells.filter(IS_OPEN, question__retired=False, found__0__words_alone=True)
+        return not self.survey.words_alone and by_words.exists()
+
     @cached_property
     def _standings(self) -> dict[tuple[int, int], tuple[int, bool, _Standing]]:
         """By question and jurisdiction: the cell's primary key, whether it was searched, and its step."""

@@ -1,26 +1,17 @@
 """The sections that are searched for a question."""
 
-import math
-from collections import Counter
-from collections.abc import Mapping
-
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext
 
 from lexweave.annotation.models import Suggestion, Tagging
 from lexweave.errors import InvalidInput
-from lexweave.ml.evidence.base import Asked
-from lexweave.ml.evidence.corpus import content_words
-from lexweave.ml.text.terms import spaced_terms
 from lexweave.screening.pools import finds_of
-from lexweave.statutes.models import Jurisdiction, Provision, ProvisionQuerySet
-from lexweave.statutes.search.engines import SearchScope, engine
-from lexweave.statutes.search.query import MAX_TERMS, Query
+from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.surveys.models import Survey
 
-# Encoding more would take a CPU too long, so the search index first picks some from each jurisdiction.
-READ_WHOLE, SHORTLISTED = 15_000, 150
-OPTION_WEIGHT = 0.5
+# So many sections, such as a title from each of some codes, are encoded once and serve every question. Of more, the
+# retrieval engine picks a few for each question.
+READ_WHOLE, READ_WHOLE_OF_ONE = 10_000, 2_500
 
 
 class Scope:
@@ -36,40 +27,27 @@ class Scope:
             raise InvalidInput(
                 gettext("The survey's screening was deleted. Choose another, or none, in the survey's settings.")
             )
-        self._within: dict[Jurisdiction, ProvisionQuerySet] = {}
-        for place in survey.selection.jurisdictions:
-            sections = survey.selection.within(place.key).provisions().in_force().exclude(text="")
-            self._within[place] = sections.filter(_under_tags(place, [tag.pk for tag in tags])) if tags else sections
-        self._all = {place: list(own.values_list("pk", flat=True)) for place, own in self._within.items()}
-        if survey.screening:
-            finds = finds_of(survey.screening)
-            self._all = {jurisdiction: [pk for pk in pks if pk in finds] for jurisdiction, pks in self._all.items()}
-            if not any(self._all.values()):
-                message = gettext("{screening} has found none of these provisions.")
-                raise InvalidInput(message.format(screening=survey.screening))
+        # By jurisdiction, the primary keys. One of which no such law is loaded is left out.
+        self.sections: dict[Jurisdiction, list[int]] = {}
+        finds = finds_of(survey.screening) if survey.screening else None
+        for jurisdiction in survey.selection.jurisdictions:
+            sections = survey.selection.within(jurisdiction.key).provisions().in_force().exclude(text="")
+            if tags:
+                sections = sections.filter(_under_tags(jurisdiction, [tag.pk for tag in tags]))
+            if pks := [pk for pk in sections.values_list("pk", flat=True) if finds is None or pk in finds]:
+                self.sections[jurisdiction] = pks
+        if survey.screening and not self.sections:
+            message = gettext("{screening} has found none of these provisions.")
+            raise InvalidInput(message.format(screening=survey.screening))
+        # The jurisdictions of which all the loaded law is searched.
+        self.whole: set[Jurisdiction] = set()
+        if not (tags or survey.screening):
+            self.whole = {part.jurisdiction for part in survey.selection.parts if part.root is None}
 
-    def sections_for(self, asked: Asked) -> list[int]:
-        if sum(map(len, self._all.values())) <= READ_WHOLE:
-            return [pk for own in self._all.values() for pk in own]
-        weights = {
-            phrase: weight
-            for text, weight in [(" ".join(asked.options), OPTION_WEIGHT), (asked.core, 1)]
-            for word in content_words(text)[:MAX_TERMS]
-            if (phrase := tuple(spaced_terms(word).split()))
-        }
-        return [pk for place in self._all for pk in self._shortlist(place, weights)]
-
-    def _shortlist(self, place: Jurisdiction, weights: Mapping[tuple[str, ...], float]) -> list[int]:
-        """Each word is sought alone and weighed here, since PostgreSQL's ranking does not know which are rare."""
-        if len(own := set(self._all[place])) <= SHORTLISTED:
-            return self._all[place]
-        totals: Counter[int] = Counter()
-        for phrase, weight in weights.items():
-            scores = engine().matches(Query([[phrase]], []), SearchScope([place.pk], [], None), 10**6)
-            if scores := {pk: score for pk, score in scores.items() if pk in own}:
-                unit = weight * math.log1p(len(own) / len(scores)) / (max(scores.values()) or 1)
-                totals.update({pk: score * unit for pk, score in scores.items()})
-        return [pk for pk, _ in totals.most_common(SHORTLISTED)]
+    @property
+    def is_read_whole(self) -> bool:
+        sizes = [len(pks) for pks in self.sections.values()]
+        return sum(sizes) <= READ_WHOLE and max(sizes, default=0) <= READ_WHOLE_OF_ONE
 
 
 def _under_tags(place: Jurisdiction, tags: list[int]) -> Q:

@@ -48,7 +48,7 @@ def test_the_deciding_words_take_in_the_list_that_they_open():
     assert found.quote == "These are the grounds for divorce:\n(1) adultery;\n(2) cruelty."
 
 
-@pytest.mark.parametrize(("yes", "place", "answer"), [(0.9, 0, ("Yes",)), (0.6, 0, None), (0.9, 1, None)])
+@pytest.mark.parametrize(("yes", "place", "answer"), [(0.95, 0, ("Yes",)), (0.6, 0, None), (0.95, 1, None)])
 def test_a_reader_counts_only_when_it_is_sure_and_the_law_names_the_subject(yes, place, answer):
     class Reader:
         name = "fixed"
@@ -56,7 +56,8 @@ def test_a_reader_counts_only_when_it_is_sure_and_the_law_names_the_subject(yes,
         def chances(self, prompt, replies):
             return np.array([yes, 1 - yes, 0])
 
-    search = searched(Asked("Are witnesses needed?", ("Yes", "No")), "Witnesses attend.", "Fees.", "A judge attends.")
+    texts = ["Witnesses attend.", "Fees.", "A judge attends."]
+    search = searched(Asked("Are witnesses needed?", ("Yes", "No")), *texts, reranker=IndifferentReranker())
     proposal = propose(search, search.within(place), [], Reader)
     assert (proposal and proposal.answer) == answer
 

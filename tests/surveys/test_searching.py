@@ -102,14 +102,15 @@ def test_tags_narrow_the_search_to_what_lies_under_them(survey, analyst):
     assert [shown(analyst, "grounds", place)["evidence"] for place in ("us-ut", "us-vt")] == [["3"], []]
 
 
-def test_a_large_scope_is_shortlisted_by_the_search_index(survey, analyst, monkeypatch):
+def test_a_large_scope_is_shortlisted_by_the_retrieval_engine(survey, analyst, monkeypatch):
     monkeypatch.setattr(scope, "READ_WHOLE", 1)
-    monkeypatch.setattr(scope, "SHORTLISTED", 1)
     analyst.api("post", f"{survey}search/")
-    assert [shown(analyst, question, "us-ut")["evidence"] for question in ("residence", "grounds")] == [["2"], ["1"]]
+    assert [shown(analyst, question, "us-ut")["evidence"][0] for question in ("residence", "grounds")] == ["2", "1"]
 
 
-def test_a_chinese_question_finds_its_article(ask):
+@pytest.mark.parametrize("read_whole", [1, 100])
+def test_a_chinese_question_finds_its_article(ask, monkeypatch, read_whole):
+    monkeypatch.setattr(scope, "READ_WHOLE", read_whole)
     texts = [
         "结婚年龄，男不得早于二十二周岁。",
         "夫妻双方自愿离婚的，应当签订书面离婚协议。",

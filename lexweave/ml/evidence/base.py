@@ -49,6 +49,10 @@ class Found(NamedTuple):
     def quote(self) -> str:
         return self.section.text[slice(*self.deciding)]
 
+    @property
+    def headed_passage(self) -> str:
+        return ". ".join(filter(None, [self.section.heading, self.section.text[slice(*self.passage)].strip()]))
+
 
 class Settled(NamedTuple):
     """A cell that a person confirmed. Its answer is empty if the code is silent."""

@@ -40,9 +40,14 @@ class Picked(NamedTuple):
 
     # By section, those that are read.
     passages: Mapping[int, Collection[Span]]
+    # By section, its row in its code's index.
+    positions: Mapping[int, int]
     rarities: Callable[[Sequence[str]], np.ndarray]
-    # The sections that name the question's subject.
+    # The word that the question is about, and the sections that have it.
+    subject: str
     on_subject: Collection[int]
+    # The retrieval engine's for the question, by section.
+    scores: Mapping[int, float]
 
 
 class Corpus:
@@ -62,7 +67,7 @@ class Corpus:
             for position, section in enumerate(sections)
             for span in (sorted(picked.passages[section.pk]) if picked else passage_spans(section.text, PASSAGE_WORDS))
         ]
-        self.is_on_subject = np.array([bool(picked and sections[row].pk in picked.on_subject) for row, _ in cut])
+        self.picked = picked
         self.spans = [span for _, span in cut]
         self.owner = np.array([at for at, _ in cut], int)
         self.place = np.array([own.place for own in sections], int)[self.owner]
@@ -72,7 +77,7 @@ class Corpus:
         texts = [self.text(row) for row in range(len(cut))]
         self._embed(texts, encoder, monitor, cache)
         self._count(texts, picked)
-        self.definitions = Definitions(sections)
+        self.definitions = Definitions(sections, picked.positions if picked else None)
 
     def section(self, row: int) -> Section:
         return self.sections[self.owner[row]]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from lexweave.ml.evidence.base import Found, Section
 from lexweave.ml.text.passages import Span
@@ -15,11 +15,13 @@ _DEFINITION = re.compile(
 
 
 class Definitions:
-    def __init__(self, sections: Iterable[Section]) -> None:
+    def __init__(self, sections: Iterable[Section], positions: Mapping[int, int] | None = None) -> None:
+        """Where `sections` are only some of their codes, `positions` has the place of each in its code."""
         # By jurisdiction and term. A section comes with its place in the order of the code.
         self._defined: dict[int, dict[str, list[tuple[int, Section, Span]]]] = defaultdict(lambda: defaultdict(list))
         self._order = {}
-        for at, section in enumerate(sections):
+        for index, section in enumerate(sections):
+            at = positions[section.pk] if positions else index
             self._order[section.pk] = at
             for found in _DEFINITION.finditer(section.text):
                 self._defined[section.place][spaced_terms(found[1] or found[2])].append((at, section, found.span()))

@@ -14,7 +14,9 @@ from lexweave.ml.text.pretrained import CPU_BATCH, GPU_BATCH, loaded, on_each_co
 M = TypeVar("M")
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-READER = "google/flan-t5-large"
+READER = "google/flan-t5-base"
+# Smaller readers tell yes from no, but chose among several options rightly in at most .61 of the cells.
+FEWEST_PARAMETERS_TO_CHOOSE = 500_000_000
 MAX_TOKENS = 512
 REMEMBERED = 20_000
 
@@ -67,6 +69,7 @@ class Reader:
         # The question comes last, so a prompt that is too long loses its start.
         self._tokenizer = AutoTokenizer.from_pretrained(name, truncation_side="left")
         self._model = loaded(AutoModelForSeq2SeqLM.from_pretrained, name)
+        self.can_choose = self._model.num_parameters() >= FEWEST_PARAMETERS_TO_CHOOSE
         self.chances = lru_cache(REMEMBERED)(self._chances)
 
     def _chances(self, prompt: str, replies: tuple[str, ...]) -> np.ndarray:

@@ -40,9 +40,15 @@ _SCALED_DECIMAL = re.compile(r"(\d+\.\d+) (10{2,})\b")
 # "six (6) full weeks" has become "6 (6) full weeks" by then.
 _REPEAT = re.compile(rf"({NUMBER})(?:th|st|nd|rd)? \(({NUMBER})(?:th|st|nd|rd)?\)")
 _CHINESE_NUMBER = r"[\d零〇一二两三四五六七八九十][\d.,零〇一二两三四五六七八九十百千万亿点]{0,30}"
-_CHINESE_DATE = re.compile(r"[\d零〇一二三四五六七八九]{4}年|[\d一二三四五六七八九十]{1,2}月[\d一二三四五六七八九十]{1,3}日")
+_CHINESE_DATE = re.compile(
+    r"[\d零〇一二三四五六七八九]{4}年|[\d一二三四五六七八九十]{1,2}月[\d一二三四五六七八九十]{1,3}日"
+)
 _CHINESE_AMOUNT = re.compile(
-    rf"百分之(?P<share>{_CHINESE_NUMBER})|(?P<number>{_CHINESE_NUMBER}) ?(?:个工作|个(?!月))?(?P<unit>{'|'.join(CHINESE_UNITS)})"
+    rf"""
+    百分之(?P<share>{_CHINESE_NUMBER})
+    | (?P<number>{_CHINESE_NUMBER}) \ ? (?:个工作|个(?!月))? (?P<unit>{"|".join(CHINESE_UNITS)})
+    """,
+    re.VERBOSE,
 )
 
 

@@ -1,13 +1,14 @@
 """The sections of each jurisdiction that bear on a question, best first. docs/methods.md explains the steps."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
 from lexweave.ml.evidence.base import Asked, Found, Settled
-from lexweave.ml.evidence.corpus import Corpus, content_words, terms_of
+from lexweave.ml.evidence.corpus import Corpus, Picked, content_words, terms_of
 from lexweave.ml.evidence.highlights import deciding_span
 from lexweave.ml.evidence.models import Reranker
 from lexweave.ml.monitor import SILENT
@@ -16,8 +17,9 @@ from lexweave.ml.text.encoder import VectorCache, embed
 # Each weighs a score that is standardised over all passages, where that of the passage's meaning weighs 1.
 WORDS, OPTION_WORDS, HEADING = 0.3, 0.5, 0.3
 DEFINITION_WORDS = 0.5
-# For a section of a shortlist that names the question's subject.
-ON_SUBJECT = 1.5
+# In a shortlist: for naming the question's subject, for the whole section's score, and against being about nothing but
+# the subject, since such a passage is near to every question on it.
+ON_SUBJECT, WHOLE_SECTION, ONLY_SUBJECT = 1.5, 0.5, 0.6
 LIKE_IN_MEANING, LIKE_IN_WORDS, LIKE_IN_HEADING = 0.5, 0.4, 0.2
 RERANKED, RERANKER_WEIGHT = 16, 0.25
 SEEDS_PER_PLACE = 3
@@ -25,7 +27,9 @@ SEEDS_PER_PLACE = 3
 CONFIRMED_HALFWAY = 2
 # What fewer other jurisdictions have in common counts for less. A confirmed one counts twice.
 ENOUGH_OTHERS = 4
-SHOWN = 5
+# Of the jurisdictions, whose best passage has the question's key term.
+USUAL_SHARE = 1 / 3
+SHOWN, RUNNERS_UP = 5, 30
 
 
 class Search:
@@ -50,11 +54,23 @@ class Search:
         self._shared = self._weights @ corpus.tfidf[self._seeds]
         self._sought = normalize([self._wanted * corpus.idf, self._shared]).sum(axis=0)
 
-    @property
+    @cached_property
     def key_term(self) -> str:
         """The term of the question that weighs most in what was found for it everywhere."""
         weights = self.corpus.wanted_terms(self.asked.core) * self._shared * self.corpus.idf
         return self.corpus.terms[weights.argmax()] if weights.any() else ""
+
+    def lacks_key_term(self, evidence: Sequence[Found]) -> bool:
+        """Only if codes commonly use that word for the thing. Otherwise this one may just put it in other words."""
+        texts = (f"{found.headed_passage} {found.quote}" for found in evidence)
+        return self._is_key_term_usual and not any(self.key_term in terms_of(text) for text in texts)
+
+    @cached_property
+    def _is_key_term_usual(self) -> bool:
+        corpus = self.corpus
+        best = [_best(self._scores, corpus.place == place, 1)[0] for place in np.unique(corpus.place)]
+        using = sum(self.key_term in terms_of(f"{corpus.section(row).heading} {corpus.text(row)}") for row in best)
+        return using >= USUAL_SHARE * len(best)
 
     def shared_words(self, count: int) -> list[str]:
         """Those that weigh most in what was found everywhere, as the law spells them."""
@@ -86,10 +102,17 @@ class Search:
         ranked = sorted(best, key=lambda section: (-totals[section], section))[:SHOWN]
         return [(self.found(best[section]), float(totals[section] / (self._scores.std() or 1))) for section in ranked]
 
+    def runners_up(self, place: int, pks: Collection[int]) -> list[Found]:
+        """Those of these sections that have one of the jurisdiction's better passages, the best first."""
+        best: dict[int, int] = {}
+        for row in _best(self._scores, self.corpus.place == place, RUNNERS_UP):
+            best.setdefault(self.corpus.section(row).pk, row)
+        return [self.found(row) for pk, row in best.items() if pk in pks]
+
     def _direct(self, cache: VectorCache) -> np.ndarray:
         """How near each passage is to the question itself."""
         corpus, core = self.corpus, self.asked.core
-        scores = WORDS * _standard(corpus.bm25 @ self._wanted) + ON_SUBJECT * corpus.is_on_subject
+        scores = WORDS * _standard(corpus.bm25 @ self._wanted)
         queries = [core, *(f"{core} {option}" for option in self.asked.options or [self.asked.unit])]
         if self.asked.definition:
             queries.append(f"{core} {self.asked.definition}")
@@ -97,6 +120,16 @@ class Search:
             plain, with_options = embedded.vectors[0].astype("f4"), embedded.vectors[1:].astype("f4")
             headings = np.where(corpus.is_headed, corpus.heading_meaning @ plain, corpus.meaning @ plain)
             scores += _standard((corpus.meaning @ with_options.T).max(axis=1)) + HEADING * _standard(headings)
+        return scores + self._in_shortlist(corpus.picked, cache) if corpus.picked else scores
+
+    def _in_shortlist(self, picked: Picked, cache: VectorCache) -> np.ndarray:
+        corpus = self.corpus
+        pks = [corpus.sections[position].pk for position in corpus.owner]
+        lowest = min(picked.scores.values(), default=0)
+        scores = WHOLE_SECTION * _standard(np.array([picked.scores.get(pk, lowest) for pk in pks]))
+        scores += ON_SUBJECT * np.array([pk in picked.on_subject for pk in pks])
+        if picked.subject and (embedded := embed(corpus.encoder, [picked.subject], SILENT, cache)):
+            scores -= ONLY_SUBJECT * _standard(corpus.meaning @ embedded.vectors[0].astype("f4"))
         return scores
 
     def _choose_seeds(self, direct: np.ndarray, settled: Mapping[int, Settled]) -> tuple[np.ndarray, np.ndarray]:

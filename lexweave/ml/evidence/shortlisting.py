@@ -15,6 +15,8 @@ from lexweave.ml.retrieval.excerpts import best_passages
 from lexweave.ml.retrieval.finding import find
 from lexweave.ml.retrieval.index import CodeIndex
 from lexweave.ml.retrieval.queries import rarity, weighted_query
+from lexweave.ml.retrieval.ranking import ranked
+from lexweave.ml.retrieval.shortlist import Scope
 from lexweave.ml.retrieval.terms import numbers_of_stems
 from lexweave.ml.text.encoder import VectorCache
 from lexweave.ml.text.passages import PASSAGE_WORDS, Span, passage_spans
@@ -38,28 +40,27 @@ class Code(NamedTuple):
 class Shortlist:
     """For one question. `codes` are by jurisdiction."""
 
-    def __init__(self, codes: Mapping[int, Code], read: Read, encoder: str, cache: VectorCache) -> None:
-        self._codes, self._read, self._encoder, self._cache = codes, read, encoder, cache
+    def __init__(self, asked: Asked, codes: Mapping[int, Code], read: Read, encoder: str, cache: VectorCache) -> None:
+        self._asked, self._codes, self._read, self._encoder, self._cache = asked, codes, read, encoder, cache
         self._indexes = [code.index for code in codes.values()]
+        self._subject = subject_of(asked.core, self._indexes)
+        self._naming = {
+            jurisdiction: np.intersect1d(among, index.keys[weights_of(self._subject, index) > 0])
+            for jurisdiction, (index, among) in codes.items()
+        }
         self._sections: dict[int, Section] = {}
-        self._naming: set[int] = set()
         self._passages: dict[int, set[Span]] = {}
 
-    def corpus(self, asked: Asked, settled: Mapping[int, Settled], monitor: Monitor) -> Corpus | None:
+    def corpus(self, settled: Mapping[int, Settled], monitor: Monitor) -> Corpus | None:
         """A law seldom has the question's words, so a second round looks with those that the first has found."""
+        asked = self._asked
         for cell in settled.values():
             for section, _, (start, end) in cell.evidence:
                 spans = passage_spans(section.text, PASSAGE_WORDS)
                 self._keep(section, [span for span in spans if span[0] < end and start < span[1]])
-        subject = subject_of(asked.core, self._indexes)
         covered = {jurisdiction: code.among for jurisdiction, code in self._codes.items()}
-        naming = {
-            jurisdiction: np.intersect1d(among, index.keys[weights_of(subject, index) > 0])
-            for jurisdiction, (index, among) in self._codes.items()
-        }
         # Another legislature may have another word for it.
-        on_subject = covered | {jurisdiction: keys for jurisdiction, keys in naming.items() if len(keys) >= ON_SUBJECT}
-        self._naming = {key for keys in naming.values() for key in keys.tolist()}
+        on_subject = covered | {pk: keys for pk, keys in self._naming.items() if len(keys) >= ON_SUBJECT}
         self._add(asked.core, FOR_QUESTION, covered)
         self._add(asked.core, ON_SUBJECT, on_subject)
         if asked.options and not asked.is_yes_no:
@@ -74,7 +75,9 @@ class Shortlist:
 
     def _add(self, text: str, limit: int, among: Mapping[int, np.ndarray]) -> None:
         query = weighted_query(text, self._indexes)
-        for jurisdiction, code in self._codes.items():
+        # A code in another language has only chance matches, which would lead the other codes astray.
+        in_language = {pk: code for pk, code in self._codes.items() if code.index.is_chinese == query.is_chinese}
+        for jurisdiction, code in (in_language or self._codes).items():
             finding = find(text, [code.index], self._read, limit, among[jurisdiction], deeply=False)
             keys = [match.key for match in finding.matches]
             documents = self._read(keys)
@@ -90,7 +93,16 @@ class Shortlist:
 
     def _corpus(self, monitor: Monitor) -> Corpus:
         sections = [self._sections[pk] for pk in sorted(self._sections)]
-        return Corpus(sections, self._encoder, monitor, self._cache, Picked(self._passages, self._rarities, self._naming))
+        # One that is in no index, such as a repealed one that a decision cites, is far from all the others.
+        positions = dict.fromkeys(self._sections, -(2**31))
+        is_picked = [np.isin(index.keys, list(self._sections)) for index in self._indexes]
+        for index, rows in zip(self._indexes, map(np.flatnonzero, is_picked), strict=True):
+            positions.update(zip(index.keys[rows].tolist(), rows.tolist(), strict=True))
+        ranking = ranked(self._asked.core, Scope(self._indexes, is_picked), len(sections))
+        scores = dict(zip(ranking.keys, ranking.scores.tolist(), strict=True))
+        on_subject = {key for keys in self._naming.values() for key in keys.tolist()}
+        picked = Picked(self._passages, positions, self._rarities, self._subject, on_subject, scores)
+        return Corpus(sections, self._encoder, monitor, self._cache, picked)
 
     def _rarities(self, stems: Sequence[str]) -> np.ndarray:
         """In the whole codes, since the question's subject is common in a shortlist. NaN for a stem that none has."""

@@ -9,11 +9,18 @@ from lexweave.ml.retrieval.index import CodeIndex
 from lexweave.ml.retrieval.terms import numbers_of_stems
 from lexweave.ml.text.terms import spaced_terms
 
+# With fewer sections that name a subject, the part of a code that regulates it may not be loaded.
+FEWEST_SECTIONS = 25
+
 
 def subject_of(question: str, indexes: Sequence[CodeIndex]) -> str:
     """The word that is rare in the codes, and yet fills whole runs of sections. Empty if they have none of them."""
     topicality = {word: _topicality(word, indexes) for word in content_words(question)}
     return max(topicality, key=topicality.__getitem__) if any(topicality.values()) else ""
+
+
+def has_law_on(subject: str, index: CodeIndex) -> bool:
+    return np.count_nonzero(weights_of(subject, index)) >= FEWEST_SECTIONS
 
 
 def weights_of(word: str, index: CodeIndex) -> np.ndarray:

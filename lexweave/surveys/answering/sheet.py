@@ -166,7 +166,7 @@ class Sheet:
         answer = shown.answer if shown and shown.given else []
         searched = shown.given.searched if shown and shown.given else None
         if entry and entry.method:
-            answer, searched = entry.answer, _searched_by_program(entry)
+            answer, searched = entry.answer, entry.searched
         return {
             "built_on": self.version,
             "answer_ids": self.cell.question.ids_of(answer),
@@ -187,13 +187,6 @@ def _own_stretch(cell: Cell, period: Standing, is_shown: bool) -> Stretch:
     if period.given is None:
         return Stretch(row, "unanswered", None, is_shown)
     return Stretch(row, period.given.action, Decision(action=period.given.action, answer=period.answer), is_shown)
-
-
-def _searched_by_program(entry: Entry) -> list[str] | None:
-    proposal = next(each for each in entry.cell.proposals if each["method"] == entry.method)
-    if not (searched := proposal.get("searched")):
-        return None
-    return [f"The program searched {searched['sections']:,} sections for: {', '.join(searched['words'])}"]
 
 
 def _drafted(draft: Draft) -> dict[str, Any]:

@@ -62,6 +62,8 @@ class CellSerializer(DatesSerializer):
     pinpoints = texts(help_text="The subsection that each of `quotes` stands in, such as `(8)(b)`, or empty.")
     sources = OutsideSerializer(many=True, help_text="Regulations, cases and law that is not loaded.")
     searched = texts(allow_null=True, help_text="What was searched, if the code was said to have no such law.")
+    model = serializers.CharField(allow_null=True, help_text="The pretrained model that the proposal was made with.")
+    words_alone = serializers.BooleanField(help_text="Whether an open cell was searched without an encoder.")
     method = serializers.CharField(allow_null=True, help_text="What proposed the answer.")
     edition = serializers.CharField()
     note = serializers.CharField()

@@ -41,6 +41,7 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
         "first_open": progress.first_open,
         "waiting": sum(cell.is_waiting for cell in progress.cells),
         "outdated": sum(cell.is_outdated for cell in progress.cells),
+        "has_fallen_back": progress.has_fallen_back,
         "retired": [(question, question_revision(question)) for question in survey.questions.filter(retired=True)],
         "drafted": set(drafts.values_list("cell", flat=True)),
         "records": [

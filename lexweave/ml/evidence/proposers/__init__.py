@@ -11,4 +11,5 @@ PROPOSERS = Registry[Proposer](
     Entry("amount", "amount:StatedAmount", gettext_noop("matching an amount to the options")),
     Entry("number", "number:StatedNumber", gettext_noop("reading a number in the question’s unit")),
     Entry("reader", "reader:LanguageModel", gettext_noop("a small language model")),
+    Entry("absence", "absence:NoSuchLaw", gettext_noop("a search that found no such law")),
 )
