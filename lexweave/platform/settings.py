@@ -195,6 +195,8 @@ SPECTACULAR_SETTINGS = {
         "MethodEnum": "lexweave.alignment.api.runs.METHOD_NAMES",
         "MatcherEnum": "lexweave.alignment.api.counterparts.MATCHER_NAMES",
         "ChooserEnum": "lexweave.surveys.models.Chooser.values",
+        "CauseEnum": "lexweave.annotation.models.Cause",
+        "DecisionCauseEnum": "lexweave.surveys.models.Cause.values",
     },
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
