@@ -74,6 +74,14 @@ def decide(
     return cell
 
 
+def checked_note(note: str) -> str:
+    if len(note) > MAX_NOTE_LENGTH:
+        raise InvalidInput(
+            gettext("A note has at most {max_note_length:,} characters.").format(max_note_length=MAX_NOTE_LENGTH)
+        )
+    return note.strip()
+
+
 def checked_decision(
     cell: Cell,
     action: str,
@@ -92,10 +100,7 @@ def checked_decision(
         raise InvalidInput(gettext("Only a confirmed cell can be reopened, and that takes no answer or evidence."))
     if action == Action.SILENT and answer:
         raise InvalidInput(gettext("Where the code is silent there is no answer."))
-    if len(note) > MAX_NOTE_LENGTH:
-        raise InvalidInput(
-            gettext("A note has at most {max_note_length:,} characters.").format(max_note_length=MAX_NOTE_LENGTH)
-        )
+    note = checked_note(note)
     chosen = checked_answer(cell.question, answer) if action == Action.CONFIRMED else []
     if chosen and not from_file:
         check_grounds(evidence, sources, searched)
@@ -109,7 +114,7 @@ def checked_decision(
         proposed = {}
     else:
         proposed = {proposer_of(proposal): proposal["answer"] for proposal in cell.proposals}
-    decision = new_step(cell, action, answer=chosen, note=note.strip(), proposed=proposed, **dates)
+    decision = new_step(cell, action, answer=chosen, note=note, proposed=proposed, **dates)
     decision.sources, decision.searched = checked_sources(sources), checked_searches(searched)
     return decision, supports
 

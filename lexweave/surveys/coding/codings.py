@@ -17,7 +17,7 @@ from lexweave.statutes.lookup import chunks
 from lexweave.surveys.citing import Cited, Outside, as_in_period
 from lexweave.surveys.coding.periods import CodedPeriod, Days, coded_periods, days_outside, overlaps
 from lexweave.surveys.dating import checked_dates, law_day
-from lexweave.surveys.deciding import checked_decision, read_again
+from lexweave.surveys.deciding import checked_decision, checked_note, read_again
 from lexweave.surveys.history import changing, last_step_in
 from lexweave.surveys.models import Action, Assignment, Cause, Cell, Coding, CodingSupport, Reconciliation
 from lexweave.surveys.period_names import HasDates
@@ -116,7 +116,7 @@ def save_coding(
         if action == Action.REOPENED:
             if not (replaced and replaced.step.is_answered) or answer or evidence or sources:
                 raise InvalidInput(gettext("Only an answer of your own can be taken back, and that takes no evidence."))
-            coding = blank_step(cell, action, **dates)
+            coding = blank_step(cell, action, note=checked_note(note), **dates)
         else:
             evidence = as_in_period(evidence, law_day(coded.periods if coded else [], dates["until"]))
             coding, supports = checked_coding(cell, action, answer, evidence, sources, note, effective, until, searched)

@@ -45,7 +45,8 @@ def test_a_period_can_be_corrected_and_taken_back(pair):
     code(kim, "Yes", effective=date(2020, 1, 1))
     code(kim, "Yes", effective=date(2021, 1, 1), period=date(2020, 1, 1))
     assert periods(kim) == [(date(2021, 1, 1), None, ["Yes"])]
-    save_coding(cell("fee", "east"), kim, "reopened")
+    save_coding(cell("fee", "east"), kim, "reopened", note="I misread it.")
+    assert coded(kim).latest.note == "I misread it."
     assert coded(kim).coding is None
 
 
