@@ -40,7 +40,7 @@ def accept_in_bulk(survey: Survey, supervisor: User, state: str, seen: str | Non
     stretches = [stretch for stretch in stretches_of(work) if stretch.state == state]
     if seen is not None:
         stretches = _as_shown(stretches, seen)
-    prefetch_related_objects([coding for stretch in stretches for coding in stretch.codings], "supports")
+    prefetch_related_objects([coding for stretch in stretches for coding in stretch.codings], "supports__edition")
     by_cell = defaultdict(list)
     for stretch in stretches:
         ruling = Ruling(stretch.answered[0].step.pk)

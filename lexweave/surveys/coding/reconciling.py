@@ -14,7 +14,7 @@ from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.surveys import MAX_NOTE_LENGTH
 from lexweave.surveys.citing import Outside, check_grounds
 from lexweave.surveys.coding.agreement import category
-from lexweave.surveys.coding.borrowing import Offer, borrowed, offers_of
+from lexweave.surveys.coding.borrowing import Offer, borrowed, of_the_period, offers_of
 from lexweave.surveys.coding.codings import on_days
 from lexweave.surveys.coding.periods import CodedPeriod, Days, days_outside, overlaps, shared_days
 from lexweave.surveys.coding.stretches import Stretch, stretches_of
@@ -104,7 +104,8 @@ def settlement_of(stretch: Stretch, supervisor: User, ruling: Ruling, in_bulk: b
     if not overlaps(decision, stretch.days):
         raise InvalidInput(gettext("These dates lie outside the days that were coded here."))
     same = [period.step for period in stretch.answered if category(period.step) == frozenset(decision.answer)]
-    supports = borrowed(decision, _chosen_evidence(stretch, same, ruling.evidence), supervisor)
+    offers = _chosen_evidence(stretch, same, ruling.evidence)
+    supports = borrowed(decision, offers if ruling.evidence else of_the_period(offers, decision.until), supervisor)
     if decision.answer and not same and not supports:
         check_grounds([], decision.sources, decision.searched)
     departs = not same or (decision.effective, decision.until) != stretch.days[:2]

@@ -3,7 +3,9 @@ from datetime import date
 import pytest
 
 from lexweave.errors import Conflict, InvalidInput
+from lexweave.surveys.citing import cited_by_id
 from lexweave.surveys.coding.accepting import accept_in_bulk
+from lexweave.surveys.coding.codings import save_coding
 from lexweave.surveys.coding.reconciling import Ruling, reconcile
 from lexweave.surveys.deciding import decide
 from lexweave.surveys.models import Decision, Reconciliation
@@ -154,3 +156,29 @@ def test_what_someone_reopened_is_not_accepted_again_in_bulk(study, pair, analys
     accept_in_bulk(study, analyst.user, "agreed")
     decide(cell("fee", "east"), analyst.user, "reopened")
     assert states(study) == ["reopened"]
+
+
+def quote(user, *passages, **fields):
+    target = cell("fee", "east")
+    save_coding(target, user, "confirmed", ["Yes"], cited_by_id(target, ["1"] * len(passages), passages), **fields)
+
+
+def settled_quotes():
+    periods = periods_of([target := cell("fee", "east")])[target.pk]
+    return [[support.quote for support in period.step.supports.all()] for period in periods]
+
+
+def test_a_period_that_has_ended_is_not_settled_with_the_words_of_a_later_edition(study, pair, analyst):
+    amend()
+    quote(pair[0], "No fee is due.")
+    quote(pair[1], "A fee of 10", until=date(2023, 6, 30))
+    quote(pair[1], "No fee", effective=date(2023, 7, 1))
+    assert accept_in_bulk(study, analyst.user, "agreed") == 2
+    assert settled_quotes() == [["A fee of 10"], ["No fee is due."]]
+
+
+def test_each_passage_of_a_provision_is_taken_over_once(study, pair, analyst):
+    quote(pair[0], "A fee", "is due")
+    quote(pair[1], "A fee of 10", "is due")
+    accept_in_bulk(study, analyst.user, "agreed")
+    assert settled_quotes() == [["is due", "A fee of 10"]]
