@@ -1,11 +1,11 @@
 """A survey's questions as rows: the one check of a row, and files of them."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lexweave.errors import InvalidInput
-from lexweave.formats.json_rows import json_line
 from lexweave.formats.reading import read_records, without_repeats
 from lexweave.formats.record import LIST_SEPARATOR, Record, cell_entries, clean_name, optional_name
 from lexweave.formats.sources import Source
@@ -101,7 +101,8 @@ def patched(stored: QuestionRow, given: Mapping[str, Any]) -> QuestionRow:
         kept["unit"] = ""
     if not given.get("parent", stored.parent):
         kept["applies_after"] = []
-    row = checked_question(**kept | {"exclusive": []} | dict(given))
+    fields: dict[str, Any] = {**kept, "exclusive": [], **given}
+    row = checked_question(**fields)
     if "exclusive" in given or kind != "multi":
         return row
     still_exclusive = {option.casefold() for option in stored.exclusive}
@@ -137,7 +138,7 @@ def _list_cell(entries: Sequence[str]) -> str:
     if not entries or [str(entry).strip() for entry in cell_entries(joined)] == list(entries):
         return joined
     # An entry holds the separator.
-    return json_line(list(entries)).strip()
+    return json.dumps(list(entries), ensure_ascii=False)
 
 
 def _options(typed: Iterable[str]) -> list[str]:

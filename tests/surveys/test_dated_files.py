@@ -11,12 +11,13 @@ from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Selection
 from lexweave.surveys.editing import save_survey
-from lexweave.surveys.exporting import Format, PanelRule, export_file, tables_of
+from lexweave.surveys.exporting import Format, PanelRule, export_file
 from lexweave.surveys.importing import import_answers
 from lexweave.surveys.importing.workbooks import import_workbook
 from lexweave.surveys.models import Survey
 from lexweave.surveys.questions import add_question
 from tests.samples import node, read_jsonl, source
+from tests.surveys.tables import tables_of
 
 RULE = {"citation": "R156-17b", "url": "https://example.org/r156", "quote": "sixteen"}
 

@@ -14,11 +14,12 @@ from lexweave.retrieval.upkeep import launch_what_is_due
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
 from lexweave.surveys.deciding import decide
-from lexweave.surveys.exporting import Format, export_file, tables_of
+from lexweave.surveys.exporting import Format, export_file
 from lexweave.surveys.importing.workbooks import import_workbook
 from lexweave.surveys.models import Decision, Question, Survey
 from tests.samples import ROOT, node, source
 from tests.surveys.conftest import cell
+from tests.surveys.tables import tables_of
 
 PDAPS = ROOT.parent / "shared/data/formats/lawatlas/pdaps_good_samaritan.xlsx"
 LEADING = ["Jurisdictions", "Effective Date", "Valid Through Date"]

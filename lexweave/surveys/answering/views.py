@@ -133,7 +133,8 @@ def _after_post(request: HttpRequest, sheet: Sheet, url: str) -> str | None:
         return None
     with shown_on(form):
         desk.save(cell, action, **form.fields_to_save(cell.question, cell.jurisdiction, sheet.shown))
-        saved = gettext("Saved: {cell}, {latest}.").format(cell=cell, latest=desk.history(cell).first())
+        named = f"“{cell.question}” ({cell.jurisdiction})"
+        saved = gettext("Saved: {cell}, {latest}.").format(cell=named, latest=desk.history(cell).first())
         messages.success(request, saved)
         sheet.is_saved = True
         if action == Action.REOPENED:

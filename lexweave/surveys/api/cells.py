@@ -27,7 +27,7 @@ from lexweave.surveys.importing import import_answers
 from lexweave.surveys.models import REVIEWERS_ACTIONS, Action, Cause, Cell, Chooser, Question, Survey
 from lexweave.surveys.orders import learn_from
 from lexweave.surveys.progress import Progress
-from lexweave.surveys.views.review import cell_or_404
+from lexweave.surveys.views.lookup import cell_or_404
 
 Keyed = TypeVar("Keyed", Question, Jurisdiction)
 

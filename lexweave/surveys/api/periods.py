@@ -7,7 +7,7 @@ from lexweave.accounts.access import Access, Endpoint
 from lexweave.surveys.api.dates import DatesSerializer
 from lexweave.surveys.period_names import dates_row
 from lexweave.surveys.timeline import timeline_of
-from lexweave.surveys.views.review import cell_or_404
+from lexweave.surveys.views.lookup import cell_or_404
 
 
 class PeriodSerializer(DatesSerializer):

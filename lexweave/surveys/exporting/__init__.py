@@ -17,7 +17,7 @@ from lexweave.surveys.exporting.panel import Panel, PanelRule
 from lexweave.surveys.exporting.study import Study
 from lexweave.surveys.models import Survey
 
-__all__ = ["PANELS", "Format", "PanelRule", "export_file", "question_row", "tables_of", "workbook_of"]
+__all__ = ["PANELS", "Format", "PanelRule", "export_file", "question_row", "workbook_of"]
 
 
 class Format(StrEnum):
@@ -71,16 +71,3 @@ def export_file(
 
 def workbook_of(study: Study) -> bytes:
     return xlsx_bytes({name: table(study) for name, table in _SHEETS.values()})
-
-
-def tables_of(survey: Survey, rule: PanelRule | None = None) -> dict[str, list[list[object]]]:
-    """Every table by the name of its `Format`, its header first. Values are texts, numbers, dates or None.
-
-    There is a panel, and a codebook of it, only if some answer has a date.
-    """
-    study = Study(survey)
-    tables = {format.value: table(study) for format, (_, table) in _SHEETS.items()}
-    if study.first_year:
-        panel = Panel(study, rule or PanelRule())
-        tables |= {Format.PANEL.value: panel.table(), Format.PANEL_CODEBOOK.value: panel.codebook()}
-    return {name: [list(row) for row in table] for name, table in tables.items()}

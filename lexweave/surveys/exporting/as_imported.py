@@ -26,13 +26,13 @@ def table_as_imported(study: Study, layout: WorkbookLayout, sheet: str) -> Itera
         for entry in row.entries:
             question = entry.cell.question
             decision = entry.cell.decision
-            cells = study.spellings[question.pk].cells(
+            by_sheet = study.spellings[question.pk].cells(
                 entry.answer if decision else None,
                 "; ".join(citations_of(entry)),
                 decision.note if decision else "",
                 missing,
             )
-            values[-1] |= with_written(cells, as_written.get(str(question.pk)))[sheet]
+            values[-1] |= with_written(by_sheet, as_written.get(str(question.pk)))[sheet]
     stored = layout.sheets.get(sheet, {"leading": LEADING_COLUMNS, "columns": []})
     columns = [column for column in stored["columns"] if values and column in values[0]]
     for column in values[0] if values else []:

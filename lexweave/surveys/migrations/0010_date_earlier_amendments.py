@@ -1,18 +1,20 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import F
 from django.utils import timezone
 
 
-def name_last_steps(apps, _):
+def name_last_steps(apps: Any, _: Any) -> None:
     apps.get_model("surveys", "Cell").objects.exclude(latest=None).update(last_step=F("latest"))
 
 
-def date_amendments(apps, _):
+def date_amendments(apps: Any, _: Any) -> None:
     """An amendment used to reopen a cell for all time. Now it opens a period, to which the later steps belong."""
     cells = apps.get_model("surveys", "Cell").objects
     editions = apps.get_model("statutes", "Edition").objects
     for cell in cells.filter(decisions__cause="amendment").distinct():
-        opened = {}
+        opened: dict[str, Any] = {}
         before = None
         for step in cell.decisions.order_by("pk"):
             if step.cause == "amendment":

@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('surveys', '0012_moved_periods'),
+        ("surveys", "0012_moved_periods"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='coding',
-            name='moved_from',
+            model_name="coding",
+            name="moved_from",
             field=models.DateField(null=True),
         ),
         migrations.AddField(
-            model_name='coding',
-            name='other_edition',
-            field=models.TextField(blank=True, default=''),
+            model_name="coding",
+            name="other_edition",
+            field=models.TextField(blank=True, default=""),
         ),
     ]

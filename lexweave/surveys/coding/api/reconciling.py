@@ -23,7 +23,7 @@ from lexweave.surveys.coding.stretches import State, Stretch, stretches_of
 from lexweave.surveys.coding.work import Work, open_to
 from lexweave.surveys.models import Action, Cell, Survey
 from lexweave.surveys.period_names import dates_row
-from lexweave.surveys.views.review import cell_or_404
+from lexweave.surveys.views.lookup import cell_or_404
 
 
 class OfferedCodingSerializer(CodingRowSerializer):

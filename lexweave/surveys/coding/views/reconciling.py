@@ -23,7 +23,7 @@ from lexweave.surveys.coding.reconciling import reconcile, reconciling_version, 
 from lexweave.surveys.coding.stretches import NEEDING_A_LOOK, State, Stretch, stretches_of
 from lexweave.surveys.coding.work import Work, open_to
 from lexweave.surveys.models import Cell, Reconciliation, Survey
-from lexweave.surveys.views.review import cell_or_404
+from lexweave.surveys.views.lookup import cell_or_404
 
 
 @page(Access.RESULTS)
