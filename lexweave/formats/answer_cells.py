@@ -59,7 +59,8 @@ def period_of(record: Record, days: DayReader) -> tuple[date | None, date | None
     effective, until = _day(record, _EFFECTIVE, days), _day(record, _UNTIL, days)
     if effective and until and until < effective:
         raise record.error(f'"until" ({until}) is before "effective" ({effective}).')
-    return effective, until
+    # Databases write the last day there is for a period that has no end.
+    return effective, None if until == date.max else until
 
 
 def dating_of(record: Record, end: str) -> str:

@@ -46,6 +46,13 @@ def typed_answer(question: Question, answer: Sequence[str]) -> int | float | dat
     return date.fromisoformat(answer[0]) if question.kind == "date" else answer[0]
 
 
+def exported_answer(question: Question, answer: Sequence[str]) -> list[object] | None:
+    """As a JSON file has it: a list, in which a number is a number. None without an answer."""
+    if not answer:
+        return None
+    return [typed_answer(question, answer)] if question.kind == "number" else list(answer)
+
+
 def applies(question: Question, answers: Mapping[int, Sequence[str]]) -> bool | None:
     """None while a parent is unanswered.
 

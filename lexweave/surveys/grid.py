@@ -160,11 +160,17 @@ class Grid:
         day = cell.until if day in (None, date.min) else day
         if decision := cell.decision:
             entry = Entry(cell, decision.action, cell.answer, "", self._law.cited(cell), decision.other_edition)
+            if entry.answer and not entry.evidence and decision.searched is None:
+                # It rests on no loaded law, so it is of no edition, least of all one imported since.
+                return entry
         elif day and day < self._scope.latest_since.get(cell.jurisdiction_id, date.min):
             # Only the latest law is searched, and what was found there is no evidence of an earlier day's.
             entry = Entry(cell, "unanswered", [], "", [], "")
         else:
             proposal, found = self._rests_on(cell)
+            if cell.latest is None and day and any(period.first_day > day for period in self.periods.get(cell.pk, ())):
+                # A person has dated the answer later, so what today's words suggest did not hold then.
+                proposal = None
             candidates = (self._law.found(row["provision"], row["span"], row.get("via", "")) for row in found)
             evidence = [candidate for candidate in candidates if candidate]
             answer, method = (proposal["answer"], proposal["method"]) if proposal else ([], "")

@@ -45,6 +45,17 @@ def dates_row(dated: HasDates) -> dict[str, str | None]:
     }
 
 
+def stand_ins_row(dated: HasDates) -> dict[str, dict[str, dict[str, str]]]:
+    """The days that stand in for unknown ones, if any. An import needs them to put the periods in their order again."""
+    ends = {"effective": (dated.effective, dated.effective_dating), "until": (dated.until, dated.until_dating)}
+    stand_ins = {
+        name: {"day": day.isoformat(), "dating": str(dating)}
+        for name, (day, dating) in ends.items()
+        if day and dating != Dating.DAY
+    }
+    return {"stand_ins": stand_ins} if stand_ins else {}
+
+
 def period_name(dated: HasDates) -> str:
     ends = []
     if dated.effective:

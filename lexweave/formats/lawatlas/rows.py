@@ -86,7 +86,8 @@ def _dated(line: Line, leading: Sequence[str], days: DayReader) -> DatedLine:
         raise InvalidInput(f"{line.where}: {error}{advice}") from error
     if effective and until and until < effective:
         raise InvalidInput(f"{line.where}: it is valid through {until}, before it takes effect on {effective}.")
-    return DatedLine(line.where, name, effective, until)
+    # Databases write the last day there is for a period that has no end.
+    return DatedLine(line.where, name, effective, None if until == date.max else until)
 
 
 def _day(value: Value, days: DayReader) -> date | None:

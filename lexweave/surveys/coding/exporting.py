@@ -7,10 +7,11 @@ from django.db.models import QuerySet, prefetch_related_objects
 from lexweave.accounts.models import User
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Provision
+from lexweave.surveys.answers import exported_answer
 from lexweave.surveys.coding.periods import CodedPeriod
 from lexweave.surveys.coding.work import Work, open_to
 from lexweave.surveys.models import Cell, Coding, Survey
-from lexweave.surveys.period_names import dates_row
+from lexweave.surveys.period_names import dates_row, stand_ins_row
 
 
 def coding_rows(survey: Survey, reader: User | None = None, independent: bool = False) -> list[dict[str, Any]]:
@@ -49,11 +50,12 @@ def _row(cell: Cell, period: CodedPeriod, keys: dict[int, str]) -> dict[str, Any
     return {
         "question": cell.question.key,
         "jurisdiction": cell.jurisdiction.key,
-        "answer": coding.mapped_answer or None,
+        "answer": exported_answer(cell.question, coding.mapped_answer or []),
         "evidence": [keys[support.provision_id] for support in supports],
         "state": coding.action,
         "user": coding.coder.username,
         **dates_row(period),
+        **stand_ins_row(period),
         "quotes": [support.quote for support in supports],
         "pinpoints": [support.pinpoint for support in supports],
         "cited_by": [support.cited_by for support in supports],

@@ -22,6 +22,7 @@ from lexweave.surveys.citing import Outside
 from lexweave.surveys.coding.codings import Coded, checked_coding, on_days, store_codings
 from lexweave.surveys.coding.periods import CodedPeriod, coded_periods, overlaps
 from lexweave.surveys.importing.answers import naming_row
+from lexweave.surveys.importing.authorship import words_of
 from lexweave.surveys.importing.named import Named, as_on_day, without_implied_pinpoints
 from lexweave.surveys.models import Action, Cause, Cell, Coding, CodingSupport, Survey
 
@@ -78,6 +79,7 @@ def _check(named: Named, row: AnswerRow, coder_name: str, coded: Coded, replace:
     with naming_row(row):
         cell = named.cell(row)
         coding, supports = _coding_of(named, cell, row)
+        _keep_as_given(coding, row, coder_name)
         # Without the amendments since, or loading a file again would answer for law that its coder never read.
         as_given = coded_periods(step for step in coded.steps if step.cause != Cause.AMENDMENT)
         if any(_says(period, coding, supports) for period in [*as_given, *coded.periods]):
@@ -112,10 +114,18 @@ def _coding_of(named: Named, cell: Cell, row: AnswerRow) -> tuple[Coding, list[C
     if in_period is None:
         # The provisions are known, but their words of today must not pass for those of that period.
         coding.other_edition = f"in force on {row.until}"
-    if row.given:
-        coding.question = row.given.question
-        coding.answer = list(row.given.answer)
     return coding, supports
+
+
+def _keep_as_given(coding: Coding, row: AnswerRow, coder_name: str) -> None:
+    """Only through an edit of the question. An export whose answer or user was changed still has its old "given"."""
+    given, question = row.given, coding.cell.question
+    if given is None or name_key(given.user) != name_key(coder_name):
+        return
+    has_old_options = question.has_options and not words_of(given.answer) <= words_of(question.options)
+    if given.question != question.text or has_old_options:
+        coding.question = given.question
+        coding.answer = list(given.answer)
 
 
 def _says(period: CodedPeriod, coding: Coding, supports: Sequence[CodingSupport]) -> bool:

@@ -16,10 +16,12 @@ from lexweave.formats.surveys import AnswerRow
 from lexweave.jobs.batches import write_in_batches
 from lexweave.ml.monitor import SILENT, Monitor
 from lexweave.pages.locks import Lock, lock
+from lexweave.surveys.dating import withdrawals
 from lexweave.surveys.deciding import store_decisions
 from lexweave.surveys.history import record
 from lexweave.surveys.importing.authorship import mapping_steps
 from lexweave.surveys.importing.checking import CheckedAnswer, Checker
+from lexweave.surveys.importing.overlaps import last_days
 from lexweave.surveys.models import Cell, Survey
 
 
@@ -30,14 +32,16 @@ def import_answers(
     replace: bool = False,
     monitor: Monitor = SILENT,
     needs_user: bool = True,
+    ends_answers: bool = True,
 ) -> Counts:
     """Rows that hold no decision are skipped, and so are those of a cell that changes while the file is imported.
 
     Only with `replace` may a row contradict a decided period, or be of another edition than the one that is loaded.
-    Unless it `needs_user`, a row without one is stored as imported, in nobody's name.
+    Unless it `needs_user`, a row without one is stored as imported, in nobody's name. Unless it `ends_answers`,
+    a last day says only how far the file goes, as in a workbook, and a stored answer may hold for longer.
     """
     decided = [row for row in rows if row.is_decided]
-    cells = check_answers(survey, decided, replace)
+    cells = check_answers(survey, decided, replace, ends_answers)
     answers = [answer for periods in cells for answer in periods]
     names = {step.user for answer in answers for step in answer.row.mappings}
     for answer in answers:
@@ -55,7 +59,9 @@ def import_answers(
     return counts
 
 
-def check_answers(survey: Survey, rows: Sequence[AnswerRow], replace: bool) -> list[list[CheckedAnswer]]:
+def check_answers(
+    survey: Survey, rows: Sequence[AnswerRow], replace: bool, ends_answers: bool
+) -> list[list[CheckedAnswer]]:
     """For each cell that the rows change, its new periods, the earliest first."""
     checker = Checker(survey, rows, replace)
     by_cell = defaultdict(list)
@@ -66,9 +72,12 @@ def check_answers(survey: Survey, rows: Sequence[AnswerRow], replace: bool) -> l
     # Two spellings of a jurisdiction are one cell only now.
     for periods in map(in_sequence, by_cell.values()):
         answers = []
+        ends = last_days(periods) if ends_answers else set()
         for row in periods:
             with naming_row(row):
-                answers.append(checker.check(row, file_runs_on=periods[-1].until is None))
+                answers.append(
+                    checker.check(row, file_runs_on=periods[-1].until is None, ends_answer=row.until in ends)
+                )
         cells.append([answer for answer in answers if answer])
     return [answers for answers in cells if answers]
 
@@ -97,6 +106,7 @@ def _write(
             current.append(answer)
         else:
             monitor.log(f"{answer.row.where}: skipped, because {answer.decision.cell} has changed meanwhile.")
+    record([step for answer in current if answer.shortens for step in withdrawals(answer.shortens, answer.decision)])
     store_decisions([(answer.decision, answer.supports) for answer in current])
     record([step for answer in current for step in mapping_steps(answer.decision, answer.row, users)])
     changed = sum(answer.replaces for answer in current)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple
 
 from django.utils.translation import gettext
@@ -29,6 +30,8 @@ class CheckedAnswer(NamedTuple):
     # The cell's last step and the revisions of its question and jurisdiction, as they were checked.
     version: tuple[int, int, int]
     replaces: bool
+    # The period that the row repeats with an earlier end. Its days after that end become unanswered.
+    shortens: Period | None = None
 
 
 class Checker:
@@ -43,8 +46,11 @@ class Checker:
             for support in Support.objects.filter(decision__in=chunk):
                 self.supports[support.decision_id].append(support)
 
-    def check(self, row: AnswerRow, file_runs_on: bool) -> CheckedAnswer | None:
-        """None if the cell says that already. A row without dates is about the cell's last period."""
+    def check(self, row: AnswerRow, file_runs_on: bool, ends_answer: bool) -> CheckedAnswer | None:
+        """None if the cell says that already. A row without dates is about the cell's last period.
+
+        `ends_answer` if the row's last day is that of its answer, and not only the last that the file covers.
+        """
         if row.state not in (Action.CONFIRMED, Action.SILENT):
             raise InvalidInput(
                 gettext("The state is confirmed, silent, proposed or unanswered, not {state!r}.").format(
@@ -54,14 +60,17 @@ class Checker:
         cell = self.named.cell(row)
         periods = self.periods[cell.pk]
         evidence = self.named.evidence(cell, row)
+        shortens = None
         if row.effective or row.until:
             ended = ended_by_next(row, periods)
             touched = overlapped(ended, periods)
             agreeing = [period for period in touched if self._says(during(cell, period), row, evidence)]
-            if any(is_same_period(ended, period) for period in agreeing):
-                return None
             against = [period for period in touched if period not in agreeing]
             against = [period for period in against if not gives_way(period, row, file_runs_on)]
+            if same := next((period for period in agreeing if is_same_period(ended, period)), None):
+                if not (ends_answer and same.last_day > (row.until or date.max)):
+                    return None
+                shortens, against = same, [same]
             row = row if against else ended
             cell = during(cell, period_on(periods, row.effective) if row.effective and against else None)
         elif self._says(cell, row, evidence):
@@ -72,7 +81,8 @@ class Checker:
             raise _contradiction(cell, against[0])
         decision, supports = self._decision(cell, row, evidence)
         version = (cell.last_step, cell.question.revision, cell.jurisdiction.revision)
-        return CheckedAnswer(row, decision, supports, version, any(not period.is_open for period in against))
+        replaces = any(not period.is_open for period in against)
+        return CheckedAnswer(row, decision, supports, version, replaces, shortens)
 
     def _decision(self, cell: Cell, row: AnswerRow, evidence: list[Cited]) -> tuple[Decision, list[Support]]:
         day = law_day(self.periods[cell.pk], row.until if row.effective or row.until else cell.until)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from lexweave.formats.surveys import AnswerRow
 from lexweave.surveys.models import Cause
@@ -29,6 +30,16 @@ def overlapped(row: AnswerRow, periods: Sequence[Period]) -> list[Period]:
 
 def is_same_period(row: AnswerRow, period: Period) -> bool:
     return period.effective == row.effective and (row.until or date.max) <= (period.stated_until or date.max)
+
+
+def last_days(rows: Sequence[AnswerRow]) -> set[date]:
+    """Of one cell's rows, the earliest first: the days on which one ends and no other takes over."""
+    followed = {row.until for row, later in pairwise(rows) if row.until and later.effective in _next_days(row.until)}
+    return {row.until for row in rows if row.until and row.until not in followed}
+
+
+def _next_days(until: date) -> tuple[date, date]:
+    return until, until + DAY
 
 
 def gives_way(period: Period, row: AnswerRow, file_runs_on: bool) -> bool:

@@ -23,11 +23,12 @@ from lexweave.ml.monitor import SILENT, Monitor
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import MAX_PARTS, Part, Selection
 from lexweave.surveys.answers import checked_answer
+from lexweave.surveys.dating import checked_dates
 from lexweave.surveys.editing import find_survey, save_survey
 from lexweave.surveys.importing.answers import check_answers, import_answers, naming_row
 from lexweave.surveys.importing.jurisdictions import jurisdictions_named, save_missing
 from lexweave.surveys.layouts import keep_layout
-from lexweave.surveys.models import Question, Survey
+from lexweave.surveys.models import Cell, Question, Survey
 from lexweave.surveys.questions import check_questions, import_questions
 
 KIND = "import-survey"
@@ -60,7 +61,7 @@ def import_workbook(
     _check_answers(answers, workbook.questions, asked)
     if asked:
         known = [row for row in answers if row.question.casefold() in asked and row.jurisdiction not in added]
-        check_answers(target, known, replace)
+        check_answers(target, known, replace, ends_answers=False)
 
     jurisdictions = save_missing(jurisdictions)
     if added:
@@ -69,7 +70,7 @@ def import_workbook(
     import_questions(target, new_questions, monitor=monitor)
     if not workbook.is_our_export:
         keep_layout(target, workbook, jurisdictions)
-    counts = import_answers(target, answers, user, replace, monitor, needs_user=False)
+    counts = import_answers(target, answers, user, replace, monitor, needs_user=False, ends_answers=False)
     for note in workbook.notes:
         monitor.log(note)
     sizes = {"rows": len(workbook.rows), "questions": len(workbook.questions), "jurisdictions": len(jurisdictions)}
@@ -102,8 +103,9 @@ def _check_answers(answers: Sequence[AnswerRow], rows: Sequence[QuestionRow], as
     by_cell: dict[tuple[str, str], list[AnswerRow]] = {}
     for row in answers:
         by_cell.setdefault((row.question, row.jurisdiction), []).append(row)
-        if row.answer:
-            with naming_row(row):
+        with naming_row(row):
+            checked_dates(Cell(), row.effective, row.until)
+            if row.answer:
                 checked_answer(questions[row.question.casefold()], row.answer)
     for periods in by_cell.values():
         in_sequence(periods)

@@ -43,13 +43,16 @@ class CoderAgreementSerializer(serializers.Serializer):
 class CodingRowSerializer(serializers.Serializer):
     question = serializers.CharField()
     jurisdiction = serializers.CharField()
-    answer = texts(allow_null=True, help_text="In the options that the question has now.")
+    answer = serializers.ListField(
+        child=serializers.JSONField(), allow_null=True, help_text="In the options that the question has now."
+    )
     evidence = texts(help_text="Provisions' ids.")
     state = serializers.CharField(help_text="confirmed or silent.")
     user = serializers.CharField()
     effective = serializers.CharField(allow_null=True)
     until = serializers.CharField(allow_null=True)
     dates_note = serializers.CharField()
+    stand_ins = serializers.DictField(required=False, help_text="They order periods whose true day is not known.")
     quotes = texts()
     pinpoints = texts()
     cited_by = choosers("Who ticked each of `evidence`.")
