@@ -4,7 +4,7 @@ from lexweave.ml.evidence.base import Proposal
 from lexweave.ml.evidence.proposers.base import Findings, Proposer
 from lexweave.ml.evidence.proposers.readings import option, readings
 
-MOST_SUPPORT = -0.5
+MOST_SUPPORT = 0.5
 
 
 class NoSuchLaw(Proposer):
