@@ -1,5 +1,6 @@
 """What a release of a survey would lack. People are told before they freeze it, and its readers afterwards."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -13,7 +14,8 @@ from lexweave.errors import Conflict, InvalidInput
 from lexweave.pages.revisions import revision_of
 from lexweave.publishing.content import Gap
 from lexweave.publishing.protocols import hidden_searches, protocol_of
-from lexweave.surveys.coding.stretches import State, stretches_of
+from lexweave.surveys.coding.periods import first_day, overlaps
+from lexweave.surveys.coding.stretches import State, Stretch, stretches_of
 from lexweave.surveys.coding.work import Work
 from lexweave.surveys.dated import DatedRow, dated_rows
 from lexweave.surveys.entries import NOT_APPLICABLE
@@ -83,9 +85,8 @@ def readiness_of(survey: Survey, user: User | None, rows: Sequence[DatedRow] | N
         for pk, reason in _open_cells(list(of_jurisdiction), protocol.valid_through):
             if reasons.get(pk) != "amended":
                 reasons[pk] = reason
-    for stretch in stretches_of(Work(survey)):
-        if stretch.state not in (State.RECONCILED, State.DECIDED):
-            reasons[stretch.cell.pk] = "unreconciled"
+    for stretch in _unreconciled(survey, rows, protocol.valid_through):
+        reasons[stretch.cell.pk] = "unreconciled"
     applying = {entry.cell.pk for row in rows for entry in row.entries if entry.state != NOT_APPLICABLE}
     return Readiness(
         applying=applying | reasons.keys(),
@@ -93,6 +94,19 @@ def readiness_of(survey: Survey, user: User | None, rows: Sequence[DatedRow] | N
         gaps=[OpenCell(cell, reasons[pk]) for pk, cell in cells.items() if pk in reasons],
         hidden_searches=len(hidden_searches(protocol, user)),
     )
+
+
+def _unreconciled(survey: Survey, rows: Sequence[DatedRow], valid_through: date | None) -> Iterator[Stretch]:
+    """Without codings of days after the study's last, or of a child that its parent's settled answer rules out."""
+    applies_during: dict[int, list[tuple[DatedRow, bool]]] = defaultdict(list)
+    for row in rows:
+        for entry in row.entries:
+            applies_during[entry.cell.pk].append((row, entry.state != NOT_APPLICABLE))
+    for stretch in stretches_of(Work(survey)):
+        if stretch.state in (State.RECONCILED, State.DECIDED) or first_day(stretch.days) > (valid_through or date.max):
+            continue
+        if {applies for row, applies in applies_during[stretch.cell.pk] if overlaps(row, stretch.days)} != {False}:
+            yield stretch
 
 
 def _open_cells(rows: Sequence[DatedRow], valid_through: date | None) -> Iterator[tuple[int, Reason]]:

@@ -111,6 +111,16 @@ def test_an_amendment_after_the_last_day_of_the_study_leaves_no_gap(study, analy
     assert content_of(release(study)).gaps == []
 
 
+def test_codings_that_the_study_has_no_use_for_leave_no_gap(study):
+    coder = new_user("zelda")
+    for question, place, answer, effective in [("age", "us-vt", "18", None), ("age", "us-ut", "17", date(2025, 1, 1))]:
+        target = cell(question, place)
+        Assignment.objects.create(survey=study, jurisdiction=target.jurisdiction, coder=coder)
+        save_coding(target, coder, "confirmed", [answer], searched=[], effective=effective)
+    content = content_of(release(study))
+    assert (content.gaps, content.reliability.cells) == ([], 3)
+
+
 def test_reliability_is_published_without_login_names_unless_the_protocol_says_so(study, analyst):
     code_twice(study, "Yes", "No")
     supervisor = new_user("xanthippe", "analyst")
