@@ -133,6 +133,7 @@ def test_a_blind_coder_sees_nothing_of_anyone_elses_work(survey, coder, outsider
     vermont = page_of("grounds", "us-vt", "code/")
     urls = [vermont, f"{vermont}find/", f"/api/v1{vermont}draft/", state_page(survey, "us-vt", "code/")]
     assert {coder.get(url).status_code for url in urls} == {404}
+    assert all("Vermont is not assigned to you" in coder.get(url).text for url in urls[:3])
     elsewhere = f"{state_page(survey, desk='code/')}?cell={cell('grounds', 'us-vt').pk}"
     assert coder.post(elsewhere, {"action": "silent", "seen": "0.0.0"}).status_code == 404
 

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
+from lexweave.errors import NotFound
 from lexweave.statutes.models import Jurisdiction
 from lexweave.surveys.coding import codings
 from lexweave.surveys.coding.assignments import assigned, may_see_proposals
@@ -133,6 +134,13 @@ class Coder(Desk):
     @cached_property
     def jurisdictions(self) -> list[Jurisdiction]:
         return assigned(self.user, self.survey)
+
+    def cell_or_404(self, cell_pk: int) -> Cell:
+        """A page may be older than the assignments, and its coder has to learn why nothing is saved."""
+        elsewhere = Cell.objects.filter(question__survey=self.survey).exclude(jurisdiction__in=self.jurisdictions)
+        if cell := elsewhere.filter(pk=cell_pk).first():
+            raise NotFound(codings.not_assigned(cell.jurisdiction))
+        return super().cell_or_404(cell_pk)
 
     def visible(self, cell: Cell) -> Cell:
         """What is found is ranked by the answers confirmed elsewhere, so it is hidden together with the proposals."""

@@ -14,6 +14,7 @@ from lexweave.accounts.models import User
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.ml.text.pinpoints import pinpoint_of_quotation
 from lexweave.statutes.lookup import chunks
+from lexweave.statutes.models import Jurisdiction
 from lexweave.surveys.citing import Cited, Outside, as_in_period
 from lexweave.surveys.coding.periods import CodedPeriod, Days, coded_periods, days_outside, overlaps
 from lexweave.surveys.dating import checked_dates, law_day
@@ -84,8 +85,11 @@ def coding_version(cell: Cell, coded: Coded | None) -> str:
 def require_assigned(user: User, cell: Cell) -> None:
     assignments = Assignment.objects.filter(survey=cell.question.survey_id, jurisdiction=cell.jurisdiction_id)
     if not assignments.filter(coder=user).exists():
-        refusal = gettext("{jurisdiction} is not assigned to you in this survey.")
-        raise PermissionDenied(refusal.format(jurisdiction=cell.jurisdiction))
+        raise PermissionDenied(not_assigned(cell.jurisdiction))
+
+
+def not_assigned(jurisdiction: Jurisdiction) -> str:
+    return gettext("{jurisdiction} is not assigned to you in this survey.").format(jurisdiction=jurisdiction)
 
 
 def save_coding(
