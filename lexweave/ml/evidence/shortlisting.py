@@ -1,7 +1,7 @@
 """The passages of large codes that are worth encoding for a question. The retrieval engine picks them."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -31,7 +31,8 @@ LEADING, PASSAGES_OF_LEADING, PASSAGES = 5, 4, 2
 DEFINITION_READ = 600
 
 
-class Code(NamedTuple):
+@dataclass(frozen=True)
+class Code:
     index: CodeIndex
     # The keys of the sections that the survey covers.
     among: np.ndarray
@@ -45,8 +46,8 @@ class Shortlist:
         self._indexes = [code.index for code in codes.values()]
         self._subject = subject_of(asked.core, self._indexes)
         self._naming = {
-            jurisdiction: np.intersect1d(among, index.keys[weights_of(self._subject, index) > 0])
-            for jurisdiction, (index, among) in codes.items()
+            jurisdiction: np.intersect1d(code.among, code.index.keys[weights_of(self._subject, code.index) > 0])
+            for jurisdiction, code in codes.items()
         }
         self._sections: dict[int, Section] = {}
         self._passages: dict[int, set[Span]] = {}

@@ -20,7 +20,7 @@ def subject_of(question: str, indexes: Sequence[CodeIndex]) -> str:
 
 
 def has_law_on(subject: str, index: CodeIndex) -> bool:
-    return np.count_nonzero(weights_of(subject, index)) >= FEWEST_SECTIONS
+    return int(np.count_nonzero(weights_of(subject, index))) >= FEWEST_SECTIONS
 
 
 def weights_of(word: str, index: CodeIndex) -> np.ndarray:
