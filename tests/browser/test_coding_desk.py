@@ -58,6 +58,6 @@ def test_a_coder_answers_beside_the_law_by_keyboard_and_loses_nothing(team, log_
     expect(again.locator("#questions header")).to_contain_text("3 of 3 answered")
 
     rows = {row["question"]: row for row in team.api.get(f"{url}codings/").json()["results"]}
-    assert [rows[question["id"]]["answer"] for question in QUESTIONS] == [["Yes"], ["6"], ["Nobody"]]
+    assert [rows[question["id"]]["answer"] for question in QUESTIONS] == [["Yes"], [6], ["Nobody"]]
     assert "six months" in rows["residence"]["quotes"][0]
     assert (rows["months"]["evidence"], rows["months"]["sources"][0]["citation"]) == (["section-7-202"], "Doe v. Roe")

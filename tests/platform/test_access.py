@@ -184,6 +184,8 @@ def test_health_needs_no_login(client, db):
     assert client.get("/healthz").json()["status"] == "ok"
 
 
+# Its release is made from a snapshot, which must be a transaction of its own.
+@pytest.mark.django_db(transaction=True)
 def test_every_page_of_the_sample_opens(url_of, admin):
     for route in set(routes()) - {"api/v1/schema/"}:
         assert admin.get(url_of(route)).status_code < 500, route

@@ -6,7 +6,6 @@ from lexweave.annotation.models import Project
 from lexweave.annotation.projects import delete_project
 from lexweave.errors import InvalidInput
 from lexweave.jobs.models import Worker
-from lexweave.ml.evidence.base import Asked
 from lexweave.platform.demo.removal import remove_sample
 from lexweave.platform.models import Sample
 from lexweave.statutes.models import Jurisdiction
@@ -34,7 +33,7 @@ def test_a_survey_does_not_widen_when_its_screening_is_deleted(survey, screening
     with pytest.raises(InvalidInput, match="screening was deleted"):
         Scope(save_survey(survey, name="renamed"))
     widened = Scope(save_survey(survey, screening=None))
-    assert len(widened.sections_for(Asked("Is a licence revoked?", ("Yes", "No"), False))) == 46
+    assert sum(map(len, widened.sections.values())) == 46
 
 
 def assert_its_pages_open(screening, admin):

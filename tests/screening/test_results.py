@@ -5,7 +5,6 @@ import openpyxl
 from lexweave.alignment.aligning import selection_order
 from lexweave.annotation.importing import import_tags
 from lexweave.annotation.projects import save_project
-from lexweave.ml.evidence.base import Asked
 from lexweave.screening.models import Sample
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction, Provision
@@ -114,7 +113,7 @@ def test_a_thousand_finds_are_a_surveys_or_an_alignments_scope(screening, analys
     finds = set(Provision.objects.filter(jurisdiction__key="north", key__in=ids).values_list("pk", flat=True))
     created = analyst.api("post", "surveys/", {"name": "s", "jurisdictions": ["north"], "screening": "bars"})
     assert created.json()["screening"] == "bars"
-    assert set(Scope(Survey.objects.get()).sections_for(Asked("Is a licence revoked?", ("Yes", "No"), False))) == finds
+    assert [set(sections) for sections in Scope(Survey.objects.get()).sections.values()] == [finds]
     assert set(selection_order(screening=screening).params["units"]) == finds
     for url in ("/surveys/new/", "/alignments/new/"):
         form = admin.get(url, {"screening": screening.pk}).context["form"]

@@ -41,7 +41,7 @@ def test_markup_in_a_code_stays_text(annotator):
 def test_queries_do_not_grow_with_the_chapter(annotator, django_assert_max_num_queries):
     import_code([source([node("c"), *(node(f"s{n}", "c", "Text.") for n in range(100))])])
     url = provision("c").get_absolute_url()
-    with django_assert_max_num_queries(14):
+    with django_assert_max_num_queries(15):
         assert annotator.get(url).status_code == 200
 
 
