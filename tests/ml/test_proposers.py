@@ -17,6 +17,8 @@ WITNESSES = Asked("Are witnesses needed?", ("Yes", "No"))
 PERIOD = Asked("How long must a party reside here?", ("6 months", "1 year"))
 DAYS = Asked("How long must a party reside here?", (), value_kind="number", unit="days")
 AGE = Asked("At what age may a person marry?", (), value_kind="number", unit="years")
+YOUNGEST = Asked("What is the youngest age at which one can marry?", ("18", "16 or 17", "No age floor"))
+EXCEPTED = "A person 18 years of age may marry.\nA court may let one aged {} marry."
 SEARCHED = Searched(40, ("witnesses",))
 RESIDING = "A party must reside in this state for {} before a complaint is filed with the court."
 
@@ -37,6 +39,7 @@ CASES = {
     "same-words": (lambda: findings_of(PERIOD, *[RESIDING.format("a while")] * 2, confirmed=("1 year",)), "1 year"),
     "amount": (lambda: findings_of(PERIOD, RESIDING.format("six months")), "6 months"),
     "number": (lambda: findings_of(DAYS, RESIDING.format("six (6) weeks")), "42"),
+    "youngest": (lambda: findings_of(YOUNGEST, EXCEPTED.format(16)), "16 or 17"),
     "reader": (lambda: findings_of(WITNESSES, "Two witnesses shall attend."), "Yes"),
     "absence": (lambda: findings_of(WITNESSES, "A judge attends."), "No"),
 }
@@ -74,6 +77,21 @@ def test_no_law_is_called_absent_from_a_narrow_search_or_without_a_reader():
 
 def test_a_rule_that_lacks_the_word_which_other_codes_use_is_no_yes():
     assert answers(findings_of(WITNESSES, "A judge shall attend.", "Witnesses shall attend.")) == [("absence", "No")]
+
+
+def test_no_law_is_called_absent_if_one_section_alone_names_the_very_thing():
+    findings = findings_of(WITNESSES, "Witnesses attend.", "Witnesses shall attend.")
+    assert answers(findings) == []
+    other_passage = findings.evidence[0]._replace(passage=(10, 17), deciding=(10, 17))
+    assert answers(replace(findings, evidence=[other_passage])) == []
+
+
+def test_the_youngest_age_rests_on_the_exception_and_needs_one_that_an_option_names():
+    text = EXCEPTED.format(17)
+    (proposal,) = proposals_for(findings_of(YOUNGEST, text))
+    assert text[slice(*proposal.span)] == "A court may let one aged 17 marry."
+    assert answers(findings_of(YOUNGEST, EXCEPTED.format(4))) == []
+    assert answers(findings_of(replace(YOUNGEST, text="What is the minimum age to marry?"), text)) == []
 
 
 @pytest.mark.parametrize(

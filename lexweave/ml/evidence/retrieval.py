@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
-from lexweave.ml.evidence.base import Asked, Found, Settled
+from lexweave.ml.evidence.base import Asked, Found, Section, Settled
 from lexweave.ml.evidence.corpus import Corpus, Picked, content_words, terms_of
 from lexweave.ml.evidence.highlights import deciding_span
 from lexweave.ml.evidence.models import Reranker
@@ -59,6 +59,10 @@ class Search:
         """The term of the question that weighs most in what was found for it everywhere."""
         weights = self.corpus.wanted_terms(self.asked.core) * self._shared * self.corpus.idf
         return self.corpus.terms[weights.argmax()] if weights.any() else ""
+
+    def has_key_term(self, section: Section) -> bool:
+        """Anywhere in it, and only if codes commonly use that word for the thing."""
+        return self._is_key_term_usual and self.key_term in terms_of(f"{section.heading} {section.text}")
 
     def lacks_key_term(self, evidence: Sequence[Found]) -> bool:
         """Only if codes commonly use that word for the thing. Otherwise this one may just put it in other words."""
