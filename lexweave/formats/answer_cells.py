@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from decimal import Decimal
+from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from lexweave.errors import InvalidInput
@@ -14,6 +16,8 @@ MAX_VALUE_LENGTH = 20_000
 _EFFECTIVE = ("effective", "effective date", "effective_date")
 _UNTIL = ("until", "valid through date", "valid_through_date", "valid through")
 _NO_DAY = ("", ".")
+# Of the letters of two names. One letter that is dropped or doubled passes, and "effective_dating" does not.
+_MISSPELT = 0.88
 
 
 class SourceRow(NamedTuple):
@@ -56,6 +60,9 @@ def written_dates(records: Iterable[Record]) -> Iterator[object]:
 
 
 def period_of(record: Record, days: DayReader) -> tuple[date | None, date | None]:
+    for name in record.values:
+        if meant := _date_meant_by(name):
+            raise record.error(f'"{name}" is not read. If it is a date of the period, spell it "{meant}".')
     effective, until = _day(record, _EFFECTIVE, days), _day(record, _UNTIL, days)
     if effective and until and until < effective:
         raise record.error(f'"until" ({until}) is before "effective" ({effective}).')
@@ -100,6 +107,13 @@ def _stand_in(record: Record, end: str) -> dict[str, object]:
     if not isinstance(stand_in, dict) or stand_in.get("dating") not in ("year", "import", "unknown"):
         raise record.error('"stand_ins" must be as the JSON export of a survey writes it.')
     return stand_in
+
+
+@lru_cache(maxsize=256)
+def _date_meant_by(name: str) -> str:
+    """Other unknown fields are ignored, but without this one an answer would hold for days that nobody coded."""
+    names = (*_EFFECTIVE, *_UNTIL)
+    return "" if name in names else "".join(get_close_matches(name.casefold(), names, 1, _MISSPELT))
 
 
 def _day(record: Record, names: Iterable[str], days: DayReader) -> date | None:

@@ -52,6 +52,8 @@ def test_periods_come_in_order_and_an_open_one_ends_where_the_next_begins():
     ("rows", "cause"),
     [
         ([{"effective": "03/04/2021"}], "line 1.*either of two days"),
+        ([{"effective": "2010-01-01", "untill": "2015-07-02"}], '"untill" is not read.*"until"'),
+        ([{"efective": "2010-01-01"}], 'spell it "effective"'),
         ([{"effective": 2021}], "not a day"),
         ([{"effective": "2021-01-01", "until": "2020-01-01"}], 'before "effective"'),
         ([{"effective": "2010-01-01", "until": "2015-07-02"}, {"effective": "2015-07-01"}], "line 2.*overlaps.*line 1"),
