@@ -1,11 +1,11 @@
 from django.urls import path
 
+from lexweave.prediction import asking_urls
 from lexweave.prediction.api import cases as cases_api
 from lexweave.prediction.api import comparisons as comparisons_api
 from lexweave.prediction.api import datasets as datasets_api
-from lexweave.prediction.api import predictions as predictions_api
 from lexweave.prediction.api import versions as versions_api
-from lexweave.prediction.views import batches, cases, comparisons, correlations, datasets, queries, versions
+from lexweave.prediction.views import cases, comparisons, correlations, datasets, versions
 
 pages = [
     path("datasets/", datasets.dataset_list, name="datasets"),
@@ -29,13 +29,7 @@ pages = [
     path("comparisons/<int:pk>/", comparisons.comparison_detail, name="comparison"),
     path("comparisons/<int:pk>/cancel/", comparisons.cancel, name="cancel-comparison"),
     path("comparisons/<int:pk>/trials/<int:trial_pk>/", comparisons.trial_detail, name="trial"),
-    path("predict/", queries.predict, name="predict"),
-    path("predict/<int:pk>/", queries.query_detail, name="query"),
-    path("predict/<int:pk>/delete/", queries.delete_query, name="delete-query"),
-    path("batches/", batches.batch_list, name="batches"),
-    path("batches/<int:pk>/", batches.batch_detail, name="batch"),
-    path("batches/<int:pk>/export/", batches.download, name="export-batch"),
-    path("batches/<int:pk>/delete/", batches.delete, name="delete-batch"),
+    *asking_urls.pages,
 ]
 
 endpoints = [
@@ -59,8 +53,5 @@ endpoints = [
     path("comparisons/<int:pk>/", comparisons_api.OneComparison.as_view()),
     path("comparisons/<int:pk>/cancel/", comparisons_api.ComparisonCancel.as_view()),
     path("comparisons/<int:pk>/trials/<int:trial_pk>/", comparisons_api.OneTrial.as_view()),
-    path("predictions/", predictions_api.Predictions.as_view()),
-    path("batches/", predictions_api.Batches.as_view()),
-    path("batches/<int:pk>/", predictions_api.OneBatch.as_view()),
-    path("batches/<int:pk>/export/", predictions_api.BatchExport.as_view()),
+    *asking_urls.endpoints,
 ]

@@ -4,7 +4,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from lexweave.ml.monitor import SILENT
-from lexweave.ml.predictors.auto import predictor
+from lexweave.ml.predictors.auto import from_cases
 from lexweave.ml.predictors.auto.ridge import solve_by_descent, solve_exactly
 from lexweave.ml.predictors.base import score
 from tests.ml.test_predictors import DATA, FACTS, TEST, create, trained
@@ -18,8 +18,8 @@ def test_descent_approaches_the_exact_solution():
 
 
 def test_the_path_for_large_data_sets_is_as_accurate(monkeypatch):
-    monkeypatch.setattr(predictor, "EXACT_CASES", 10)
-    monkeypatch.setattr(predictor, "solve_exactly", None)
+    monkeypatch.setattr(from_cases, "EXACT_CASES", 10)
+    monkeypatch.setattr(from_cases, "solve_exactly", None)
     assert score(TEST, create("auto").fit(DATA).predict(FACTS))["f1_micro"] > 0.9
 
 

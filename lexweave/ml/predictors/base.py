@@ -31,6 +31,11 @@ class TrainingData:
     valid: Sequence[Example] = ()
     statute_texts: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def has_uncited(self) -> bool:
+        """Whether some case cites no statute. Only then may a model that learns from cases answer with none."""
+        return any(not case.statutes for case in (*self.train, *self.valid))
+
     def words_of(self, statute: str) -> str:
         """The label's own words stand in where its code is not loaded."""
         return f"{statute} {self.statute_texts.get(statute, '')}"

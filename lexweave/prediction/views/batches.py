@@ -9,7 +9,7 @@ from lexweave.pages.downloads import csv_download, json_lines_download
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
 from lexweave.prediction import batches
-from lexweave.prediction.forms import BatchForm
+from lexweave.prediction.forms.asking import BatchForm
 from lexweave.prediction.in_force import cited_in
 from lexweave.prediction.outdated import changed_statutes
 

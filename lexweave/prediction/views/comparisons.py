@@ -7,7 +7,7 @@ from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
 from lexweave.prediction import comparing, tables
-from lexweave.prediction.forms import ComparisonForm
+from lexweave.prediction.forms.comparisons import ComparisonForm
 from lexweave.prediction.in_force import statutes_of
 from lexweave.prediction.models import Comparison, Dataset, Trial
 from lexweave.statutes.labels import Labels

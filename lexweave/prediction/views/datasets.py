@@ -13,7 +13,7 @@ from lexweave.pages.paging import page_of
 from lexweave.pages.revisions import revision_of
 from lexweave.prediction.datasets import datasets_with_sizes, export_cases
 from lexweave.prediction.deleting import delete_dataset, shown_of_dataset
-from lexweave.prediction.forms import CaseImportForm, DatasetDeletionForm
+from lexweave.prediction.forms.cases import CaseImportForm, DatasetDeletionForm
 from lexweave.prediction.importing import case_import_order
 from lexweave.prediction.in_force import with_statutes
 from lexweave.prediction.lineage import versions_trained_on

@@ -15,7 +15,7 @@ from lexweave.pages.paging import page_of
 from lexweave.pages.revisions import revision_of
 from lexweave.prediction import evidence, feedback
 from lexweave.prediction.cases import shown_of
-from lexweave.prediction.forms import FactsForm, FeedbackForm
+from lexweave.prediction.forms.asking import FactsForm, FeedbackForm
 from lexweave.prediction.in_force import with_statutes
 from lexweave.prediction.models import Case, NamedModel, Query
 from lexweave.prediction.outdated import changed_statutes, mark_changed_statutes

@@ -10,7 +10,7 @@ from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
 from lexweave.pages.revisions import revision_of
 from lexweave.prediction import transfer, versions
-from lexweave.prediction.forms import ModelImportForm, TrainingForm
+from lexweave.prediction.forms.versions import ModelImportForm, TrainingForm
 from lexweave.prediction.models import Comparison, Dataset, NamedModel, Version
 from lexweave.prediction.training import choices_of, training_order
 

@@ -1,33 +1,16 @@
-"""`auto`: n-gram ridge regression, nearest cases, co-citation and the labels' own words, weighed by a judge.
+"""`auto`, the default predictor."""
 
-The judge and its threshold are learnt on held-out cases; the evidence is then gathered again from all of them.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Self
 
-import numpy as np
 from pydantic import Field
-from scipy import sparse
-from sklearn.utils.extmath import safe_sparse_dot
 
 from lexweave.ml.archive import State
 from lexweave.ml.methods import Settings
-from lexweave.ml.metrics.multilabel import harmonic_mean
-from lexweave.ml.monitor import SILENT, Monitor, Stage
-from lexweave.ml.predictors.auto.evidence import Candidates, Precedents, Queries, latest_years
-from lexweave.ml.predictors.auto.judge import Judge
-from lexweave.ml.predictors.auto.ridge import EXACT_CASES, solve_by_descent, solve_exactly
+from lexweave.ml.monitor import SILENT, Monitor
+from lexweave.ml.predictors.auto.from_cases import QUERY_BATCH, CaseModel
 from lexweave.ml.predictors.base import Prediction, Predictor, TrainingData
-from lexweave.ml.predictors.drivers import Driver, by_word
-from lexweave.ml.predictors.labels import LabelSpace
-from lexweave.ml.text.ngrams import NgramTfidf, ngrams_of
-from lexweave.ml.text.stop_words import STOP_WORDS
-from lexweave.ml.text.tokens import UNIT
-
-FOLDS = 10
-MAX_HELD_OUT = 4000
-QUERY_BATCH = 256
+from lexweave.ml.predictors.drivers import Driver
 
 
 class AutoSettings(Settings):
@@ -40,127 +23,24 @@ class Auto(Predictor):
     learns_from_validation = True
 
     def fit(self, data: TrainingData, monitor: Monitor = SILENT) -> Self:
-        cases = [*data.train, *data.valid]
-        facts = [case.fact for case in cases]
-        self.tfidf, vectors = NgramTfidf.learn(facts, monitor)
-        self.statutes = LabelSpace.learn(case.statutes for case in cases)
-        self.charges = LabelSpace.learn(case.charges for case in cases)
-        monitor.log(f"{vectors.shape[1]:,} n-grams, {len(self.statutes):,} statutes, {len(self.charges):,} charges.")
-        cited = self.statutes.matrix(case.statutes for case in cases)
-        charged = self.charges.matrix(case.charges for case in cases)
-        own_words = [*(data.statute_texts.get(name, "") for name in self.statutes.names), *self.charges.names]
-        self.label_words = (self.tfidf.transform(own_words) ** 2).T.tocsr()
-        self.index = vectors.T.tocsr()
-        learner = _Learner(self, vectors, sparse.hstack([cited, charged], format="csr"), latest_years(facts))
-
-        held, for_statutes, for_charges = zip(*learner.held_out_candidates(Stage(monitor, 0.05, 0.5)), strict=True)
-        rows = np.concatenate(held)
-        self.statute_judge = self._learn_judge(for_statutes, cited[rows], Stage(monitor, 0.5, 0.55), "statutes")
-        self.charge_judge = self._learn_judge(for_charges, charged[rows], Stage(monitor, 0.55, 0.6), "charges")
-        self.precedents = learner.precedents(np.arange(len(cases)), Stage(monitor, 0.6, 1))
+        self.from_cases = CaseModel(self.settings.penalty, self.seed)
+        self.from_cases.fit(data, monitor)
         return self
 
     def predict(self, facts: Sequence[str]) -> list[Prediction]:
-        predictions = []
-        for start in range(0, len(facts), QUERY_BATCH):
-            batch = facts[start : start + QUERY_BATCH]
-            statutes, charges = self.precedents.candidates(
-                self.queries(self.tfidf.transform(batch), latest_years(batch))
-            )
-            for statute_scores, charge_scores in zip(
-                _spread(statutes, self.statute_judge, len(self.statutes)),
-                _spread(charges, self.charge_judge, len(self.charges)),
-                strict=True,
-            ):
-                charged = self.charges.chosen(charge_scores, 0.5)
-                predictions.append(self.statutes.prediction(statute_scores, self.statute_judge.threshold, charged))
-        return predictions
+        model = self.from_cases
+        return [
+            model.statutes.prediction(statutes, model.threshold, model.charges.chosen(charges, 0.5))
+            for start in range(0, len(facts), QUERY_BATCH)
+            for statutes, charges in zip(*model.probabilities(facts[start : start + QUERY_BATCH]), strict=True)
+        ]
 
     def explain(self, fact: str, labels: Sequence[str]) -> dict[str, list[Driver]]:
-        """Each n-gram's part in the ridge score, shared among the characters that it covers."""
-        vector, ngrams = self.tfidf.transform([fact]), ngrams_of(fact)
-        weights = self.index[vector.indices] @ self.precedents.coefficients[:, self.statutes.encode(labels)]
-        known, columns = self.tfidf.columns(ngrams.hashes)
-        entries = np.searchsorted(vector.indices, columns)
-        units = np.array([unit.span() for unit in UNIT.finditer(fact)], int).reshape(-1, 2)
-        starts, ends = units[ngrams.first[known], 0], units[ngrams.last[known], 1]
-        shares = np.bincount(entries)[entries] * (ends - starts)
-        per_character = (vector.data[:, None] * weights)[entries] / shares[:, None]
-        drivers = (by_word(fact, starts, ends, column, STOP_WORDS) for column in per_character.T)
-        return dict(zip(labels, drivers, strict=True))
-
-    def queries(self, vectors: sparse.csr_array, years: np.ndarray, similarities: np.ndarray | None = None) -> Queries:
-        if similarities is None:
-            similarities = safe_sparse_dot(vectors, self.index, dense_output=True)
-        return Queries(similarities, years, safe_sparse_dot(vectors.sign(), self.label_words, dense_output=True))
+        return self.from_cases.explain(fact, labels)
 
     def state(self) -> State:
-        return {
-            "tfidf": self.tfidf.state(),
-            "statutes": self.statutes.names,
-            "charges": self.charges.names,
-            "index": self.index,
-            "label_words": self.label_words,
-            "precedents": [self.precedents.labels, self.precedents.coefficients, self.precedents.years],
-            "judges": [self.statute_judge.state(), self.charge_judge.state()],
-        }
+        return self.from_cases.state()
 
     def restore(self, state: State) -> Self:
-        self.tfidf, self.index, self.label_words = NgramTfidf(**state["tfidf"]), state["index"], state["label_words"]
-        self.statutes, self.charges = LabelSpace(state["statutes"]), LabelSpace(state["charges"])
-        labels, coefficients, years = state["precedents"]
-        self.precedents = Precedents(labels, coefficients, years, len(self.statutes))
-        self.statute_judge, self.charge_judge = (Judge(**judge) for judge in state["judges"])
+        self.from_cases = CaseModel(self.settings.penalty, self.seed).restore(state)
         return self
-
-    def _learn_judge(
-        self, batches: Sequence[Candidates], truth: sparse.csr_array, monitor: Monitor, noun: str
-    ) -> Judge:
-        labelled = np.flatnonzero(truth.sum(axis=1))
-        columns, features = (np.concatenate(parts)[labelled] for parts in zip(*batches, strict=True))
-        cited = np.take_along_axis(truth[labelled].toarray(), columns, axis=1)
-        judge = Judge.learn(features, cited, truth.nnz, self.seed, monitor)
-        if judge.networks:
-            chosen = judge.probabilities(features) >= judge.threshold
-            f1 = harmonic_mean(cited[chosen].mean(), cited[chosen].sum() / truth.nnz)
-            monitor.log(f"On {len(labelled):,} held-out cases, {noun} reach micro-F1 {f1:.3f}.")
-        return judge
-
-
-class _Learner:
-    """Fits the ridge regression on parts of the cases."""
-
-    def __init__(self, auto: Auto, vectors: sparse.csr_array, labels: sparse.csr_array, years: np.ndarray) -> None:
-        self.auto, self.vectors, self.labels, self.years = auto, vectors, labels, years
-        small = len(years) <= EXACT_CASES
-        self.similarities = safe_sparse_dot(vectors, auto.index, dense_output=True) if small else None
-
-    def precedents(self, kept: np.ndarray, monitor: Monitor) -> Precedents:
-        penalty, labels = self.auto.settings.penalty, self.labels[kept]
-        if self.similarities is None:
-            coefficients = solve_by_descent(self.vectors[kept], labels, penalty, self.auto.seed, monitor)
-        else:
-            monitor.progress(0, f"Fitting {labels.shape[1]:,} labels on {len(kept):,} cases")
-            coefficients = solve_exactly(self.similarities[kept][:, kept], labels, penalty)
-        return Precedents(labels, coefficients, self.years[kept], len(self.auto.statutes))
-
-    def held_out_candidates(self, monitor: Monitor) -> Iterator[tuple[np.ndarray, Candidates, Candidates]]:
-        """Cross-validation on a small data set; on a large one, a single held-out part is plenty."""
-        order = np.random.default_rng(self.auto.seed).permutation(len(self.years))
-        parts = np.array_split(order, min(FOLDS, len(order)))
-        if self.similarities is None:
-            parts = [order[: min(MAX_HELD_OUT, len(order) // 4)]]
-        for done, part in enumerate(parts):
-            kept = np.setdiff1d(order, part)
-            precedents = self.precedents(kept, Stage(monitor, done / len(parts), (done + 1) / len(parts)))
-            for start in range(0, len(part), QUERY_BATCH):
-                rows = part[start : start + QUERY_BATCH]
-                known = None if self.similarities is None else self.similarities[rows]
-                queries = self.auto.queries(self.vectors[rows], self.years[rows], known)
-                yield rows, *precedents.candidates(queries._replace(similarities=queries.similarities[:, kept]))
-
-
-def _spread(candidates: Candidates, judge: Judge, labels: int) -> np.ndarray:
-    scores = np.zeros((len(candidates.columns), labels))
-    np.put_along_axis(scores, candidates.columns, judge.probabilities(candidates.features), axis=1)
-    return scores

@@ -1,0 +1,1 @@
+"""The forms of data sets, training, comparisons and asking."""
