@@ -50,6 +50,7 @@ class CaseModel:
     def fit(self, data: TrainingData, monitor: Monitor) -> HeldOut:
         cases = [*data.train, *data.valid]
         facts = [case.fact for case in cases]
+        self.may_be_empty = data.has_uncited
         self.tfidf, vectors = NgramTfidf.learn(facts, monitor)
         self.statutes = LabelSpace.learn(case.statutes for case in cases)
         self.charges = LabelSpace.learn(case.charges for case in cases)
@@ -100,6 +101,7 @@ class CaseModel:
             "tfidf": self.tfidf.state(),
             "statutes": self.statutes.names,
             "charges": self.charges.names,
+            "may_be_empty": self.may_be_empty,
             "index": self.index,
             "label_words": self.label_words,
             "precedents": [self.precedents.labels, self.precedents.coefficients, self.precedents.years],
@@ -109,6 +111,7 @@ class CaseModel:
     def restore(self, state: State) -> Self:
         self.tfidf, self.index, self.label_words = NgramTfidf(**state["tfidf"]), state["index"], state["label_words"]
         self.statutes, self.charges = LabelSpace(state["statutes"]), LabelSpace(state["charges"])
+        self.may_be_empty = state.get("may_be_empty", False)
         labels, coefficients, years = state["precedents"]
         self.precedents = Precedents(labels, coefficients, years, len(self.statutes))
         self.statute_judge, self.charge_judge = (Judge(**judge) for judge in state["judges"])
