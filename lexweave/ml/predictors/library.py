@@ -33,6 +33,9 @@ class Library:
 
     @classmethod
     def learn(cls, cases: Sequence[Example], monitor: Monitor = SILENT, also_words_of: Sequence[Example] = ()) -> Self:
+        if not cases:
+            no_words = NgramTfidf(np.empty(0, np.uint32), np.empty(0, np.float32))
+            return cls(no_words.state(), sparse.csr_array((0, 0), dtype=np.float32), [], [False, True], 0.0)
         facts = [case.fact for case in (*cases, *also_words_of)]
         tfidf, vectors = NgramTfidf.learn(facts, monitor)
         sample = np.random.default_rng(0).permutation(len(cases))[:SAMPLE]
@@ -50,10 +53,15 @@ class Library:
         return is_chinese(fact) in self.chinese
 
     def is_unfamiliar(self, fact: str) -> bool:
-        return self.tfidf.familiarity(fact) < self.familiar
+        return bool(self.ids) and self.tfidf.familiarity(fact) < self.familiar
+
+    def is_of_other_field(self, fact: str) -> bool:
+        return False
 
     def similar(self, facts: Sequence[str]) -> list[list[tuple[str, float]]]:
         """For each, the id and the cosine of the most similar cases, the closest first."""
+        if not self.ids:
+            return [[] for _ in facts]
         similarities = safe_sparse_dot(_pruned(self.tfidf.transform(facts)), self.index, dense_output=True)
         count = min(SIMILAR_CASES, len(self.ids))
         nearest = np.argpartition(-similarities, count - 1, axis=1)[:, :count]
