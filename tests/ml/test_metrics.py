@@ -34,6 +34,12 @@ def test_f1_per_case_is_the_harmonic_mean_of_the_means():
     assert scores["f1_macro"] == pytest.approx(2 / 3)
 
 
+def test_a_case_that_cites_nothing_costs_micro_f1_and_is_left_out_of_the_means_per_case():
+    scores = statute_scores([["a"], [], []], [["a"], [], ["a"]])
+    assert (scores["f1_case"], scores["f1_micro"]) == (1, pytest.approx(2 / 3))
+    assert set(statute_scores([[]], [[]]).values()) == {0}
+
+
 def test_charge_accuracy_counts_only_cases_with_a_charge():
     assert charge_accuracy([["a", "b"], [], ["c"]], [["b"], ["x"], ["x", "c"]]) == 0.5
     assert charge_accuracy([[]], [["x"]]) is None

@@ -10,13 +10,18 @@ LabelSets = Sequence[Collection[str]]
 
 
 def statute_scores(gold: LabelSets, predicted: LabelSets) -> dict[str, float]:
-    """Gold statutes that a model never saw count as misses."""
+    """Gold statutes that a model never saw count as misses.
+
+    A case that cites nothing has no recall, so the per-case means leave it out. A statute that is named for it still
+    costs micro-F1, and macro-F1 if another case cites that statute.
+    """
     pairs = [(set(wanted), set(said)) for wanted, said in zip(gold, predicted, strict=True)]
     hits = Counter(label for wanted, said in pairs for label in wanted & said)
     cited = Counter(label for wanted, _ in pairs for label in wanted)
     chosen = Counter(label for _, said in pairs for label in said)
-    precision_case = fmean(len(wanted & said) / max(len(said), 1) for wanted, said in pairs)
-    recall_case = fmean(len(wanted & said) / max(len(wanted), 1) for wanted, said in pairs)
+    citing = [(wanted, said) for wanted, said in pairs if wanted]
+    precision_case = fmean([len(wanted & said) / max(len(said), 1) for wanted, said in citing] or [0])
+    recall_case = fmean([len(wanted & said) / len(wanted) for wanted, said in citing] or [0])
     precision_micro = hits.total() / max(chosen.total(), 1)
     recall_micro = hits.total() / max(cited.total(), 1)
     return {
@@ -39,6 +44,9 @@ def charge_accuracy(gold: LabelSets, ranked: Sequence[Sequence[str]]) -> float |
 
 def best_threshold(scores: np.ndarray, cited: np.ndarray, all_cited: int) -> float:
     """The cut that gives the best micro-F1. Of the cuts within noise of the best, the middle one."""
+    if not all_cited or not scores.size:
+        # Every cut gives an F1 of 0, and the middle one would name half of all statutes.
+        return 0.5
     order = np.argsort(-scores, axis=None)
     f1 = 2 * np.cumsum(cited.ravel()[order]) / (np.arange(1, len(order) + 1) + all_cited)
     return float(np.median(scores.ravel()[order][f1 >= f1.max() - 0.002]))

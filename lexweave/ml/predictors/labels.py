@@ -40,14 +40,19 @@ class LabelSpace:
         order = sorted(columns, key=lambda column: (-scores[column], column))
         return [Scored(self.names[column], float(scores[column])) for column in order]
 
-    def chosen(self, scores: np.ndarray, threshold: float) -> list[Scored]:
-        """The labels that reach the threshold, or else the best one: every decided case has at least one."""
+    def chosen(self, scores: np.ndarray, threshold: float, may_be_empty: bool = False) -> list[Scored]:
+        """The labels that reach the threshold. If none does, the best one, unless the answer may be empty."""
         if not self.names:
             return []
-        return self.ranked(scores, np.flatnonzero(scores >= max(threshold, 1e-9)).tolist() or [int(scores.argmax())])
+        columns = np.flatnonzero(scores >= max(threshold, 1e-9)).tolist()
+        if not columns and not may_be_empty:
+            columns = [int(scores.argmax())]
+        return self.ranked(scores, columns)
 
-    def prediction(self, scores: np.ndarray, threshold: float, charges: Sequence[Scored] = ()) -> Prediction:
-        chosen = self.chosen(scores, threshold)
+    def prediction(
+        self, scores: np.ndarray, threshold: float, charges: Sequence[Scored] = (), may_be_empty: bool = False
+    ) -> Prediction:
+        chosen = self.chosen(scores, threshold, may_be_empty)
         return Prediction(chosen, list(charges), self.runners_up(scores, chosen))
 
     def runners_up(self, scores: np.ndarray, chosen: Sequence[Scored]) -> list[Scored]:
