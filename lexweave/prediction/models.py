@@ -14,6 +14,7 @@ from lexweave.ml.predictors.base import Example
 
 # The id of a case that an analyst shared. No two have the same, on any site.
 SHARED_KEY = re.compile(r"added-[0-9a-f]{12}")
+_WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#][^\x00-\x1f]*", re.IGNORECASE | re.ASCII)
 WRITER_SILENCE_LIMIT = timedelta(seconds=20)
 
 
@@ -97,6 +98,12 @@ class Case(models.Model):
     statutes = models.JSONField()
     charges = models.JSONField()
     fact = models.TextField()
+    # These four are empty unless its file had them.
+    name = models.TextField(blank=True, default="")
+    court = models.TextField(blank=True, default="")
+    # As the file wrote it. Only `web_link` may become a link.
+    link = models.TextField(blank=True, default="")
+    outcome = models.TextField(blank=True, default="")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["dataset", "key"], name="one_case_per_id")]
@@ -107,6 +114,15 @@ class Case(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("case", args=[self.pk])
+
+    @property
+    def title(self) -> str:
+        return self.name or self.key
+
+    @property
+    def web_link(self) -> str:
+        """Empty unless its link is an http or https address."""
+        return self.link if _WEB_ADDRESS.fullmatch(self.link) else ""
 
 
 class NamedModel(models.Model):
