@@ -53,14 +53,19 @@ def prediction_rows(
 ) -> Iterator[dict[str, Any]]:
     """`explain` adds the words that drove each statute, and the most similar decided cases."""
     for case, answer in zip(cases, model.answer([case.fact for case in cases], monitor), strict=True):
+        prediction = answer.prediction
         row: dict[str, Any] = {
             "id": case.id,
-            "statutes": _scored(answer.prediction.statutes),
-            "charges": _scored(answer.prediction.charges),
-            "near_misses": _scored(answer.prediction.near_misses),
+            "statutes": _scored(prediction.statutes, prediction.unseen),
+            "charges": _scored(prediction.charges),
+            "near_misses": _scored(prediction.near_misses, prediction.unseen),
             "confident": answer.confident,
             "warnings": answer.warnings,
         }
+        if answer.none_applies:
+            row["none_applies"] = True
+        if prediction.issues:
+            row["issues"] = [issue._asdict() for issue in prediction.issues]
         if case.date:
             row["date"] = case.date
         if explain:
@@ -104,8 +109,9 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     return Outcome(next(prediction_rows(warm_model(params["file"]), [case], params["explain"])))
 
 
-def _scored(labels: Sequence[Scored]) -> list[dict[str, Any]]:
-    return [{"label": label, "score": round(score, 4)} for label, score in labels]
+def _scored(labels: Sequence[Scored], unseen: Collection[str] = ()) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = [{"label": label, "score": round(score, 4)} for label, score in labels]
+    return [row | {"unseen": True} if row["label"] in unseen else row for row in rows]
 
 
 def _explain(model: TrainedModel, fact: str, row: dict[str, Any]) -> None:

@@ -59,6 +59,16 @@ class Scored(NamedTuple):
     score: float
 
 
+class Issue(NamedTuple):
+    """A part of long facts that raises a point of law of its own."""
+
+    # Offsets in the facts, in code points.
+    start: int
+    end: int
+    # Each is among the prediction's statutes or near misses.
+    statutes: list[str]
+
+
 @dataclass(frozen=True)
 class Prediction:
     """Each list is best first, with scores between 0 and 1."""
@@ -68,6 +78,12 @@ class Prediction:
     near_misses: list[Scored] = field(default_factory=list)
     # How many words were read, if the facts had more.
     truncated_to: int | None = None
+    # Those of the statutes and near misses that no training case cites.
+    unseen: frozenset[str] = frozenset()
+    # Empty unless the facts were read in parts.
+    issues: list[Issue] = field(default_factory=list)
+    # It names no statute because it has nothing to go by, which is not to say that none applies.
+    abstains: bool = False
 
 
 class Predictor(Method, ABC):

@@ -14,7 +14,7 @@ from lexweave.ml.text.tokens import UNIT
 if TYPE_CHECKING:
     from lexweave.ml.predictors.library import Library
 
-MODEL_FORMAT = ("lexweave-model", 1)
+MODEL_FORMAT = ("lexweave-model", 2)
 BATCH = 256
 NO_WORDS = gettext_noop("The facts have no words, so nothing was predicted.")
 OTHER_LANGUAGE = gettext_noop("The facts are in another language than this model's cases, so nothing was predicted.")
@@ -32,6 +32,10 @@ class Answer:
     prediction: Prediction
     warnings: list[str]
     confident: bool
+
+    @property
+    def none_applies(self) -> bool:
+        return not self.prediction.statutes and not self.prediction.abstains
 
 
 @dataclass
@@ -82,9 +86,9 @@ class TrainedModel:
 
     def _checked(self, fact: str, prediction: Prediction) -> Answer:
         if not any(character.isalnum() for character in fact):
-            return Answer(Prediction([], []), [NO_WORDS], confident=False)
+            return Answer(Prediction([], [], abstains=True), [NO_WORDS], confident=False)
         if not self.library.speaks(fact):
-            return Answer(Prediction([], []), [OTHER_LANGUAGE], confident=False)
+            return Answer(Prediction([], [], abstains=True), [OTHER_LANGUAGE], confident=False)
         is_short = len(UNIT.findall(fact[:1000])) < FEWEST_WORDS
         warnings = [UNFAMILIAR] if self.library.is_unfamiliar(fact) else [TOO_SHORT] * is_short
         confident = not warnings
