@@ -2,7 +2,10 @@
 
 import io
 import json
+import re
+import tempfile
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +14,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 import lexweave
 from lexweave.formats.sources import Source
+from lexweave.ml.predictors.registry import PREDICTORS
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = Path(lexweave.__file__).parent / "platform" / "demo" / "sample"
@@ -66,6 +70,38 @@ LAW = [
     node("s3", None, "The interests of the child decide custody.", "south", heading="Custody"),
 ]
 CASES = read_jsonl((SAMPLE / "cases.jsonl").read_text(encoding="utf-8"))
+
+
+def settings_for_tests(method):
+    """What lets a method that needs a pretrained encoder train offline, in a moment."""
+    return {"encoder": tiny_encoder().name, "head_epochs": 2} if PREDICTORS.entry(method).pretrained else {}
+
+
+@cache
+def tiny_encoder(kind="bert"):
+    """A temporary folder with an encoder of random weights, which knows the words of the sample and reads 64 tokens."""
+    import torch
+    import transformers
+
+    words = {word for case in CASES for word in re.findall(r"\w+|\S", case["fact"].lower())} | set(
+        "被告人盗窃取手机钱包"
+    )
+    tokens = ["[UNK]", "[PAD]", "[CLS]", "[SEP]", "[MASK]", "##s", *sorted(words)]
+    config = transformers.AutoConfig.for_model(
+        kind,
+        vocab_size=len(tokens),
+        hidden_size=32,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        max_position_embeddings=66,
+        pad_token_id=1,
+        **{"hidden_dim" if kind == "distilbert" else "intermediate_size": 32},
+    )
+    folder = tempfile.TemporaryDirectory(prefix="lexweave-encoder-")
+    torch.manual_seed(0)
+    transformers.AutoModel.from_config(config).save_pretrained(folder.name)
+    transformers.BertTokenizer(vocab={token: index for index, token in enumerate(tokens)}).save_pretrained(folder.name)
+    return folder
 
 
 class WordReader:

@@ -40,6 +40,8 @@ class Entry:
     summary: str
     neural: bool = False
     presets: tuple[str, ...] = ()
+    # It cannot train without a pretrained model, which is downloaded if this machine lacks it.
+    pretrained: bool = False
 
 
 M = TypeVar("M", bound=Method)

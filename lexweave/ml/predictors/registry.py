@@ -45,3 +45,6 @@ PREDICTORS = Registry[Predictor](
     Entry("tpp", "tpp:Tpp", gettext_noop("SVMs, then statute text, then association rules")),
     Entry("most-frequent", "most_frequent:MostFrequent", gettext_noop("the commonest statutes, whatever the facts")),
 )
+
+# What runs when no method is named: nobody should start a large download, or fail offline, without having asked.
+SELF_CONTAINED = [entry.name for entry in PREDICTORS if not entry.pretrained]
