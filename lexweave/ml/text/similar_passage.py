@@ -10,8 +10,9 @@ from lexweave.ml.text.stop_words import STOP_WORDS
 from lexweave.ml.text.terms import stems_of
 from lexweave.ml.text.tokens import HAN, is_chinese
 
-# In characters. A passage is whole sentences, and grows until the next would take it past this.
+# In characters. A passage is whole sentences, and only a single one is longer than this.
 ENGLISH_LENGTH, CHINESE_LENGTH = 450, 150
+MOST_SENTENCES = 8
 LONGEST_SENTENCE_WORDS = 120
 MOST_CHARACTERS_READ = 200_000
 _WORD = re.compile(rf"[^\W\d_{HAN}]{{2,}}")
@@ -27,23 +28,20 @@ def similar_passage(facts: str, other: str) -> Span | None:
     wanted, sentences = _terms(facts[:MOST_CHARACTERS_READ]), list(_sentences(other))
     shared = [wanted & _terms(other[start:end]) for start, end in sentences]
     counts = Counter(term for terms in shared for term in terms)
-    weights = {term: math.log(1 + len(sentences) / count) for term, count in counts.items()}
+    weights = {term: math.log(1 + len(sentences) / count) ** 2 for term, count in counts.items()}
     length = CHINESE_LENGTH if is_chinese(other) else ENGLISH_LENGTH
     best, best_score = None, 0.0
-    for first, (start, end) in enumerate(sentences):
-        if not shared[first]:
-            continue
-        found = set(shared[first])
-        for following in range(first + 1, len(sentences)):
-            if sentences[following][1] - start > length:
+    telling = [(*span, terms) for span, terms in zip(sentences, shared, strict=True) if terms]
+    for first, (start, first_end, _) in enumerate(telling):
+        found: set[str] = set()
+        for _, end, terms in telling[first : first + MOST_SENTENCES]:
+            if end > max(first_end, start + length):
                 break
-            if shared[following] - found:
-                found |= shared[following]
-                end = sentences[following][1]
-        # A passage must not win by its length alone.
-        score = math.fsum(weights[term] for term in found) / math.sqrt(2 + (end - start) / length)
-        if score > best_score:
-            best, best_score = (start, end), score
+            found |= terms
+            # A passage must not win by its length alone.
+            score = math.fsum(weights[term] for term in found) / math.sqrt(2 + (end - start) / length)
+            if score > best_score:
+                best, best_score = (start, end), score
     return best
 
 
