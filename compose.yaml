@@ -37,6 +37,9 @@ services:
   ask:
     <<: *lexweave
     command: [worker, --queues, ask]
+  batch:
+    <<: *lexweave
+    command: [worker, --queues, batch]
 
   gpu:
     <<: *lexweave

@@ -8,9 +8,10 @@ from typing import Self
 from django.db import connection
 from django.utils import timezone
 
-from lexweave.jobs.models import HEARTBEAT_INTERVAL, Worker
+from lexweave.jobs.lifelines import lifeline_of
+from lexweave.jobs.models import HEARTBEAT_INTERVAL, Queue, Worker
 from lexweave.jobs.running import dropped, held
-from lexweave.jobs.sweep import recover, sweep
+from lexweave.jobs.sweep import recover, retire, sweep
 
 logger = logging.getLogger(__name__)
 
@@ -20,10 +21,17 @@ class Heartbeat:
 
     def __init__(self, worker: str = "", queues: Sequence[str] = (), gpus: Sequence[str] = ()) -> None:
         self.worker, self.queues, self.gpus = worker, list(queues), list(gpus)
+        self._lifeline = lifeline_of(worker) if Queue.SERVE in queues else None
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="heartbeat", daemon=True)
 
     def __enter__(self) -> Self:
+        if self._lifeline and self._lifeline.is_held():
+            # Containers that share a host's name can share a worker's too, and then the lock tells of neither.
+            self._lifeline = None
+        elif self._lifeline:
+            # A restarted container has the name of its dead predecessor, whose jobs would seem to be in living hands.
+            retire(self.worker, crashed=True)
         self.beat()
         self._thread.start()
         return self
@@ -31,6 +39,8 @@ class Heartbeat:
     def __exit__(self, *error: object) -> None:
         self._stop.set()
         self._thread.join()
+        if self._lifeline:
+            self._lifeline.drop()
 
     def beat(self) -> None:
         for monitor in held.copy():
@@ -39,7 +49,15 @@ class Heartbeat:
             recover(monitor.claim)
             dropped.discard(monitor)
         if self.worker:
-            announcement = {"queues": self.queues, "gpus": self.gpus, "seen_at": timezone.now()}
+            if self._lifeline:
+                self._lifeline.hold()
+            announcement = {
+                "queues": self.queues,
+                "gpus": self.gpus,
+                "seen_at": timezone.now(),
+                "has_lifeline": self._lifeline is not None,
+                "died_at": None,
+            }
             # No transaction: this thread would hold the database while it waits for the job's thread to let it run.
             if not Worker.objects.filter(name=self.worker).update(**announcement):
                 Worker.objects.create(name=self.worker, **announcement)

@@ -19,9 +19,12 @@ from lexweave.jobs.files import UPLOADS, store_uploads
 from lexweave.jobs.heartbeat import Heartbeat
 from lexweave.jobs.models import FALLBACK_QUEUES, Job, Queue, Status, Worker
 from lexweave.jobs.running import finish, run_job
+from lexweave.jobs.sweep import notice_deaths
 from lexweave.ml.monitor import Monitor
 
 ANSWER_TIMEOUT_SECONDS = 60
+# Most answers come sooner, and pay nothing for the checks.
+SECONDS_BETWEEN_CHECKS = 0.5
 _UNFINISHED = "SELECT 1 FROM jobs_job WHERE id = %s AND finished_at IS NULL"
 
 
@@ -64,9 +67,9 @@ def run_here(order: Order, echo: Monitor) -> Any:
 
 def ask(order: Order, user: User) -> Any:
     """Wait for a `serve` worker's answer. The job is deleted afterwards, and the question with it."""
-    if Queue.SERVE not in Worker.objects.live_queues():
-        raise Unavailable(gettext("No worker is alive to answer. An admin can start one with `lexweave worker`."))
+    _require_serve_worker()
     pk, started = launch(order, user).pk, time.monotonic()
+    next_check = SECONDS_BETWEEN_CHECKS
     # Plain statements: the ORM's polls, and its search for dependent rows, would take longer than the model does.
     with connection.cursor() as cursor:
         try:
@@ -78,12 +81,31 @@ def ask(order: Order, user: User) -> Any:
                             answer_timeout_seconds=ANSWER_TIMEOUT_SECONDS
                         )
                     )
+                if waited >= next_check:
+                    _check_on(pk)
+                    next_check = time.monotonic() - started + SECONDS_BETWEEN_CHECKS
                 time.sleep(min(0.001 + waited / 20, 0.25))
         finally:
             ended = list(
                 Job.objects.raw("DELETE FROM jobs_job WHERE id = %s RETURNING id, status, result, error", [pk])
             )
     return _result_of(ended[0])
+
+
+def _require_serve_worker() -> None:
+    if not Worker.objects.may_answer():
+        raise Unavailable(gettext("No worker is alive to answer. An admin can start one with `lexweave worker`."))
+
+
+def _check_on(pk: int) -> None:
+    """Whoever waits looks after their question, since no other process may be alive to do it."""
+    notice_deaths()
+    for job in Job.objects.filter(pk=pk, status=Status.QUEUED).only("queue"):
+        _require_serve_worker()
+        # If it waits while a worker is idle, its message has died with another worker.
+        busy = Job.objects.filter(status=Status.RUNNING).values("worker")
+        if Queue.SERVE in Worker.objects.exclude(name__in=busy).live_queues():
+            send(job)
 
 
 def cancel(job: Job) -> None:

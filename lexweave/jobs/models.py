@@ -9,6 +9,8 @@ from django.utils.translation import gettext
 
 HEARTBEAT_INTERVAL = timedelta(seconds=5)
 SILENCE_LIMIT = timedelta(seconds=40)
+# For this long after a worker's death, questions wait for whatever restarts it.
+REPLACEMENT_TIME = timedelta(seconds=10)
 
 
 class Queue(models.TextChoices):
@@ -17,10 +19,11 @@ class Queue(models.TextChoices):
     TRAIN = "train"
     GPU = "gpu"
     ASK = "ask"
+    BATCH = "batch"
 
 
 # A site does without these queues. While no worker serves one, its jobs go to the other.
-FALLBACK_QUEUES = {Queue.GPU: Queue.TRAIN, Queue.ASK: Queue.WORK}
+FALLBACK_QUEUES = {Queue.GPU: Queue.TRAIN, Queue.ASK: Queue.WORK, Queue.BATCH: Queue.WORK}
 
 
 class Status(models.TextChoices):
@@ -136,10 +139,18 @@ class Point(models.Model):
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> Self:
-        return self.filter(seen_at__gte=timezone.now() - SILENCE_LIMIT)
+        return self.filter(seen_at__gte=timezone.now() - SILENCE_LIMIT, died_at=None)
 
     def live_queues(self) -> set[str]:
         return {queue for worker in self.alive() for queue in worker.queues}
+
+    def may_answer(self) -> bool:
+        """Whether a `serve` worker is alive, or died so lately that its replacement may still be starting."""
+        now = timezone.now()
+        expected = models.Q(seen_at__gte=now - SILENCE_LIMIT, died_at=None) | models.Q(
+            died_at__gte=now - REPLACEMENT_TIME
+        )
+        return any(Queue.SERVE in queues for queues in self.filter(expected).values_list("queues", flat=True))
 
     def unserved_queues(self) -> list[Queue]:
         live = self.live_queues()
@@ -151,6 +162,9 @@ class Worker(models.Model):
     queues = models.JSONField(default=list)
     gpus = models.JSONField(default=list)
     seen_at = models.DateTimeField()
+    # Whether it holds the lock of `lifelines.py`. If not, only its silence tells of its death.
+    has_lifeline = models.BooleanField(default=False, db_default=False)
+    died_at = models.DateTimeField(null=True)
 
     objects = WorkerQuerySet.as_manager()
 

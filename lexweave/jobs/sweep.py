@@ -8,6 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from lexweave.jobs.dispatch import send
+from lexweave.jobs.lifelines import lifeline_of
 from lexweave.jobs.models import FALLBACK_QUEUES, Job, JobQuerySet, Queue, Status, Worker
 from lexweave.jobs.running import finish, release
 
@@ -23,6 +24,7 @@ def sweep(idle_queues: Collection[str]) -> None:
     """`idle_queues` are those of the calling worker, if it has nothing to do."""
     now = timezone.now()
     recover(Job.objects.silent())
+    notice_deaths()
     queued = Job.objects.filter(status=Status.QUEUED)
     for queue, fallback in FALLBACK_QUEUES.items():
         if queued.filter(queue=queue).exists() and queue not in Worker.objects.live_queues():
@@ -30,12 +32,13 @@ def sweep(idle_queues: Collection[str]) -> None:
     # A job that waits while its worker is idle has lost its message.
     for job in queued.filter(queue__in=idle_queues, created_at__lt=now - DELIVERY_TIME).order_by("pk").only("queue"):
         send(job)
-    for leftovers in (
-        Job.objects.filter(queue=Queue.SERVE, created_at__lt=now - FORGET_AFTER),
-        Worker.objects.filter(seen_at__lt=now - FORGET_AFTER),
-    ):
-        if leftovers.exists():
-            leftovers.delete()
+    leftovers = Job.objects.filter(queue=Queue.SERVE, created_at__lt=now - FORGET_AFTER)
+    if leftovers.exists():
+        leftovers.delete()
+    for worker in Worker.objects.filter(seen_at__lt=now - FORGET_AFTER):
+        worker.delete()
+        if worker.has_lifeline and not (lifeline := lifeline_of(worker.name)).is_held():
+            lifeline.drop()
     for launch_what_is_due in WHEN_IDLE if idle_queues else []:
         launch_what_is_due(idle_queues)
 
@@ -54,7 +57,26 @@ def recover(orphans: JobQuerySet) -> None:
         release(orphans)
 
 
+def notice_deaths() -> None:
+    """Take the questions from `serve` workers whose lifelines have ended.
+
+    Their other jobs wait for their silence. A restart of PostgreSQL also ends a lifeline, until the next beat, and
+    that must not interrupt a training.
+    """
+    for worker in Worker.objects.alive().filter(has_lifeline=True):
+        if lifeline_of(worker.name).is_held():
+            continue
+        # A worker that has beaten since it was read has its lifeline again.
+        if Worker.objects.filter(pk=worker.pk, seen_at=worker.seen_at, died_at=None).update(died_at=timezone.now()):
+            recover(Job.objects.filter(worker=worker.name, status=Status.RUNNING, queue=Queue.SERVE))
+
+
 def retire(worker: str, *, crashed: bool = False) -> None:
     """Act at once on a worker that is known to be gone, without waiting for its silence."""
-    Worker.objects.filter(name=worker).delete()
-    (recover if crashed else release)(Job.objects.filter(worker=worker, status=Status.RUNNING))
+    jobs = Job.objects.filter(worker=worker, status=Status.RUNNING)
+    if crashed:
+        Worker.objects.filter(name=worker, died_at=None).update(died_at=timezone.now())
+        recover(jobs)
+    else:
+        Worker.objects.filter(name=worker).delete()
+        release(jobs)

@@ -19,8 +19,8 @@ from lexweave.platform.worker import worker_name
 
 logger = logging.getLogger(__name__)
 
-# Separate processes, so that neither training nor a slow answer server blocks an import or a prediction.
-WORKER_QUEUES = ("serve", "work", "train,gpu", "ask")
+# Separate processes, so that no training, alignment or slow answer server blocks a prediction or a batch of them.
+WORKER_QUEUES = ("serve", "work", "train,gpu", "ask", "batch")
 START_SECONDS = 120
 STOP_SECONDS = 5
 SUPERVISED = "LEXWEAVE_SUPERVISED"
@@ -86,7 +86,7 @@ def supervise(listener: socket.socket, announce: Callable[[], None]) -> None:
             web.start()
             running.append(web)
             announce()
-        while not stop.wait(1):
+        while not stop.wait(0.25):
             for child in running:
                 if (status := child.process.poll()) is not None:
                     logger.warning(

@@ -24,7 +24,7 @@ from lexweave.platform.celery import app
 UNHURRIED_POLL_SECONDS = 0.25
 # Pages and predictions come first, and then what someone is waiting for. These are mild, because a worker also writes,
 # and saves wait for it then. Beside a busy program Linux leaves it a quarter of a core at 5, but 1.4% at 19.
-NICENESS = {Queue.SERVE: 0, Queue.WORK: 3, Queue.ASK: 3, Queue.TRAIN: 5, Queue.GPU: 5}
+NICENESS = {Queue.SERVE: 0, Queue.WORK: 3, Queue.ASK: 3, Queue.BATCH: 3, Queue.TRAIN: 5, Queue.GPU: 5}
 
 
 def worker_name(pid: int) -> str:

@@ -166,6 +166,14 @@ def test_neural_jobs_use_the_gpu_queue_only_while_a_gpu_worker_lives(queued):
     assert Job.objects.get(pk=job.pk).queue == "train"
 
 
+def test_batches_go_to_work_on_a_site_that_has_no_worker_for_them(queued):
+    Worker.objects.create(name="older", queues=["serve", "work", "train"], seen_at=timezone.now())
+    assert queued(None, Queue.BATCH).queue == "work"
+    assert Worker.objects.unserved_queues() == []
+    Worker.objects.create(name="batch", queues=["batch"], seen_at=timezone.now())
+    assert queued(None, Queue.BATCH).queue == "batch"
+
+
 def test_the_page_says_when_no_worker_is_alive(queued, admin):
     job = queued(None)
     assert "No worker is alive" in admin.get(job.get_absolute_url()).text
