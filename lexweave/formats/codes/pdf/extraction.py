@@ -30,9 +30,10 @@ _PLAIN = str.maketrans({**_LIGATURES, "\u200b": "", "\ufeff": "", "\uf0b7": "•
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
-def extract_pages(name: str, content: bytes) -> list[Page]:
+def extract_pages(name: str, content: bytes, max_pages: int | None = None) -> list[Page]:
+    max_pages = max_pages or MAX_PAGES
     # -P keeps this package's modules from hiding the standard library's.
-    command = [sys.executable, "-P", str(_PROGRAM), str(MAX_PAGES), str(MAX_MEMORY), str(MAX_WORDS)]
+    command = [sys.executable, "-P", str(_PROGRAM), str(max_pages), str(MAX_MEMORY), str(MAX_WORDS)]
     with tempfile.TemporaryFile() as output:
         try:
             ran = subprocess.run(command, input=content, stdout=output, stderr=subprocess.DEVNULL, timeout=MAX_SECONDS)
@@ -45,18 +46,18 @@ def extract_pages(name: str, content: bytes) -> list[Page]:
                 f"{name}: the PDF is damaged, or needs more than {MAX_MEMORY // 2**20:,} MB to read; download it again."
             )
         output.seek(0)
-        return _pages(name, output)
+        return _pages(name, output, max_pages)
 
 
-def _pages(name: str, output: IO[bytes]) -> list[Page]:
+def _pages(name: str, output: IO[bytes], max_pages: int) -> list[Page]:
     about = json.loads(output.readline())
     if about["is_locked"]:
         raise NotLaw(f"{name}: the PDF is encrypted; open it with its password, and save a copy without one.")
     if not about["pages"]:
         raise NotLaw(f"{name}: the file is a damaged PDF, or none at all; download it again.")
-    if about["pages"] > MAX_PAGES:
+    if about["pages"] > max_pages:
         raise NotLaw(
-            f"{name}: the PDF has {about['pages']:,} pages, and the limit is {MAX_PAGES:,}; import it in parts."
+            f"{name}: the PDF has {about['pages']:,} pages, and the limit is {max_pages:,}; import it in parts."
         )
     pages, full_stops = [], dict[str, float]()
     for number, line in enumerate(output, 1):

@@ -45,8 +45,8 @@ def _is_pdf(file: LawFile) -> bool:
     return file.suffix == "pdf" or file.opening.startswith(b"%PDF-")
 
 
-def pdf_lines(name: str, content: bytes, findings: Findings) -> list[Line]:
-    pages = readable_pages(name, extract_pages(name, content), findings)
+def pdf_lines(name: str, content: bytes, findings: Findings, max_pages: int | None = None) -> list[Line]:
+    pages = readable_pages(name, extract_pages(name, content, max_pages), findings)
     for page in pages:
         findings.words.enter(spaced(page.words))
     remove_overprint(name, pages, findings)
