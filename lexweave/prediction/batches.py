@@ -75,31 +75,37 @@ def batch_rows(batch: Batch) -> list[dict[str, Any]]:
 
 
 def as_table(rows: Sequence[dict[str, Any]]) -> Iterator[list[object]]:
-    """It has a column for the date, the changed statutes and those not in force only if a row has any."""
+    """Of the columns that `_notes` names, it has those that some row fills."""
     notes = [_notes(row) for row in rows]
-    columns = [column for column in ("changed since", "date", "not in force") if any(note[column] for note in notes)]
+    before, after = (
+        [column for column in columns if any(note[column] for note in notes)]
+        for columns in (("changed since", "date", "not in force"), ("none applies", "found in the code", "issues"))
+    )
     citations = citations_of_labels([statute["label"] for row in rows for statute in row["statutes"]])
-    yield ["id", "statutes", "scores", "charges", "near misses", "warnings", *columns, "citations"]
+    yield ["id", "statutes", "scores", "charges", "near misses", "warnings", *before, "citations", *after]
     for row, note in zip(rows, notes, strict=True):
         statutes, charges, near = (
             "|".join(s["label"] for s in row[key]) for key in ("statutes", "charges", "near_misses")
         )
         scores = "|".join(f"{statute['score']:.2f}" for statute in row["statutes"])
         cited = "|".join(citations[statute["label"]] for statute in row["statutes"])
-        yield [row["id"], statutes, scores, charges, near, " ".join(row["warnings"]), *map(note.get, columns), cited]
+        said = [row["id"], statutes, scores, charges, near, " ".join(row["warnings"])]
+        yield [*said, *map(note.get, before), cited, *map(note.get, after)]
 
 
 def _notes(row: dict[str, Any]) -> dict[str, str]:
+    named = [*row["statutes"], *row["near_misses"]]
     # One that was changed since says so already, unless the row is of another day.
-    lapsed = [
-        statute
-        for statute in (*row["statutes"], *row["near_misses"])
-        if "not_in_force" in statute and ("date" in row or "changed" not in statute)
-    ]
+    lapsed = [statute for statute in named if "not_in_force" in statute and ("date" in row or "changed" not in statute)]
     return {
         "changed since": "|".join(f"{label} {fate}" for label, fate in changed_statutes([row]).items()),
         "date": row.get("date", ""),
         "not in force": "|".join(f"{statute['label']} {statute['not_in_force']}" for statute in lapsed),
+        "none applies": "yes" if row.get("none_applies") else "",
+        "found in the code": "|".join(statute["label"] for statute in named if statute.get("unseen")),
+        "issues": "\n".join(
+            f"{issue['start']}-{issue['end']}: {'|'.join(issue['statutes'])}" for issue in row.get("issues", [])
+        ),
     }
 
 

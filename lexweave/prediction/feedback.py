@@ -31,9 +31,10 @@ def add_training_case(
     year: int | None = None,
     seen: str | None = None,
     date: datetime.date | None = None,
+    none_applies: bool = False,
 ) -> Case:
     """Giving the same facts again corrects the user's own earlier case in this data set."""
-    row = _checked(fact, stored_labels(dataset.cases.all()), statutes, charges, year, date)
+    row = _checked(fact, stored_labels(dataset.cases.all()), statutes, charges, year, date, none_applies)
     same_facts = cases_with_facts(fact)
     with transaction.atomic():
         lock(Lock.DATASET, dataset.pk)
@@ -48,13 +49,18 @@ def case_made_of(query: Query) -> Case | None:
 
 
 def share_query(
-    query: Query, dataset: Dataset, statutes: Sequence[str], charges: Sequence[str], seen: str | None = None
+    query: Query,
+    dataset: Dataset,
+    statutes: Sequence[str],
+    charges: Sequence[str],
+    seen: str | None = None,
+    none_applies: bool = False,
 ) -> Case:
     """The case that was made of it before is corrected, and moved if it is in another data set."""
     predicted = {statute["label"] for statute in (*query.answer["statutes"], *query.answer["near_misses"])}
     shared = query.case.statutes if query.case else ()
     known = stored_labels(dataset.cases.all()).union(predicted, shared)
-    row = _checked(query.fact, known, statutes, charges, query.year, query.date)
+    row = _checked(query.fact, known, statutes, charges, query.year, query.date, none_applies)
     same_facts = cases_with_facts(query.fact)
     with transaction.atomic():
         _lock_every_dataset()
@@ -67,7 +73,7 @@ def share_query(
 
 
 def correct_case(case: Case, user: User, seen: str | None = None, **changes: Any) -> Case:
-    """Sets any of `dataset`, `statutes`, `charges`, `year` and `date`."""
+    """Sets any of `dataset`, `statutes`, `charges`, `year`, `date` and `none_applies`."""
     if case.added_by_id != user.pk:
         raise PermissionDenied(gettext("Only the analyst who shared a case can correct it."))
     same_facts = cases_with_facts(case.fact)
@@ -83,6 +89,10 @@ def correct_case(case: Case, user: User, seen: str | None = None, **changes: Any
             kept["year"] = None
         elif changes.get("year", case.year) != case.year:
             kept["date"] = None
+        if changes.get("none_applies"):
+            kept["statutes"] = []
+        elif not case.statutes and not changes.get("statutes"):
+            changes.setdefault("none_applies", True)
         row = _checked(case.fact, known.union(case.statutes), **(kept | changes))
         return _store(case, row, dataset, user, same_facts)
 
@@ -116,6 +126,7 @@ def _checked(
     charges: Sequence[str],
     year: int | None,
     date: datetime.date | None,
+    none_applies: bool = False,
 ) -> CaseRow:
     """Citations become labels, as in an import. Those that are `known` to the data set or the model always pass."""
     values = {
@@ -127,8 +138,13 @@ def _checked(
         "date": date,
     }
     row = case_from(Record("This case", values), known)
-    if not row.statutes:
-        raise InvalidInput(gettext("A training case needs at least one statute."))
+    # A form that was left empty must not teach a model that nothing applies.
+    if not row.statutes and not none_applies:
+        raise InvalidInput(gettext("Give at least one statute, or say that no statute applies."))
+    if row.statutes and none_applies:
+        raise InvalidInput(
+            gettext("A case to which no statute applies cannot have statutes. Take out one or the other.")
+        )
     labels = Labels({*row.statutes} - known)
     if bare := next((words for words in row.unread if words not in known and not labels.cited(words)), None):
         raise InvalidInput(gettext("Write {bare!r} as code:number, or as a full citation.").format(bare=bare))

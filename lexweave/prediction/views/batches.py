@@ -9,6 +9,7 @@ from lexweave.pages.downloads import csv_download, json_lines_download
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
 from lexweave.prediction import batches
+from lexweave.prediction.answers import issues_of
 from lexweave.prediction.forms.asking import BatchForm
 from lexweave.prediction.in_force import cited_in
 from lexweave.prediction.outdated import changed_statutes
@@ -31,6 +32,8 @@ def batch_detail(request: HttpRequest, pk: int) -> HttpResponse:
     shown = page_of(request, rows)
     for _, statute, cited in cited_in(list(shown)):
         statute["cited"] = cited
+    for row in shown:
+        row["by_issue"] = issues_of(row, "", row["statutes"], row["near_misses"])
     context = {"batch": batch, "job": batch.job, "page": shown, "changed": changed_statutes(rows)}
     return render(request, "prediction/batch.html", context)
 

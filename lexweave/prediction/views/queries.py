@@ -3,31 +3,34 @@ from typing import Any
 from django.contrib import messages
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from lexweave.accounts.access import Access, page, user_of
-from lexweave.formats.cases import FactRow
+from lexweave.pages.downloads import download
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
 from lexweave.pages.revisions import revision_of
-from lexweave.prediction import evidence, feedback
+from lexweave.prediction import asking, evidence, feedback
+from lexweave.prediction.answers import lay_out
 from lexweave.prediction.cases import shown_of
 from lexweave.prediction.forms.asking import FactsForm, FeedbackForm
 from lexweave.prediction.in_force import with_statutes
+from lexweave.prediction.memo import memo_of
 from lexweave.prediction.models import Case, NamedModel, Query
-from lexweave.prediction.outdated import changed_statutes, mark_changed_statutes
-from lexweave.prediction.serving import ask_worker, store_query
-from lexweave.statutes.labels import resolve_labels
+from lexweave.prediction.outdated import changed_statutes
 
 
 @page(Access.RESULTS, "GET", "POST")
 @never_cache
 def predict(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
-    form = FactsForm(initial={"model": request.GET.get("model")}, **submitted(request))
+    earlier = _edited_query(request)
+    initial = _as_asked(earlier) if earlier else {"model": request.GET.get("model")}
+    form = FactsForm(initial=initial, **submitted(request))
     # The link to "Predict for a file" follows the choice.
     form.fields["model"].widget.attrs |= {
         "hx-get": request.path,
@@ -35,21 +38,47 @@ def predict(request: HttpRequest) -> HttpResponse:
         "hx-target": "#for-file",
         "hx-swap": "outerHTML",
     }
-    if form.is_valid():
+    if form.is_valid() and not form.is_joined and "read" not in request.POST:
         with shown_on(form):
-            # Browsers send a text area's line breaks as CRLF.
-            version, fact = form.cleaned_data["model"].serving, form.cleaned_data["fact"].replace("\r\n", "\n")
-            answer = ask_worker(version, FactRow(None, fact), True, user)
+            asked = form.cleaned_data
             return redirect(
-                store_query(user, version, fact, form.cleaned_data["year"], answer, form.cleaned_data["date"])
+                asking.ask_and_keep(
+                    user,
+                    asked["model"].serving,
+                    asked["fact"],
+                    asked["year"],
+                    asked["date"],
+                    asked["file"],
+                    asked["earlier"],
+                )
             )
     context = {
         "form": form,
+        "file": form.cleaned_data.get("file") if form.is_bound else None,
+        "earlier": earlier,
         "shared": Case.objects.filter(added_by=user).order_by("-pk").only("key").annotate(opening=Left("fact", 120)),
         "any_model": NamedModel.objects.exists(),
         "page": page_of(request, user.queries.only("owner", "created_at").annotate(opening=Left("fact", 120)), 15),
     }
     return render(request, "prediction/predict.html", context)
+
+
+def _edited_query(request: HttpRequest) -> Query | None:
+    if request.method == "POST" or "edit" not in request.GET:
+        return None
+    pk = request.GET["edit"]
+    return get_object_or_404(user_of(request).queries, pk=pk if pk.isdecimal() and len(pk) < 19 else 0)
+
+
+def _as_asked(query: Query) -> dict[str, Any]:
+    model = asking.model_asked(query)
+    return {
+        "model": model and model.pk,
+        "fact": query.fact,
+        "year": query.year,
+        "date": query.date,
+        "earlier": query.pk,
+    }
 
 
 @page(Access.RESULTS, "GET", "POST")
@@ -70,11 +99,8 @@ def query_detail(request: HttpRequest, pk: int) -> HttpResponse:
                 ),
             )
             return redirect(query)
-    mark_changed_statutes([query.answer], query.created_at)
-    statutes, near_misses = query.answer["statutes"], query.answer["near_misses"]
-    cited = resolve_labels((row["label"] for row in statutes + near_misses), query.year, query.date)
-    for row in statutes + near_misses:
-        row |= {"cited": cited.get(row["label"]), "drivers": evidence.strongest_words(row.get("words", []))}
+    answer = lay_out(query)
+    statutes = answer.statutes
     marked = next((row for row in statutes if row["label"] == request.GET.get("statute")), None)
     marked = marked or (statutes[0] if statutes else {})
     context = {
@@ -83,19 +109,27 @@ def query_detail(request: HttpRequest, pk: int) -> HttpResponse:
         "revision": revision_of(shown_of(case)),
         "changed": changed_statutes([query.answer]),
         "form": form,
-        "statutes": statutes,
+        "answer": answer,
+        "origin": asking.origin(query),
+        "difference": asking.difference_from_earlier(query),
         "predicted": [row["label"] for row in statutes],
-        "near_misses": near_misses,
         "marked": marked,
         "pieces": evidence.marked_facts(query.fact, marked.get("words", [])),
-        "similar": _similar(query),
+        "similar": [
+            (precedent, cited)
+            for precedent, (_, cited) in zip(
+                answer.similar, with_statutes(each.case for each in answer.similar), strict=True
+            )
+        ],
     }
     return render(request, "prediction/query.html", context)
 
 
-def _similar(query: Query) -> list[tuple[Case, list[dict[str, Any]], float]]:
-    scores = dict(evidence.similar_cases(query))
-    return [(case, statutes, scores[case]) for case, statutes in with_statutes(scores)]
+@page(Access.RESULTS)
+@never_cache
+def download_memo(request: HttpRequest, pk: int) -> HttpResponseBase:
+    query = get_object_or_404(user_of(request).queries, pk=pk)
+    return download([memo_of(query, request.build_absolute_uri("/"))], f"memo-{pk}", "docx")
 
 
 @page(Access.RESULTS, "POST")
