@@ -1,6 +1,7 @@
 """JGM against the paper."""
 
 import math
+from dataclasses import replace
 
 import pytest
 import torch
@@ -10,7 +11,7 @@ from lexweave.ml.predictors.base import Example, TrainingData
 from lexweave.ml.predictors.neural.attention import Attention, sinusoidal_positions
 from lexweave.ml.predictors.neural.batches import Batch
 from lexweave.ml.predictors.neural.generation import Decoding, beam_search, greedy_decode
-from lexweave.ml.predictors.neural.jgm import JgmNetwork, JgmSettings
+from lexweave.ml.predictors.neural.jgm import Jgm, JgmNetwork, JgmSettings
 from lexweave.ml.predictors.neural.network import Dropout, Sizes
 from lexweave.ml.predictors.registry import PREDICTORS
 from tests.ml.test_predictors import DATA, FACTS, create, trained
@@ -34,6 +35,41 @@ def test_attention_without_projections_is_equation_4():
     attention, vectors = Attention(8, heads=1, projections=False), torch.randn(1, 5, 8)
     expected = (vectors @ vectors.mT / math.sqrt(8)).softmax(-1) @ vectors
     assert torch.allclose(attention(vectors, attention.keys_and_values(vectors), None), expected, atol=1e-6)
+
+
+def test_the_paper_preset_computes_equations_6_to_14():
+    jgm = network(**{name: value for name, value in Jgm.presets["paper"].items() if name != "width"})
+    words, statutes = torch.tensor([8, 9, 10, 11]), torch.tensor([5, 2])
+    positions, table = sinusoidal_positions(4, 16), jgm.statute_embeddings.weight
+
+    def attended(queries, source):
+        return queries + (queries @ source.T / math.sqrt(16)).softmax(-1) @ source
+
+    def normalised(vector):
+        return torch.nn.functional.layer_norm(vector, (16,))
+
+    embedded = jgm.word_embeddings.weight[words] + positions
+    mixed = attended(embedded, embedded)
+    memory = mixed + jgm.encoder[0].feed_forward(mixed)
+    history = table[statutes] + positions[:2]
+    read = attended(attended(history[-1], history), memory)
+    logits = normalised(read + jgm.decoder[0].feed_forward(read)) @ table[:-1].T
+    charges = jgm.charge_head(normalised(memory.max(0).values))
+
+    decoding = jgm.start(jgm.encode(words[None]), words[None])
+    assert torch.allclose(decoding.advance(statutes[None])[0, -1], logits, atol=1e-5)
+    assert torch.allclose(jgm.infer(words[None]).charge_scores[0], charges, atol=1e-5)
+
+
+def test_under_the_paper_preset_a_word_starts_by_attending_to_others_too():
+    torch.manual_seed(0)
+    jgm = JgmNetwork(JgmSettings(**Jgm.presets["paper"], max_words=256), replace(SIZES, words=300)).eval()
+    layer, seen = jgm.encoder[0], []
+    layer.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0]))
+    jgm.encode(torch.arange(2, 258)[None])
+    weights = layer.attention.weights(seen[0], layer.attention.keys_and_values(seen[0])[0], None)[0, 0]
+    # With embeddings scaled by √width, a word kept 0.998 of its attention.
+    assert weights.diagonal().mean() < 0.1
 
 
 def test_the_output_layer_is_the_statute_embeddings():
@@ -94,6 +130,14 @@ def test_beam_search_finds_the_likelier_sequence_that_greedy_decoding_misses():
     assert shares[0, 2] > shares[0, 0] > shares[0, 3]
 
 
+def test_after_uncited_cases_decoding_may_end_at_once():
+    sizes, cpu = replace(SIZES, may_be_empty=True), torch.device("cpu")
+    scores, chosen = greedy_decode(Chain(), 1, sizes, cpu)
+    assert not chosen.any()
+    assert scores[0].tolist() == pytest.approx([0.3, 0.2, 0.01, 0.01])
+    assert not beam_search(Chain(), 1, sizes, cpu, width=4)[1].any()
+
+
 def test_statutes_with_the_same_words_start_alike_in_jgm_text():
     texts = {"a:1": "theft of cattle", "a:2": "theft of cattle", "a:3": "custody of children"}
     model = PREDICTORS.create("jgm-text", settings={"word_vectors": "random"})
@@ -111,6 +155,12 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
 def test_the_paper_preset_has_the_settings_of_section_4_2():
     settings = PREDICTORS.create("jgm", preset="paper").settings.scaled_to([100] * 10)
     assert (settings.width, settings.min_count, settings.batch_size, settings.epochs) == (128, 30, 64, 20)
+
+
+def test_the_paper_preset_names_one_charge_where_the_default_names_two():
+    data = TrainingData([Example("theft and fraud", ["a:1"], ["theft", "fraud"])] * 4)
+    models = [PREDICTORS.create("jgm", 0, preset, {"width": 8, "learning_rate": 0.05}) for preset in ("paper", "")]
+    assert [len(model.fit(data).predict(["theft and fraud"])[0].charges) for model in models] == [1, 2]
 
 
 def test_defaults_reach_the_papers_at_the_papers_size():

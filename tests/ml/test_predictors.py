@@ -10,22 +10,26 @@ from lexweave.ml import archive
 from lexweave.ml.monitor import Monitor
 from lexweave.ml.predictors.base import Example, TrainingData, score
 from lexweave.ml.predictors.library import Library
-from lexweave.ml.predictors.registry import PREDICTORS
+from lexweave.ml.predictors.registry import PREDICTORS, SELF_CONTAINED
 from lexweave.ml.predictors.trained import TrainedModel
 from lexweave.ml.text.tokens import word_spans
-from tests.samples import CASES
+from tests.samples import CASES, settings_for_tests
 
 EXAMPLES = [Example(case["fact"], case["statutes"], case["charges"], case["id"]) for case in CASES]
 DATA, TEST = TrainingData(EXAMPLES[:180], EXAMPLES[180:200]), EXAMPLES[200:]
 FEW = TrainingData(EXAMPLES[:60], EXAMPLES[180:200])
 FACTS = [case.fact for case in TEST]
+TOPICS = {"adultery and divorce": ["a:1"], "custody of the child": ["a:2"], "wife husband married": []}
+TOPICAL = [Example(fact, statutes) for fact, statutes in TOPICS.items()]
+WITH_UNCITED = TrainingData(TOPICAL * 16, TOPICAL)
+WITHOUT_CHANCE = {"ml-knn", "most-frequent"}
 every_method = pytest.mark.parametrize("name", PREDICTORS.names())
 every_learner = pytest.mark.parametrize("name", [name for name in PREDICTORS.names() if name != "most-frequent"])
 
 
-def create(name, epochs=2, seed=0):
+def create(name, epochs=2, seed=0, **settings):
     small = {"width": 32, "epochs": epochs, "learning_rate": 0.01} if PREDICTORS.entry(name).neural else {}
-    return PREDICTORS.create(name, seed, settings=small)
+    return PREDICTORS.create(name, seed, settings={**small, **settings_for_tests(name), **settings})
 
 
 @cache
@@ -77,7 +81,36 @@ def test_statutes_are_explained_by_whole_words_of_the_facts(name):
 
 @every_method
 def test_the_seed_decides_the_model(name):
-    assert create(name, seed=3).fit(FEW).predict(FACTS) == create(name, seed=3).fit(FEW).predict(FACTS)
+    first, other, again = (create(name, epochs=1, seed=seed).fit(FEW).predict(FACTS) for seed in (3, 4, 3))
+    assert first == again
+    # A tree draws only to break a tie, which the next test gives it.
+    assert (first == other) == (name in WITHOUT_CHANCE) or name == "dt"
+
+
+def test_the_seed_breaks_a_trees_ties():
+    tied = TrainingData([Example("theft", ["a:1"]), Example("fraud", ["a:2"])] * 10)
+    trees = [create("dt", seed=seed).fit(tied) for seed in range(8)]
+    assert {tree.predict(["theft fraud"])[0].statutes[0].label for tree in trees} == {"a:1", "a:2"}
+
+
+@every_learner
+def test_a_model_that_learnt_from_uncited_cases_may_name_no_statute(name):
+    fitted = create(name, epochs=8).fit(WITH_UNCITED)
+    for model in (fitted, TrainedModel.load(dumped(name, fitted)).predictor):
+        answers = [[label for label, _ in said.statutes] for said in model.predict(list(TOPICS))]
+        assert answers == list(TOPICS.values())
+        assert model.explain(list(TOPICS)[-1], []) == {}
+
+
+@every_method
+def test_any_other_model_names_a_statute_whatever_the_facts(name):
+    assert all(said.statutes for said in trained(name).predict(["", "the", "the weather was fine", "全无相同的词"]))
+
+
+@pytest.mark.parametrize("name", [name for name in SELF_CONTAINED if name != "auto"])
+def test_cases_of_which_none_cites_a_statute_are_refused(name):
+    with pytest.raises(InvalidInput, match="No training case cites a statute"):
+        create(name).fit(TrainingData([replace(case, statutes=()) for case in FEW.train]))
 
 
 @every_method

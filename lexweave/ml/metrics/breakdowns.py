@@ -11,7 +11,7 @@ import numpy as np
 from lexweave.ml.metrics.pairwise import PairScores
 
 FREQUENCY_EDGES = (0, 1, 10, 100, 1000, 5000)
-COUNT_EDGES = (1, 2, 3, 4, 5, 6, 8, 10)
+COUNT_EDGES = (0, 1, 2, 3, 4, 5, 6, 8, 10)
 LENGTH_QUANTILES = (0, 0.2, 0.4, 0.6, 0.8)
 
 

@@ -41,8 +41,8 @@ class BagOfWordsPredictor(Predictor):
 
     def fit(self, data: TrainingData, monitor: Monitor = SILENT) -> Self:
         monitor.progress(0, "Counting words")
+        self.statutes, self.may_be_empty = LabelSpace.cited_by(data.train), data.has_uncited
         self.tfidf, vectors = WordTfidf.learn([case.fact for case in data.train])
-        self.statutes = LabelSpace.learn(case.statutes for case in data.train)
         monitor.log(f"{len(self.tfidf.words):,} words, {len(self.statutes):,} statutes.")
         self.learn(Vectorised(data, vectors, self.statutes.matrix(case.statutes for case in data.train)), monitor)
         return self
@@ -51,7 +51,10 @@ class BagOfWordsPredictor(Predictor):
         return self.predict_vectors(self.tfidf.transform(facts))
 
     def predict_vectors(self, vectors: sparse.csr_array) -> list[Prediction]:
-        return [self.statutes.prediction(scores, self.threshold) for scores in self.statute_scores(vectors)]
+        return [
+            self.statutes.prediction(scores, self.threshold, may_be_empty=self.may_be_empty)
+            for scores in self.statute_scores(vectors)
+        ]
 
     def explain(self, fact: str, labels: Sequence[str]) -> dict[str, list[Driver]]:
         vector, spans = self.tfidf.transform([fact]), list(word_spans(fact))
@@ -66,11 +69,17 @@ class BagOfWordsPredictor(Predictor):
         return drivers
 
     def state(self) -> State:
-        own = {name: getattr(self, name) for name in self.learnt}
-        return {"tfidf": self.tfidf.state(), "statutes": self.statutes.names, **own}
+        learnt = {name: getattr(self, name) for name in self.learnt}
+        return {
+            "tfidf": self.tfidf.state(),
+            "statutes": self.statutes.names,
+            "may_be_empty": self.may_be_empty,
+            **learnt,
+        }
 
     def restore(self, state: State) -> Self:
         self.tfidf, self.statutes = WordTfidf(**state["tfidf"]), LabelSpace(state["statutes"])
+        self.may_be_empty = state.get("may_be_empty", False)
         for name in self.learnt:
             setattr(self, name, state[name])
         return self

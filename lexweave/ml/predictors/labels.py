@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from lexweave.ml.predictors.base import Prediction, Scored
+from lexweave.errors import InvalidInput
+from lexweave.ml.predictors.base import Example, Prediction, Scored
 
 NEAR_MISSES = 5
 
@@ -22,6 +23,14 @@ class LabelSpace:
         """Columns run from the most to the least frequent label."""
         counts = Counter(label for labels in label_sets for label in set(labels))
         return cls(sorted(counts, key=lambda label: (-counts[label], label)))
+
+    @classmethod
+    def cited_by(cls, cases: Iterable[Example]) -> Self:
+        """The statutes that a method can name if it learns from these cases alone."""
+        statutes = cls.learn(case.statutes for case in cases)
+        if not statutes.names:
+            raise InvalidInput("No training case cites a statute, so this method has nothing to learn.")
+        return statutes
 
     def __len__(self) -> int:
         return len(self.names)

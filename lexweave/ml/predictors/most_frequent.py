@@ -14,12 +14,16 @@ from lexweave.ml.predictors.labels import LabelSpace
 
 class MostFrequent(Predictor):
     def fit(self, data: TrainingData, monitor: Monitor = SILENT) -> Self:
-        """As many statutes as give the best micro-F1 on the training cases. A score is a share of those cases."""
+        """As many statutes as give the best micro-F1 on the training cases. A score is a share of those cases.
+
+        That is at least one, however many cases cite none, since always naming none scores 0.
+        """
         monitor.progress(0.5, "Counting")
-        statutes = _shares([case.statutes for case in data.train])
+        statutes = _shares(LabelSpace.cited_by(data.train), [case.statutes for case in data.train])
+        charged = [case.charges for case in data.train]
         shares = np.array([share for _, share in statutes])
         count = int(np.argmax(shares.cumsum() / (np.arange(1, len(shares) + 1) + shares.sum()))) + 1
-        self.answer = Prediction(statutes[:count], _shares([case.charges for case in data.train])[:1])
+        self.answer = Prediction(statutes[:count], _shares(LabelSpace.learn(charged), charged)[:1])
         return self
 
     def predict(self, facts: Sequence[str]) -> list[Prediction]:
@@ -38,6 +42,5 @@ class MostFrequent(Predictor):
         return self
 
 
-def _shares(label_sets: Sequence[Sequence[str]]) -> list[Scored]:
-    labels = LabelSpace.learn(label_sets)
+def _shares(labels: LabelSpace, label_sets: Sequence[Sequence[str]]) -> list[Scored]:
     return labels.ranked(labels.matrix(label_sets).sum(axis=0) / len(label_sets), range(len(labels)))

@@ -7,9 +7,12 @@ from lexweave.ml.predictors.labels import LabelSpace
 
 
 def commonest_statutes(train: Sequence[Example], share: float) -> set[str]:
-    """The fewest of the commonest statutes such that this share of the training cases cites no others."""
-    statutes = LabelSpace.learn(case.statutes for case in train)
-    rarest = sorted(max(statutes.encode(case.statutes)) for case in train)
+    """The fewest of the commonest statutes such that this share of the training cases cites no others.
+
+    Cases that cite nothing are in every subset, so the share is of the others.
+    """
+    statutes = LabelSpace.cited_by(train)
+    rarest = sorted(max(statutes.encode(case.statutes)) for case in train if case.statutes)
     return set(statutes.names[: rarest[min(max(int(share * len(rarest)), 1), len(rarest) - 1)] + 1])
 
 

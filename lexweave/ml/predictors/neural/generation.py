@@ -42,6 +42,10 @@ class Generator(Network):
     @abstractmethod
     def start(self, memory: Tensor, words: Tensor) -> Decoding: ...
 
+    def pooled(self, memory: Tensor, words: Tensor) -> Tensor:
+        """What the charge is predicted from: Feng et al., equation 9."""
+        return max_pool(memory, words)
+
     def loss(self, batch: Batch) -> Tensor:
         """Feng et al., equations 15 to 17."""
         memory, statutes, end = self.encode(batch.words), batch.statutes, self.sizes.statutes
@@ -50,12 +54,12 @@ class Generator(Network):
         targets = targets.scatter(1, (statutes != NO_LABEL).sum(1, keepdim=True), end)
         logits = self.start(memory, batch.words).advance(inputs).flatten(0, 1).float()
         statute_loss = nn.functional.cross_entropy(logits, targets.flatten(), ignore_index=NO_LABEL, reduction="sum")
-        charge_loss = self.charge_head.loss(max_pool(memory, batch.words), batch.charges)
+        charge_loss = self.charge_head.loss(self.pooled(memory, batch.words), batch.charges)
         return statute_loss + self.settings.charge_weight * charge_loss
 
     def infer(self, words: Tensor) -> Output:
         memory = self.encode(words)
-        decoding, charges = self.start(memory, words), self.charge_head(max_pool(memory, words))
+        decoding, charges = self.start(memory, words), self.charge_head(self.pooled(memory, words))
         if self.settings.beam_width == 1:
             scores, chosen = greedy_decode(decoding, len(words), self.sizes, words.device)
             return Output(scores, charges, chosen)
@@ -74,10 +78,10 @@ class Generator(Network):
         return torch.stack([attention[statute] for statute in statutes])
 
 
-def _next_logits(decoding: Decoding, previous: Tensor, chosen: Tensor, position: int) -> Tensor:
-    """No statute comes twice, and no sequence is empty."""
+def _next_logits(decoding: Decoding, previous: Tensor, chosen: Tensor, may_end: bool) -> Tensor:
+    """No statute comes twice."""
     logits = decoding.advance(previous[:, None])[:, 0].float().masked_fill(chosen, -torch.inf)
-    if position == 0:
+    if not may_end:
         logits[:, -1] = -torch.inf
     return logits
 
@@ -93,7 +97,7 @@ def greedy_decode(decoding: Decoding, cases: int, sizes: Sizes, device: torch.de
     chosen = torch.zeros(cases, end + 1, dtype=torch.bool, device=device)
     going = torch.ones(cases, 1, dtype=torch.bool, device=device)
     for position in range(sizes.most_statutes):
-        logits = _next_logits(decoding, previous, chosen, position)
+        logits = _next_logits(decoding, previous, chosen, may_end=position > 0 or sizes.may_be_empty)
         probabilities = logits.softmax(-1) * going
         previous = logits.argmax(-1)
         going = going & (previous != end)[:, None]
@@ -117,7 +121,7 @@ def beam_search(
     only_end = torch.full((end + 1,), -torch.inf, device=device).index_fill_(0, previous.new_tensor([end]), 0)
     first_rows = torch.arange(cases, device=device)[:, None] * width
     for position in range(sizes.most_statutes):
-        steps = _next_logits(decoding, previous, chosen, position).log_softmax(-1)
+        steps = _next_logits(decoding, previous, chosen, may_end=position > 0 or sizes.may_be_empty).log_softmax(-1)
         steps = torch.where((previous == end)[:, None], only_end, steps)
         totals, best = (totals.view(-1, 1) + steps).view(cases, -1).topk(width)
         rows, previous = (first_rows + best // (end + 1)).flatten(), (best % (end + 1)).flatten()

@@ -19,6 +19,10 @@ class JgmSettings(GeneratorSettings):
     encoder_heads: int = Field(1, ge=1, le=8)
     hidden: int = Field(256, ge=1, le=8192)
     projections: bool = True
+    # By √width, as Vaswani et al. do. Equations 6 and 10 add the embeddings to the positions as they are.
+    scale_embeddings: bool = True
+    # Whether the decoder reads the facts through a layer norm. §4.2 has one only before each of the two predictions.
+    normalise_memory: bool = True
 
     @field_validator("heads", "encoder_heads")
     @classmethod
@@ -34,7 +38,8 @@ class JgmNetwork(Generator):
     def __init__(self, settings: JgmSettings, sizes: Sizes) -> None:
         super().__init__(settings, sizes)
         width = settings.width
-        self.scale = width**0.5
+        self.scale = width**0.5 if settings.scale_embeddings else 1.0
+        self.normalise_memory = settings.normalise_memory
         self.word_embeddings = word_table(sizes.words, width)
         self.statute_embeddings = word_table(sizes.statutes + 2, width)
         longest = max((settings.max_words or 0) + LENGTH_STEP, sizes.statutes + 1)
@@ -50,7 +55,11 @@ class JgmNetwork(Generator):
         vectors = self.dropout(lowered(self.word_embeddings(words) * self.scale + self.positions[: words.shape[1]]))
         for layer in self.encoder:
             vectors = layer(vectors, _visible(words))
-        return self.memory_norm(vectors)
+        return self.memory_norm(vectors) if self.normalise_memory else vectors
+
+    def pooled(self, memory: Tensor, words: Tensor) -> Tensor:
+        pooled = super().pooled(memory, words)
+        return pooled if self.normalise_memory else self.memory_norm(pooled)
 
     def start(self, memory: Tensor, words: Tensor) -> Decoding:
         return JgmDecoding(self, memory, words)
@@ -78,12 +87,13 @@ class JgmDecoding(Decoding):
         self.steps += statutes.shape[1]
         embedded = nn.functional.embedding(statutes, self.table) * network.scale
         vectors = network.dropout(embedded + network.positions[first : self.steps])
-        for at, layer in enumerate(self.layers):
-            vectors, self.past[at], self.queries = layer(vectors, self.memory[at], self.visible, self.past.get(at))
+        for depth, layer in enumerate(self.layers):
+            past = self.past.get(depth)
+            vectors, self.past[depth], self.queries = layer(vectors, self.memory[depth], self.visible, past)
         return network.output_norm(vectors) @ self.table[:-1].T
 
     def keep(self, rows: Tensor) -> None:
-        self.past = {at: (keys[rows], values[rows]) for at, (keys, values) in self.past.items()}
+        self.past = {depth: (keys[rows], values[rows]) for depth, (keys, values) in self.past.items()}
 
     def attention(self) -> Tensor:
         return self.layers[-1].fact_attention.weights(self.queries, self.memory[-1][0], self.visible).mean(1)
@@ -102,6 +112,8 @@ class Jgm(NeuralPredictor):
             "layers": 1,
             "heads": 1,
             "projections": False,
+            "scale_embeddings": False,
+            "normalise_memory": False,
             "min_count": 30,
             "batch_size": 64,
             "epochs": 20,
@@ -109,10 +121,12 @@ class Jgm(NeuralPredictor):
             "learning_rate": 1e-3,
             "warmup_steps": 0,
             "weight_decay": 0,
+            "max_gradient_norm": 0,
             "dropout": 0,
             "word_dropout": 0,
             "averaged_epochs": 0,
             "label_order": "cited",
+            "further_charge": 1,
         }
     }
 

@@ -17,6 +17,8 @@ class Sizes:
     statutes: int
     charges: int
     most_statutes: int  # in one training case
+    # Whether the answer may be no statute at all.
+    may_be_empty: bool = False
 
 
 @dataclass(frozen=True)

@@ -23,8 +23,6 @@ from lexweave.ml.text.encoder import embed
 from lexweave.ml.text.tokens import tokenize, word_spans
 
 INFERENCE_BATCH = 32
-# Charges share one softmax, so each of two that both apply gets a little under half.
-FURTHER_CHARGE = 0.35
 
 
 class NeuralPredictor(Predictor):
@@ -59,18 +57,18 @@ class NeuralPredictor(Predictor):
 
     def prepare(self, data: TrainingData, monitor: Monitor = SILENT) -> list[Encoded]:
         """Learn the vocabulary and labels, build an untrained network, and return the training cases for it."""
+        self.statutes = LabelSpace.cited_by(data.train)
         texts = []
         for case in data.train:
             monitor.progress(0, "Splitting the facts into words")
             texts.append(tokenize(case.fact))
         self.settings = self.settings.scaled_to([len(text) for text in texts])
         texts = [text[: self.settings.max_words] for text in texts]
-        self.statutes = LabelSpace.learn(case.statutes for case in data.train)
         self.vocabulary = self.learn_vocabulary(texts, data)
         self.charges = LabelSpace.learn(case.charges for case in data.train if self.predicts_charges)
         cases = [self._encode(text, case) for text, case in zip(texts, data.train, strict=True)]
         most_statutes = max(len(case.statutes) for case in cases)
-        self.sizes = Sizes(len(self.vocabulary), len(self.statutes), len(self.charges), most_statutes)
+        self.sizes = Sizes(len(self.vocabulary), len(self.statutes), len(self.charges), most_statutes, data.has_uncited)
         torch.manual_seed(self.seed)
         self.network = self.build_network(self.sizes).to(best_device()).eval()
         if self.settings.word_vectors != "random" and self.vocabulary.words:
@@ -96,6 +94,8 @@ class NeuralPredictor(Predictor):
         ]
 
     def explain(self, fact: str, labels: Sequence[str]) -> dict[str, list[Driver]]:
+        if not labels:
+            return {}
         spans = list(word_spans(fact))[: self.settings.max_words]
         words = self.vocabulary.encode([fact[start:end].lower() for start, end in spans])
         batch = Batch.of([Encoded(words)], next(self.network.parameters()).device)
@@ -145,7 +145,7 @@ class NeuralPredictor(Predictor):
         device = next(self.network.parameters()).device
         batches = sorted_batches(cases, range(len(cases)), INFERENCE_BATCH)
         with reproducible(device), mixed_precision(device, training=False):
-            outputs = [self.network.infer(Batch.of([cases[at] for at in batch], device).words) for batch in batches]
+            outputs = [self.network.infer(Batch.of([cases[row] for row in batch], device).words) for batch in batches]
         unsort = torch.tensor([index for batch in batches for index in batch]).argsort()
         choices = [output.chosen for output in outputs if output.chosen is not None]
         return Output(
@@ -158,10 +158,10 @@ class NeuralPredictor(Predictor):
         predictions = []
         for row, scores in enumerate(outputs.statute_scores.numpy()):
             if outputs.chosen is None:
-                chosen = self.statutes.chosen(scores, self.threshold)
+                chosen = self.statutes.chosen(scores, self.threshold, self.sizes.may_be_empty)
             else:
                 chosen = self.statutes.ranked(scores, outputs.chosen[row].nonzero()[:, 0].tolist())
-            charges = self.charges.chosen(outputs.charge_scores[row].numpy(), FURTHER_CHARGE)
+            charges = self.charges.chosen(outputs.charge_scores[row].numpy(), self.settings.further_charge)
             predictions.append(Prediction(chosen, charges, self.statutes.runners_up(scores, chosen)))
         return predictions
 

@@ -9,6 +9,9 @@ from pydantic import Field
 from lexweave.ml.methods import Settings
 from lexweave.ml.text.encoder import BY_LANGUAGE
 
+# Charges share one softmax, so each of two that both apply gets a little under half.
+FURTHER_CHARGE = 0.35
+
 
 class NeuralSettings(Settings):
     """None stands for "choose from the data"."""
@@ -26,12 +29,16 @@ class NeuralSettings(Settings):
     learning_rate: float = Field(2e-3, gt=0, le=1)
     warmup_steps: int = Field(50, ge=0)
     weight_decay: float = Field(0.05, ge=0)
+    # Longer gradients are scaled down to this. With 0, none is.
+    max_gradient_norm: float = Field(5.0, ge=0)
     dropout: float = Field(0.2, ge=0, lt=1)
     word_dropout: float = Field(0.2, ge=0, lt=1)
     # The weights that serve are a moving average over about this many epochs. With 0, they are the last step's.
     averaged_epochs: float = Field(3, ge=0)
     # λ of Feng et al., equation 17.
     charge_weight: float = Field(1.0, ge=0)
+    # The probability from which a charge is named beside the likeliest. Above a half, none is.
+    further_charge: float = Field(FURTHER_CHARGE, gt=0, le=1)
 
     def scaled_to(self, lengths: Sequence[int]) -> Self:
         """Fill the open settings, given the number of words in each training case."""

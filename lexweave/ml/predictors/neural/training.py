@@ -17,7 +17,6 @@ from lexweave.ml.predictors.neural.network import Network
 from lexweave.ml.predictors.neural.settings import NeuralSettings
 
 CHECKPOINT_FORMAT = ("lexweave-checkpoint", 1)
-MAX_GRADIENT_NORM = 5.0
 # A network scores the same for its first steps, while it only learns how frequent each statute is.
 STEPS_BEFORE_STOPPING = 400
 
@@ -83,7 +82,8 @@ class Trainer:
             loss = self.network.loss(replace(batch, words=batch.words.masked_fill(hidden, UNKNOWN)))
         self.optimizer.zero_grad()
         (loss / len(batch.words)).backward()
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM)
+        if self.settings.max_gradient_norm:
+            torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.max_gradient_norm)
         self.optimizer.step()
         return loss.detach()
 
