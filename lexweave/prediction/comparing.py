@@ -22,6 +22,7 @@ from lexweave.pages.locks import Lock, lock
 from lexweave.prediction.datasets import fresh_dataset
 from lexweave.prediction.models import Comparison, Dataset, Split, Trial
 from lexweave.prediction.training import describe, queue_for, require_cases, train_model
+from lexweave.prediction.variants import Variant, chosen_variants
 from lexweave.prediction.watching import Watch, without_withdrawn_cases
 
 KIND = "trial"
@@ -37,10 +38,14 @@ def start_comparison(
     seeds: int = DEFAULT_SEEDS,
     subsets: bool = False,
     settings: Mapping[str, Mapping[str, Any]] | None = None,
+    preset: str = "",
 ) -> Comparison:
-    """`start` launches a job or runs it. `settings` are by method. Subsets are run with the first seed."""
-    methods = list(dict.fromkeys([BASELINE, *models]))
-    queues = {method: queue_for(method) for method in methods}
+    """`start` launches a job or runs it. Subsets are run with the first seed.
+
+    `models` and the keys of `settings` name variants, such as `jgm` and `jgm:paper`, and so does a trial's `method`.
+    """
+    queues = {str(variant): queue_for(variant.method) for variant in chosen_variants([BASELINE, *models], preset)}
+    methods = list(queues)
     if stray := set(settings or {}) - set(methods):
         raise InvalidInput(
             gettext("There are settings for {stray!r}, which is not among the models compared.").format(
@@ -103,7 +108,8 @@ def _run_trial(job: Job, monitor: JobMonitor, watch: Watch) -> Outcome:
 
     if (trial := Trial.objects.filter(pk=job.params["trial"]).first()) is None:
         raise NotFound(gettext("The data set was removed."))
-    predictor = PREDICTORS.create(trial.method, trial.seed, settings=job.params["settings"])
+    method, preset = Variant.named(trial.method)
+    predictor = PREDICTORS.create(method, trial.seed, preset, job.params["settings"])
     splits = watch.splits
     digest = describe(splits)["digest"]
     if trial.share < 1:
@@ -112,7 +118,7 @@ def _run_trial(job: Job, monitor: JobMonitor, watch: Watch) -> Outcome:
     if not (test := splits[Split.TEST]):
         raise InvalidInput(gettext("No test case cites only the statutes of this subset."))
     started = time.monotonic()
-    model = train_model(trial.method, predictor, splits, watch)
+    model = train_model(method, predictor, splits, watch)
     seconds = time.monotonic() - started
     trial.scores, predictions = model.evaluate(test, Stage(watch, 1, 1))
     counts = Counter(label for case in splits[Split.TRAIN] for label in case.statutes)

@@ -11,6 +11,7 @@ from lexweave.errors import Conflict
 from lexweave.ml.metrics.breakdowns import Bucket, Outcome, breakdowns
 from lexweave.prediction.comparing import BASELINE, jobs_of
 from lexweave.prediction.models import Comparison, Trial
+from lexweave.prediction.variants import Variant
 
 MEASURES = (
     "precision_case",
@@ -51,14 +52,14 @@ def method_rows(trials: Sequence[Trial]) -> list[dict[str, Any]]:
             by_method[trial.method].append(trial)
     return [
         {
-            "model": method,
-            "seeds": len(own),
-            "cases": _scores(own[0])["cases"],
-            "trial": own[0].pk,
-            "seconds": statistics.fmean(_data(trial)["seconds"] for trial in own),
-            **{measure: _spread([_scores(trial).get(measure) for trial in own]) for measure in MEASURES},
+            **_names(runs[0]),
+            "seeds": len(runs),
+            "cases": _scores(runs[0])["cases"],
+            "trial": runs[0].pk,
+            "seconds": statistics.fmean(_data(trial)["seconds"] for trial in runs),
+            **{measure: _spread([_scores(trial).get(measure) for trial in runs]) for measure in MEASURES},
         }
-        for method, own in by_method.items()
+        for runs in by_method.values()
     ]
 
 
@@ -72,17 +73,17 @@ def subset_rows(trials: Sequence[Trial]) -> list[dict[str, Any]]:
     theirs = {trial.share: _scores(trial) for trial in first_seed if trial.method == reference}
     rows = []
     for trial in first_seed:
-        data, row = _data(trial), {"model": trial.method, "reference": reference, "share": trial.share}
+        data, row = _data(trial), {**_names(trial), "reference": reference, "share": trial.share}
         row |= {
             "cases": data["train"] + data["valid"] + data["test"],
             "test_cases": data["test"],
             "statutes": data["statutes"],
         }
         for measure in ("f1_case", "f1_micro"):
-            own, other = _scores(trial)[measure], theirs.get(trial.share, {}).get(measure)
+            score, other = _scores(trial)[measure], theirs.get(trial.share, {}).get(measure)
             row |= {
-                measure: own,
-                f"{measure}_improvement": own / other - 1 if other and trial.method != reference else None,
+                measure: score,
+                f"{measure}_improvement": score / other - 1 if other and trial.method != reference else None,
             }
         rows.append(row)
     return rows
@@ -98,6 +99,11 @@ def error_breakdowns(trial: Trial) -> dict[str, list[Bucket]]:
 def cases_withdrawn(trial: Trial) -> int:
     """The test cases that count in its scores, and are no longer in its charts."""
     return int(_scores(trial)["cases"]) - len(trial.details["outcomes"]) if trial.details else 0
+
+
+def _names(trial: Trial) -> dict[str, str]:
+    variant = Variant.named(trial.method)
+    return {"model": variant.method, "preset": variant.preset}
 
 
 def _scores(trial: Trial) -> dict[str, Any]:

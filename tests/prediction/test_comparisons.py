@@ -18,6 +18,48 @@ def test_a_comparison_has_the_scores_of_training_beside_the_baseline(dataset, cl
     assert (baseline["model"], baseline["f1_micro"]["mean"] < min(scores)) == ("most-frequent", True)
 
 
+def test_a_method_stands_beside_its_preset(dataset, cli, analyst):
+    short = ["--set=jgm.epochs=1", "--set=jgm.width=8", "--set=jgm:paper.epochs=1", "--set=jgm:paper.width=8"]
+    rows = cli("compare", "cases", "--model", "jgm", "--preset", "paper", "--seeds", 2, *short)
+    assert [(row["model"], row["preset"], row["seeds"]) for row in rows[1:]] == [("jgm", "", 2), ("jgm", "paper", 2)]
+    options = ["--model", "jgm", "--preset", "paper", "--name", "m", "--seed", 1, "--set=epochs=1", "--set=width=8"]
+    (version,) = cli("train", "cases", *options)
+    scores = {trial.method: trial.scores for trial in Trial.objects.filter(seed=1)}
+    assert scores["jgm"]["f1_micro"] != scores["jgm:paper"]["f1_micro"] == version["test"]["f1_micro"]
+    assert "jgm:paper" in analyst.get(Comparison.objects.get().get_absolute_url()).text
+
+
+def test_the_page_and_the_api_take_a_preset(dataset, admin):
+    admin.post("/comparisons/new/", {"dataset": dataset.pk, "models": ["se", "jgm:paper"], "seeds": 1})
+    admin.api("post", "comparisons/", {"dataset": "cases", "models": ["jgm", "se"], "preset": "paper", "seeds": 1})
+    by_api, by_page = ([trial.method for trial in comparison.trials.all()] for comparison in Comparison.objects.all())
+    assert by_page == ["most-frequent", "se", "jgm:paper"]
+    assert by_api == ["most-frequent", "jgm", "jgm:paper", "se"]
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        {"models": ["se:paper"]},
+        {"models": ["se"], "preset": "paper"},
+        {"models": ["jgm"], "preset": "thesis"},
+        {"models": ["jgm:paper"], "settings": {"jgm": {"epochs": 1}}},
+    ],
+)
+def test_a_preset_or_a_setting_that_no_model_would_use_is_refused(dataset, admin, plan):
+    assert admin.api("post", "comparisons/", {"dataset": "cases", **plan}).status_code == 400
+    assert not Comparison.objects.exists()
+
+
+def test_cases_that_cite_nothing_are_in_every_subset_and_have_a_bucket(dataset, cli, analyst):
+    dataset.cases.filter(pk__in=list(dataset.cases.values_list("pk", flat=True))[::2]).update(statutes=[])
+    rows = cli("compare", "cases", "--model", "most-frequent", "--subsets")
+    assert 120 < rows[1]["cases"] < rows[2]["cases"] < 240
+    charts = analyst.api("get", Trial.objects.get(share=1).get_absolute_url()[1:]).json()
+    assert charts["count"][0]["bucket"] == "0"
+    assert len(charts["count"][0]["wrong"]) == dataset.cases.filter(split="test", statutes=[]).count()
+
+
 def test_subsets_grow_and_gains_are_relative(dataset, admin, worker):
     plan = {"dataset": "cases", "models": ["se", "tpp"], "seeds": 1, "subsets": True}
     rows = admin.api("post", "comparisons/", plan).json()["subsets"]

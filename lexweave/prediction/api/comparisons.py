@@ -9,18 +9,26 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
-from lexweave.ml.predictors.registry import PREDICTORS
+from lexweave.ml.predictors.registry import SELF_CONTAINED
 from lexweave.pages import serializers as fields
 from lexweave.prediction import comparing, tables
 from lexweave.prediction.models import Comparison, Dataset, Trial
+from lexweave.prediction.variants import all_variants
 
 
 class NewComparisonSerializer(fields.OrderSerializer):
     dataset = serializers.SlugRelatedField(slug_field="name", queryset=Dataset.objects.all())
-    models = serializers.ListField(child=serializers.ChoiceField(PREDICTORS.names()), default=PREDICTORS.names)
+    models = serializers.ListField(
+        child=serializers.ChoiceField([str(variant) for variant in all_variants()]),
+        default=SELF_CONTAINED.copy,
+        help_text="A model with a preset is written as in `jgm:paper`. By default, all that need no download.",
+    )
+    preset = fields.optional_name(help_text="Each model that has this preset is also run with it.")
     seeds = serializers.IntegerField(default=comparing.DEFAULT_SEEDS, min_value=1, max_value=comparing.MAX_SEEDS)
     subsets = serializers.BooleanField(default=False)
-    settings = serializers.DictField(child=serializers.DictField(), default=dict, help_text="By model.")
+    settings = serializers.DictField(
+        child=serializers.DictField(), default=dict, help_text="By model, as in `jgm` or `jgm:paper`."
+    )
 
 
 class ComparisonSerializer(serializers.Serializer):
