@@ -48,6 +48,7 @@ def start_django() -> None:
 def migrate() -> None:
     from django.db.migrations.loader import MigrationLoader
 
+    from lexweave.prediction.indexing import index_pending_cases
     from lexweave.statutes.indexing import index_pending
 
     # Two commands started together on a new home would both try to create its tables.
@@ -60,6 +61,7 @@ def migrate() -> None:
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
             # A release may index more than the last one did.
             index_pending()
+            index_pending_cases()
 
 
 def mark_as_served() -> IO[str]:

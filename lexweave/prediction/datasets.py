@@ -1,17 +1,19 @@
 """Finding, reading and exporting data sets."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext
 
-from lexweave.errors import Conflict, NotFound
+from lexweave.errors import Conflict, InvalidInput, NotFound
+from lexweave.formats.case_details import DETAILS
 from lexweave.formats.record import clean_name
 from lexweave.jobs.models import Job
 from lexweave.ml.correlations import Partner, partners_of
 from lexweave.ml.monitor import Monitor
 from lexweave.ml.predictors.base import Example
+from lexweave.prediction.citing import labels_meant
 from lexweave.prediction.models import Dataset, Split
 from lexweave.prediction.writing import require_whole, wait_for_writer
 
@@ -40,15 +42,25 @@ def read_whole(job: Job, monitor: Monitor) -> tuple[Dataset, dict[str, list[Exam
 
 
 def citations_in(dataset: Dataset) -> list[list[str]]:
+    """Cases that cite nothing are left out. With them, any two statutes would seem to go together."""
     require_whole(dataset)
-    return list(dataset.cases.values_list("statutes", flat=True))
+    return list(filter(None, dataset.cases.values_list("statutes", flat=True)))
+
+
+def statutes_meant(typed: str, labels: Collection[str]) -> list[str]:
+    """The label itself, or else those that are another spelling of it, or have that number."""
+    return [typed] if typed in labels else labels_meant(typed, labels)
 
 
 def partners_in(dataset: Dataset, statute: str) -> list[Partner]:
     citations = citations_in(dataset)
-    if not any(statute in case for case in citations):
+    meant = statutes_meant(statute, sorted({label for case in citations for label in case}))
+    if not meant:
         raise NotFound(gettext("No case of {dataset} cites {statute}.").format(dataset=dataset, statute=statute))
-    return partners_of(statute, citations)
+    if len(meant) > 1:
+        told = gettext("{statute} may be any of these: {labels}.")
+        raise InvalidInput(told.format(statute=statute, labels="; ".join(meant)))
+    return partners_of(meant[0], citations)
 
 
 def datasets_with_sizes() -> QuerySet[Dataset]:
@@ -60,11 +72,12 @@ def datasets_with_sizes() -> QuerySet[Dataset]:
 def export_cases(dataset: Dataset, split: str = "") -> Iterator[dict[str, object]]:
     require_whole(dataset)
     cases = dataset.cases.filter(split__in=[split] if split else Split.values).order_by("pk")
-    rows = cases.values("key", "fact", "statutes", "charges", "year", "split", "date")
+    rows = cases.values("key", "fact", "statutes", "charges", "year", "split", "date", *DETAILS)
     return map(_exported, rows.iterator())
 
 
 def _exported(row: Mapping[str, Any]) -> dict[str, object]:
-    """Only a case that has a day has a `date`."""
-    exported = {"id" if column == "key" else column: value for column, value in row.items() if column != "date"}
-    return exported | {"date": row["date"].isoformat()} if row["date"] else exported
+    """A date, name, court, link or outcome is there only if the case has it."""
+    written = {**row, "date": row["date"] and row["date"].isoformat()}
+    kept = (column for column in written if written[column] or column not in ("date", *DETAILS))
+    return {"id" if column == "key" else column: written[column] for column in kept}

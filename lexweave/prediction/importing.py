@@ -11,6 +11,7 @@ from django.db.models import Max, QuerySet
 from django.utils.translation import gettext
 
 from lexweave.errors import Conflict, InvalidInput
+from lexweave.formats.case_details import DETAILS
 from lexweave.formats.cases import CaseRow, read_cases
 from lexweave.formats.counts import Counts
 from lexweave.formats.reading import Columns, without_repeats
@@ -24,20 +25,25 @@ from lexweave.jobs.monitor import AfterCommit, JobMonitor, committing
 from lexweave.ml.monitor import SILENT, Monitor
 from lexweave.pages.locks import Lock, lock
 from lexweave.prediction.cases import stored_labels
+from lexweave.prediction.import_notes import report_doubts
+from lexweave.prediction.indexing import index_cases
 from lexweave.prediction.lineage import latest_withdrawal, withdrawals_among
 from lexweave.prediction.models import SHARED_KEY, Case, Dataset, Split
 from lexweave.prediction.writing import Writer, wait_for_writer
-from lexweave.statutes.labels import Labels
 from lexweave.statutes.lookup import chunks
 
 KIND = "import-cases"
 CONTENT = ("fact", "statutes", "charges", "year", "date", "split")
 FEW_CORRECTIONS = 3
-MOST_REPORTED = 20
 
 
 def import_cases(
-    sources: Sequence[Source], dataset: str, split: str = "", columns: Columns | None = None, monitor: Monitor = SILENT
+    sources: Sequence[Source],
+    dataset: str,
+    split: str = "",
+    columns: Columns | None = None,
+    monitor: Monitor = SILENT,
+    keep_uncited: bool = False,
 ) -> Counts:
     """Where neither `split` nor the row names one, a new case is dealt 80/10/10 and a known one stays where it is."""
     name = clean_name(dataset, "data set name")
@@ -47,13 +53,17 @@ def import_cases(
         lambda row: row.id,
         "id",
     )
-    usable = [row for row in rows if row.statutes]
+    usable = [row for row in rows if row.statutes or keep_uncited]
     if not usable:
         raise InvalidInput(
             gettext('{where}: "statutes" is empty, here and in every other row.').format(where=rows[0].where)
+            + " "
+            + gettext("If no statute applies to these cases, keep them with --keep-uncited.")
         )
     if uncited := [row for row in rows if not row.statutes]:
-        monitor.log(f"Skipped {len(uncited):,} cases that cite no statute, the first at {uncited[0].where}.")
+        counted = f"{len(uncited):,} cases that cite no statute, the first at {uncited[0].where}."
+        hint = "To keep them, use --keep-uncited, or tick that box on the page."
+        monitor.log(f"Kept {counted}" if keep_uncited else f"Skipped {counted} {hint}")
     if (
         not split
         and not any(row.split for row in rows)
@@ -61,34 +71,9 @@ def import_cases(
     ):
         monitor.log("The files' names were not taken for splits. To keep those, import each file again with its split.")
     counts = _store(usable, name, split, ", ".join(source.name for source in sources), monitor)
-    counts.skipped += repeats + len(uncited)
-    _report_labels(usable, monitor)
-    if undated := [row for row in usable if row.unread_date]:
-        monitor.log(
-            f"{undated[0].where}: the date {undated[0].unread_date[:40]!r} is not one certain day, so at most its year "
-            f"is kept. Cases with such a date: {len(undated):,}. Write dates as 2021-07-01."
-        )
+    counts.skipped += repeats + len(rows) - len(usable)
+    report_doubts(usable, monitor)
     return counts
-
-
-def _report_labels(rows: Sequence[CaseRow], monitor: Monitor) -> None:
-    """Each doubtful label once, with the first row that has it."""
-    first_rows = {label: row for row in reversed(rows) for label in (*row.statutes, *row.unread)}
-    unread = {words for row in rows for words in row.unread}
-    labels = Labels(first_rows)
-    notes = []
-    for label in dict.fromkeys(label for row in rows for label in (*row.statutes, *row.unread)):
-        row = first_rows[label]
-        if label not in row.statutes:
-            notes.append(f"{row.where}: {label[:80]!r} could not be read in full, so statutes may be missing.")
-        elif labels.is_absent(label):
-            notes.append(f"{row.where}: the loaded law has no {label!r}. The label is kept.")
-        elif label in unread and not labels.cited(label):
-            notes.append(f"{row.where}: {label!r} could not be read as a law and a number. It is kept as written.")
-    for note in notes[:MOST_REPORTED]:
-        monitor.log(note)
-    if len(notes) > MOST_REPORTED:
-        monitor.log(f"{len(notes) - MOST_REPORTED:,} more labels could not be read or found.")
 
 
 @dataclass
@@ -144,7 +129,19 @@ def _lock_if_unchanged(checked: Dataset | None, name: str) -> Dataset | None:
 
 
 def _content(case: Case | CaseRow) -> dict[str, object]:
-    return {name: getattr(case, name) for name in CONTENT}
+    details = case.details if isinstance(case, CaseRow) else {name: getattr(case, name) for name in DETAILS}
+    return {**{name: getattr(case, name) for name in CONTENT}, **details}
+
+
+def _completed(row: CaseRow, before: Case | None) -> CaseRow:
+    """A stored case keeps whatever the row has no column for."""
+    year, day = row.time
+    if before and not row.time_columns:
+        year, day = before.year, before.date
+    elif before and "date" not in row.time_columns and before.date and year in (None, before.year, before.date.year):
+        year, day = year or before.date.year, before.date
+    kept = {name: getattr(before, name, "") for name in DETAILS}
+    return replace(row, year=year, date=day, details={**kept, **row.details})
 
 
 def _without_withdrawn(rows: Sequence[CaseRow], dataset: str, monitor: Monitor) -> list[CaseRow]:
@@ -168,7 +165,9 @@ def _check(rows: Sequence[CaseRow], stored: QuerySet[Case], split: str, last_cas
         _refuse_renumbered(chunk, cases)
         for row in chunk:
             before = cases.get(row.id)
-            placed = replace(row, split=split or row.split or (before.split if before else dealt[row.id]))
+            placed = replace(
+                _completed(row, before), split=split or row.split or (before.split if before else dealt[row.id])
+            )
             if before is None:
                 plan.rows.append(placed)
             elif before.split != placed.split and before.fact != row.fact:
@@ -195,7 +194,10 @@ def _write(dataset: Dataset, plan: _Plan, withdrawn_before: int, monitor: Monito
     for key in sorted(touched):
         monitor.log(f"Skipped {key}, which someone withdrew, moved or corrected meanwhile.")
     cases = [Case(dataset=dataset, key=row.id, **_content(row)) for row in rows if row.id not in touched]
-    Case.objects.bulk_create(cases, update_conflicts=True, unique_fields=["dataset", "key"], update_fields=CONTENT)
+    Case.objects.bulk_create(
+        cases, update_conflicts=True, unique_fields=["dataset", "key"], update_fields=[*CONTENT, *DETAILS]
+    )
+    index_cases(cases)
     changed = sum(case.key in plan.changed for case in cases)
     plan.counts += Counts(added=len(cases) - changed, changed=changed, skipped=len(rows) - len(cases))
 
@@ -203,14 +205,20 @@ def _write(dataset: Dataset, plan: _Plan, withdrawn_before: int, monitor: Monito
 def _refuse_renumbered(rows: Sequence[CaseRow], stored: Mapping[str, Case]) -> None:
     """Files that each number their cases from 1 would overwrite one another. A few rewritten cases are corrections."""
     pairs = [(row, stored[row.id]) for row in rows if row.id in stored]
+    # That two cases both cite nothing does not show them to be one.
+    pairs = [(row, case) for row, case in pairs if row.statutes or case.statutes or row.fact == case.fact]
     others = [row for row, case in pairs if row.fact != case.fact and set(row.statutes) != set(case.statutes)]
     if len(others) > max(len(pairs) / 2, FEW_CORRECTIONS):
         cause = f"the id {others[0].id!r}, like most in this file, belongs to another case; give these ids of their own"
         raise InvalidInput(f"{others[0].where}: {cause}.")
 
 
-def case_import_order(file: Sequence[File], dataset: str, split: str, columns: Columns) -> Order:
-    return upload_order(KIND, "Import cases", file, dataset=dataset, split=split, columns=columns)
+def case_import_order(
+    file: Sequence[File], dataset: str, split: str, columns: Columns, keep_uncited: bool = False
+) -> Order:
+    return upload_order(
+        KIND, "Import cases", file, dataset=dataset, split=split, columns=columns, keep_uncited=keep_uncited
+    )
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:

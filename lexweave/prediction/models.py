@@ -125,6 +125,33 @@ class Case(models.Model):
         return self.link if _WEB_ADDRESS.fullmatch(self.link) else ""
 
 
+class CaseTerms(models.Model):
+    """What a search reads of a case. It is derived, so no backup holds it."""
+
+    case = models.OneToOneField(Case, models.CASCADE, primary_key=True, related_name="terms")
+    line = models.TextField()
+
+    def __str__(self) -> str:
+        return f"the terms of {self.case}"
+
+
+class CaseCitation(models.Model):
+    """One of a case's statutes, with the case's time, so that one index answers a provision's page. It is derived."""
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="+")
+    # Of the label's number. They narrow the labels down to the few that may mean a given provision.
+    digits = models.TextField()
+    label = models.TextField()
+    year = models.PositiveSmallIntegerField(null=True)
+    date = models.DateField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["digits", "label", "year", "date", "case"], name="cases_by_statute")]
+
+    def __str__(self) -> str:
+        return self.label
+
+
 class NamedModel(models.Model):
     """The name that analysts ask, whichever version answers."""
 

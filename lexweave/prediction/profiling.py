@@ -53,6 +53,8 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
             [{"id": case.id, "quotes": quoted} for case in cases if (quoted := _own_labels_quoted(case))]
         ),
     }
+    if uncited := sum(not case.statutes for case in cases):
+        profile["uncited"] = uncited
     if not Dataset.objects.filter(pk=dataset.pk, revision=dataset.revision).update(profile=profile):
         # The cases have changed, and one that is named here may have been withdrawn.
         for findings in ("duplicates", "quoting"):

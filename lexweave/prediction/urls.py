@@ -1,11 +1,12 @@
 from django.urls import path
 
 from lexweave.prediction import asking_urls
+from lexweave.prediction.api import case_search as case_search_api
 from lexweave.prediction.api import cases as cases_api
 from lexweave.prediction.api import comparisons as comparisons_api
 from lexweave.prediction.api import datasets as datasets_api
 from lexweave.prediction.api import versions as versions_api
-from lexweave.prediction.views import cases, comparisons, correlations, datasets, versions
+from lexweave.prediction.views import case_search, cases, comparisons, correlations, datasets, versions
 
 pages = [
     path("datasets/", datasets.dataset_list, name="datasets"),
@@ -14,6 +15,7 @@ pages = [
     path("datasets/<int:pk>/export/", datasets.download_cases, name="export-cases"),
     path("datasets/<int:pk>/delete/", datasets.delete, name="delete-dataset"),
     path("datasets/<int:pk>/correlations/", correlations.explorer, name="correlations"),
+    path("cases/search/", case_search.search, name="case-search"),
     path("cases/<int:pk>/", cases.case_detail, name="case"),
     path("cases/<int:pk>/withdraw/", cases.withdraw, name="withdraw-case"),
     path("cases/withdrawn/", cases.withdrawal_list, name="withdrawals"),
@@ -40,6 +42,7 @@ endpoints = [
     path("datasets/<int:pk>/cases/", cases_api.Cases.as_view()),
     path("datasets/<int:pk>/export/", datasets_api.CaseExport.as_view()),
     path("datasets/<int:pk>/correlations/", datasets_api.Correlations.as_view()),
+    path("cases/search/", case_search_api.CaseSearch.as_view()),
     path("cases/<int:pk>/", cases_api.OneCase.as_view()),
     path("cases/<int:pk>/withdraw/", cases_api.CaseWithdrawal.as_view()),
     path("cases/withdrawn/", cases_api.Withdrawals.as_view()),

@@ -15,6 +15,7 @@ TABLES, FILES, RESCUED = "tables", "files", "home"
 # The search index differs between the databases, so a restore builds it anew. Workers announce themselves.
 # Receipts hold sealed credentials. Workers build Find's indexes again.
 NOT_CARRIED = {"statutes.indexentry", "statutes.citation", "jobs.worker", "accounts.receipt", "retrieval.storedindex"}
+NOT_CARRIED |= {"prediction.caseterms", "prediction.casecitation"}
 
 
 class Table(pydantic.BaseModel):

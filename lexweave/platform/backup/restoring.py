@@ -42,6 +42,7 @@ from lexweave.platform.backup.writing import back_up
 from lexweave.platform.demo.removal import RESCUED_PREFIX
 from lexweave.platform.home import is_served
 from lexweave.platform.storage import stored_names
+from lexweave.prediction.indexing import index_pending_cases
 from lexweave.statutes import bulk
 from lexweave.statutes.indexing import index_pending
 from lexweave.statutes.models import Jurisdiction
@@ -69,7 +70,8 @@ def restore(path: Path, replace: bool = False, monitor: Monitor = SILENT) -> dic
     if earlier:
         for stale in {name for folder in Folder for name in stored_names(folder)} - files:
             default_storage.delete(stale)
-    index_pending(Stage(monitor, 0.3, 1))
+    index_pending(Stage(monitor, 0.3, 0.9))
+    index_pending_cases(Stage(monitor, 0.9, 1))
     rows = sum(table.rows for table in manifest.tables.values())
     return {"restored": str(path), "made_at": manifest.made_at, "rows": rows, "files": len(files), "earlier": earlier}
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from lexweave.formats.record import optional_name
 from lexweave.formats.sources import Source
 from lexweave.jobs.launching import run_here
 from lexweave.platform.cli.terminal import (
@@ -18,6 +19,7 @@ from lexweave.prediction.datasets import find_dataset
 from lexweave.prediction.deleting import delete_dataset
 from lexweave.prediction.models import Split
 from lexweave.prediction.profiling import profile_order
+from lexweave.prediction.search import finding
 
 
 def import_cases(
@@ -25,10 +27,38 @@ def import_cases(
     dataset: Annotated[str, typer.Option()],
     split: Annotated[Split | None, typer.Option(case_sensitive=False, help="Without one, a seeded 80/10/10.")] = None,
     column: ColumnNames = None,
+    keep_uncited: Annotated[bool, typer.Option("--keep-uncited", help="Keep the cases that cite no statute.")] = False,
 ) -> None:
     """Add or update decided cases."""
     sources, columns = [Source.at(path) for path in paths], parse_settings(column, "--column")
-    emit([importing.import_cases(sources, dataset, split or "", columns, TerminalMonitor()).as_row()])
+    emit([importing.import_cases(sources, dataset, split or "", columns, TerminalMonitor(), keep_uncited).as_row()])
+
+
+def search_cases(
+    words: Annotated[str, typer.Argument(help="As in a search of statutes. They may be left out.")] = "",
+    dataset: str = "",
+    statute: Annotated[str, typer.Option(help="A label, a citation or a number.")] = "",
+    court: Annotated[str, typer.Option(help="A part of its name.")] = "",
+    outcome: str = "",
+    from_year: Annotated[int | None, typer.Option(min=1, max=9999)] = None,
+    to_year: Annotated[int | None, typer.Option(min=1, max=9999)] = None,
+    newest: Annotated[bool, typer.Option("--newest", help="The newest first, and not the best.")] = False,
+    limit: Annotated[int, typer.Option(min=1)] = 20,
+    offset: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    """The decided cases that have these words in their name or facts."""
+    filters = finding.CaseFilters(
+        dataset=find_dataset(dataset) if dataset else None,
+        statute=optional_name(statute, "statute"),
+        court=optional_name(court, "court"),
+        outcome=optional_name(outcome, "outcome"),
+        from_year=from_year,
+        to_year=to_year,
+    )
+    results = finding.search_cases(words, filters, newest)
+    for warning in results.warnings:
+        typer.echo(warning, err=True)
+    emit(hit.as_row() for hit in results[offset : offset + limit])
 
 
 def export_cases(

@@ -43,6 +43,7 @@ app = _group(
         "web": site.web,
         "worker": site.worker,
         "search": statutes.search,
+        "search-cases": cases.search_cases,
         "find": retrieval.find,
         "cite": citations.cite,
         "check-citations": citations.check_citations,
@@ -175,7 +176,7 @@ for name, (summary, commands) in GROUPS.items():
 
 _ONLY_READING = {"up", "web", "worker", "search", "cite", "check-citations", "agreement", "predict", "show", "export"}
 _ONLY_READING |= {"find", "screen", "model list", "job list", "job show", "user list", "project progress"}
-_ONLY_READING |= {"saved-search list", "saved-search hits", "survey-agreement", "coding progress"}
+_ONLY_READING |= {"saved-search list", "saved-search hits", "survey-agreement", "coding progress", "search-cases"}
 
 
 def is_audited(arguments: list[str]) -> bool:

@@ -9,6 +9,7 @@ from lexweave.formats.days import read_day
 from lexweave.formats.provisions import Reference
 from lexweave.formats.sources import Source
 from lexweave.platform.cli.terminal import AsOf, ColumnNames, TerminalMonitor, emit, parse_settings
+from lexweave.prediction.indexing import index_pending_cases
 from lexweave.statutes import exporting, importing, indexing, tree
 from lexweave.statutes.amendments import amendments_of, editions_of, with_redlines
 from lexweave.statutes.as_of import LawOnDay
@@ -119,6 +120,7 @@ def search_scope(
 
 def index(rebuild: Annotated[bool, typer.Option("--rebuild", help="All of it anew.")] = False) -> None:
     """Finish the search index after an import that was stopped."""
+    index_pending_cases(TerminalMonitor())
     emit([{"indexed": (indexing.rebuild if rebuild else indexing.index_pending)(TerminalMonitor())}])
 
 

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
+from lexweave.formats.case_details import DETAILS
 from lexweave.formats.record import MAX_TEXT_LENGTH
 from lexweave.pages import serializers as fields
 from lexweave.pages.revisions import revision_of
@@ -24,7 +25,7 @@ class CaseSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Case
-        fields = ["pk", "id", "split", "fact", "statutes", "charges", "year", "date", "dataset", "revision"]
+        fields = ["pk", "id", "split", "fact", "statutes", "charges", "year", "date", "dataset", "revision", *DETAILS]
 
     def get_revision(self, case: Case) -> str:
         return revision_of(shown_of(case))

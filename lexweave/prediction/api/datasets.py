@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
-from lexweave.formats.cases import FIELDS
+from lexweave.formats.cases import CASE_FIELDS
 from lexweave.jobs.api import JOB_ACCEPTED, accept
 from lexweave.ml.correlations import RELATIONS
 from lexweave.pages import serializers as fields
@@ -30,7 +30,8 @@ class CaseImportSerializer(serializers.Serializer):
     file = fields.files()
     dataset = fields.name()
     split = serializers.ChoiceField(Split.values, default="", allow_blank=True, help_text="Without one, 80/10/10.")
-    columns = fields.columns(FIELDS)
+    columns = fields.columns(CASE_FIELDS)
+    keep_uncited = serializers.BooleanField(default=False, help_text="Keep the cases that cite no statute.")
 
 
 class DatasetSerializer(serializers.Serializer):

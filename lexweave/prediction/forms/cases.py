@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy
 
-from lexweave.formats.cases import FIELDS
+from lexweave.formats.cases import CASE_FIELDS
 from lexweave.pages.forms import (
     ColumnsForm,
     SeveralFiles,
@@ -12,7 +12,7 @@ from lexweave.prediction.models import Split
 
 
 class CaseImportForm(ColumnsForm):
-    mapped = FIELDS
+    mapped = CASE_FIELDS
     file = SeveralFiles(
         label=gettext_lazy("Files"), help_text=gettext_lazy("JSON Lines, JSON, CSV, xlsx or CAIL2018; gzipped or not.")
     )
@@ -21,6 +21,11 @@ class CaseImportForm(ColumnsForm):
         label=gettext_lazy("Split"),
         choices=[("", gettext_lazy("As the rows say, or else 80/10/10 into train, valid and test")), *Split.choices],
         required=False,
+    )
+    keep_uncited = forms.BooleanField(
+        label=gettext_lazy("Keep cases that cite no statute"),
+        required=False,
+        help_text=gettext_lazy("A model that learns from them may answer that no statute applies."),
     )
 
 

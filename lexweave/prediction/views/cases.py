@@ -13,6 +13,7 @@ from lexweave.pages.revisions import RevisedForm, revision_of
 from lexweave.prediction import withdrawing
 from lexweave.prediction.cases import shown_of
 from lexweave.prediction.models import Case
+from lexweave.prediction.reading import paragraphs_of, passage_named
 from lexweave.statutes.labels import resolve_labels
 
 
@@ -23,6 +24,7 @@ def case_detail(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "case": case,
         "statutes": [{"label": label, "cited": cited.get(label)} for label in case.statutes],
+        "paragraphs": paragraphs_of(case.fact, passage_named(request.GET.get("passage", ""), case.fact)),
         "may_withdraw": withdrawing.may_withdraw(user_of(request), case),
     }
     return render(request, "prediction/case.html", context)

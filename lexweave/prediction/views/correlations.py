@@ -7,10 +7,9 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy
 
 from lexweave.accounts.access import Access, page
-from lexweave.formats.case_labels import labels_among
 from lexweave.formats.record import MAX_NAME_LENGTH
 from lexweave.ml.correlations import RELATIONS, Partner, partners_of
-from lexweave.prediction.datasets import citations_in
+from lexweave.prediction.datasets import citations_in, statutes_meant
 from lexweave.prediction.models import Dataset
 from lexweave.statutes.labels import resolve_labels
 
@@ -30,15 +29,16 @@ def explorer(request: HttpRequest, pk: int) -> HttpResponse:
     citations = citations_in(dataset)
     counts = Counter(label for case in citations for label in case).most_common()
     typed = request.GET.get("statute", "").strip()[:MAX_NAME_LENGTH] or (counts[0][0] if counts else "")
-    statute = next(iter(labels_among(typed, frozenset(dict(counts))).labels), typed)
-    if typed in dict(counts):
-        statute = typed
+    # Of several with a typed number, the most cited is shown.
+    statute, *others = statutes_meant(typed, dict(counts)) or [typed]
     partners = partners_of(statute, citations)
     groups = [(name, MEANINGS[name], [p for p in partners if p.relation == name]) for name in RELATIONS]
     context = {
         "dataset": dataset,
         "statute": statute,
         "statutes": [{"label": statute, "cited": resolve_labels([statute]).get(statute)}],
+        "others": others,
+        "has_uncited": dataset.cases.count() > len(citations),
         "counts": counts,
         "citing": dict(counts).get(statute, 0),
         "cases": len(citations),

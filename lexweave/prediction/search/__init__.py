@@ -1,0 +1,1 @@
+"""Searching decided cases."""
