@@ -1,7 +1,7 @@
 """The neural predictors on a GPU: `python -m benchmarks.gpu [METHOD[:PRESET]…] [--device cpu] [--encoder NAME]`.
 
 It needs `lexweave.ml` alone, so it runs on a machine without Django. That is why it does not use `benchmarks.common`,
-and why no laws are loaded.
+and why no laws are loaded. A method that downloads an encoder runs only if it is named.
 """
 
 import argparse
@@ -35,7 +35,7 @@ T = TypeVar("T")
 SHARED = Path(os.environ.get("LEXWEAVE_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 CASES = SHARED / "data" / "cases" / "cn-criminal"
 STATUTES = SHARED / "data" / "laws" / "echr.jsonl"
-NETWORKS = [entry.name for entry in PREDICTORS if entry.neural]
+NETWORKS = [entry.name for entry in PREDICTORS if entry.neural and not entry.pretrained]
 
 
 class Epochs(Monitor):
@@ -110,7 +110,9 @@ def measure(method: str, device: str, data: TrainingData, test: Sequence[Example
 
     def create(epochs: int | None) -> Predictor:
         # With no encoder, `jgm-text` starts from skip-gram vectors, and nothing is downloaded.
-        settings = {"encoder": "", "epochs": epochs} if epochs else {"encoder": ""}
+        settings: dict[str, Any] = {} if PREDICTORS.entry(name).pretrained else {"encoder": ""}
+        if epochs:
+            settings["epochs"] = epochs
         return PREDICTORS.create(name, preset=preset, settings=settings)
 
     use(device)
