@@ -1,6 +1,7 @@
 """Things go wrong while annotators save: `python -m benchmarks.failures [SCENARIO…]`. It fails if a promise does.
 
 The web server and the workers are separate processes on PostgreSQL and Redis, with no supervisor to help them.
+`kill_serve_worker` runs on both stacks, with the supervisor and without.
 """
 
 import gzip
@@ -12,7 +13,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ import httpx
 
 from benchmarks.annotators import Annotators
 from benchmarks.common import code_files, empty_site, launched, report, sections_of, timed
+from benchmarks.waiting import kill_serve_worker
 from tests.samples import SAMPLE
 from tests.services import free_port, services
 from tests.site import Site, finished_job, wait_for
@@ -207,12 +209,13 @@ SCENARIOS = [
     share_comparison,
 ]
 
-if __name__ == "__main__":
+
+def while_annotators_save(scenarios: Sequence[Callable[[Team], dict[str, Any]]]) -> None:
     with services() as stack, empty_site() as site, ExitStack() as cleanup:
         site.environment["OMP_NUM_THREADS"] = "1"
         team = Team(site, stack, cleanup)
         sections = sections_of(site, site.run("show", "jurisdictions")[0]["jurisdiction"])
-        for scenario in (own for own in SCENARIOS if own.__name__ in sys.argv[1:] or not sys.argv[1:]):
+        for scenario in scenarios:
             before = team.versions()
             with Annotators(team.api, scenario.__name__, 5, sections) as annotators:
                 figures = scenario(team)
@@ -221,3 +224,13 @@ if __name__ == "__main__":
             assert saves["lost"] == 0
             assert team.versions() == before + figures["new_versions"]
             assert team.predicts()
+
+
+if __name__ == "__main__":
+    names = sys.argv[1:]
+    if kill_serve_worker.__name__ in names or not names:
+        report(scenario=kill_serve_worker.__name__, stack="embedded", **kill_serve_worker())
+        with services():
+            report(scenario=kill_serve_worker.__name__, stack="PostgreSQL and Redis", **kill_serve_worker())
+    if chosen := [scenario for scenario in SCENARIOS if scenario.__name__ in names or not names]:
+        while_annotators_save(chosen)
