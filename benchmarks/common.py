@@ -59,20 +59,23 @@ def next_edition(rows: Sequence[dict[str, Any]], seed: int = 0) -> list[dict[str
 
 
 def case_file(dataset: str, split: str) -> Path:
-    return DATA / "cases" / dataset / f"{split}.jsonl.gz"
+    plain = DATA / "cases" / dataset / f"{split}.jsonl"
+    return plain if plain.exists() else plain.with_suffix(".jsonl.gz")
 
 
 def case_rows(dataset: str, split: str) -> list[dict[str, Any]]:
-    return read_jsonl(gzip.decompress(case_file(dataset, split).read_bytes()))
+    file = case_file(dataset, split)
+    return read_jsonl(gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes())
 
 
 def examples(dataset: str, split: str) -> list[Example]:
     return [Example(row["fact"], row["statutes"], row.get("charges", [])) for row in case_rows(dataset, split)]
 
 
-def import_cases(site: Site, dataset: str) -> None:
+def import_cases(site: Site, dataset: str, *options: str) -> None:
     for split in SPLITS:
-        site.run("import", "cases", case_file(dataset, split), "--dataset", dataset, "--split", split)
+        if (file := case_file(dataset, split)).exists():
+            site.run("import", "cases", file, "--dataset", dataset, "--split", split, *options)
 
 
 def written(site: Site, rows: Sequence[dict[str, Any]]) -> Path:

@@ -15,10 +15,11 @@ from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.launching import Order, ask
 from lexweave.jobs.models import Job, Queue
 from lexweave.jobs.monitor import JobMonitor
-from lexweave.ml.monitor import SILENT, Monitor
+from lexweave.ml.monitor import SILENT, Monitor, Stage
 from lexweave.ml.predictors.base import Scored
 from lexweave.ml.predictors.trained import TrainedModel
 from lexweave.pages.locks import Lock, lock
+from lexweave.prediction.law import provide_law
 from lexweave.prediction.lineage import withdrawn_keys
 from lexweave.prediction.models import Query, Version
 
@@ -49,9 +50,17 @@ def warm_model(file: str) -> TrainedModel:
 
 
 def prediction_rows(
-    model: TrainedModel, cases: Sequence[FactRow], explain: bool = False, monitor: Monitor = SILENT
+    model: TrainedModel,
+    cases: Sequence[FactRow],
+    explain: bool = False,
+    monitor: Monitor = SILENT,
+    may_wait: bool = True,
 ) -> Iterator[dict[str, Any]]:
-    """`explain` adds the words that drove each statute, and the most similar decided cases."""
+    """`explain` adds the words that drove each statute, and the most similar decided cases.
+
+    Without `may_wait`, a large code that has no index yet is left out, and the row says so.
+    """
+    provide_law(model.predictor, may_wait, Stage(monitor, 0, 0))
     for case, answer in zip(cases, model.answer([case.fact for case in cases], monitor), strict=True):
         prediction = answer.prediction
         row: dict[str, Any] = {
@@ -106,7 +115,7 @@ def without_cases(row: dict[str, Any], withdrawn: Collection[str]) -> dict[str, 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     params = job.params
     case = FactRow(params["id"], params["fact"])
-    return Outcome(next(prediction_rows(warm_model(params["file"]), [case], params["explain"])))
+    return Outcome(next(prediction_rows(warm_model(params["file"]), [case], params["explain"], may_wait=False)))
 
 
 def _scored(labels: Sequence[Scored], unseen: Collection[str] = ()) -> list[dict[str, Any]]:

@@ -1,7 +1,7 @@
 """Ordering and running the training of a version."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,15 +16,19 @@ from lexweave.jobs.models import Job, Queue
 from lexweave.jobs.monitor import JobMonitor, committing
 from lexweave.ml.monitor import Monitor, Stage
 from lexweave.ml.predictors.base import Example, Predictor, TrainingData
+from lexweave.ml.predictors.labels import LabelSpace
 from lexweave.ml.predictors.registry import DEFAULT_PREDICTOR, PREDICTORS
 from lexweave.ml.predictors.trained import TrainedModel
 from lexweave.pages.locks import Lock, lock
 from lexweave.prediction.datasets import fresh_dataset
+from lexweave.prediction.law import law_for_training
 from lexweave.prediction.models import Dataset, Split, Version
 from lexweave.prediction.versions import add_version, version_outcome
 from lexweave.prediction.watching import Watch, without_withdrawn_cases
 from lexweave.prediction.writing import require_whole
 from lexweave.statutes.labels import resolve_labels
+from lexweave.statutes.lookup import find_jurisdiction
+from lexweave.statutes.models import Jurisdiction
 
 Splits = Mapping[str, Sequence[Example]]
 
@@ -33,19 +37,25 @@ MIN_CASES = 2
 
 
 def training_order(
-    dataset: Dataset,
+    dataset: Dataset | None,
     name: str,
     model: str = DEFAULT_PREDICTOR,
     preset: str = "",
     settings: Mapping[str, Any] | None = None,
     seed: int = 0,
     promote: bool = False,
+    jurisdictions: Iterable[Jurisdiction] = (),
 ) -> Order:
+    """`auto` searches the law of `jurisdictions`, and then needs no cases, or else that which the cases cite."""
     PREDICTORS.entry(model, preset)
     name = clean_name(name, "model name")
-    require_cases(dataset, Split.TRAIN)
+    keys = sorted({jurisdiction.key for jurisdiction in jurisdictions})
+    if keys and model != DEFAULT_PREDICTOR:
+        raise InvalidInput(gettext("Only the method auto searches the law, so choose it or no jurisdiction."))
+    _require_something_to_learn(dataset, keys)
     params = {
-        "dataset": dataset.pk,
+        "dataset": dataset.pk if dataset else None,
+        "jurisdictions": keys,
         "name": name,
         "method": model,
         "preset": preset,
@@ -53,7 +63,7 @@ def training_order(
         "seed": seed,
         "promote": promote,
     }
-    return Order(KIND, f"Train {name}: {model} on {dataset}", params, queue_for(model))
+    return Order(KIND, f"Train {name}: {model} on {dataset or ', '.join(keys)}", params, queue_for(model))
 
 
 def choices_of(version: Version) -> dict[str, Any]:
@@ -61,6 +71,7 @@ def choices_of(version: Version) -> dict[str, Any]:
     ordered = version.job.params if version.job and version.job.kind == KIND else {}
     return {
         "dataset": version.dataset_id,
+        "jurisdictions": ordered.get("jurisdictions", []),
         "model": version.method,
         "seed": version.seed,
         "preset": ordered.get("preset", ""),
@@ -78,36 +89,64 @@ def require_cases(dataset: Dataset, split: Split) -> None:
         )
 
 
+def _require_something_to_learn(dataset: Dataset | None, jurisdictions: Sequence[str]) -> None:
+    if dataset:
+        require_whole(dataset)
+    if dataset and dataset.cases.exclude(split=Split.TEST).exists():
+        require_cases(dataset, Split.TRAIN)
+    elif not jurisdictions:
+        raise InvalidInput(
+            gettext(
+                "There are no cases to train on. Choose a data set with at least {min_cases} in its train split, "
+                "or a jurisdiction whose law the model is to search."
+            ).format(min_cases=MIN_CASES)
+        )
+
+
 def queue_for(method: str) -> Queue:
     return Queue.GPU if PREDICTORS.entry(method).neural else Queue.TRAIN
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
-    version = Version.objects.filter(job=job).first()
-    return version_outcome(version or without_withdrawn_cases(job, monitor, partial(_train, job, monitor)))
+    if version := Version.objects.filter(job=job).first():
+        return version_outcome(version)
+    if job.params["dataset"] is None:
+        return version_outcome(_train(job, monitor, None))
+    return version_outcome(without_withdrawn_cases(job, monitor, partial(_train, job, monitor)))
 
 
-def _train(job: Job, monitor: JobMonitor, watch: Watch) -> Version:
-    params, splits = job.params, watch.splits
+def _train(job: Job, monitor: JobMonitor, watch: Watch | None) -> Version:
+    params = job.params
+    splits: Splits = watch.splits if watch else {split: [] for split in Split.values}
+    watched = watch or monitor
+    jurisdictions = [find_jurisdiction(key).key for key in params.get("jurisdictions", [])]
     predictor = PREDICTORS.create(params["method"], params["seed"], params["preset"], params["settings"])
-    model = train_model(params["method"], predictor, splits, watch)
+    model = train_model(params["method"], predictor, splits, watched, jurisdictions)
     held_out = [Split.TEST] if predictor.learns_from_validation else [Split.VALID, Split.TEST]
-    scores = {split: model.evaluate(splits[split], Stage(watch, 1, 1))[0] for split in held_out if splits[split]}
-    model.provenance = {"data": {"dataset": watch.dataset.name, **describe(splits)}, "scores": scores}
+    scores = {split: model.evaluate(splits[split], Stage(watched, 1, 1))[0] for split in held_out if splits[split]}
+    data = {"dataset": watch.dataset.name if watch else "", **describe(splits)}
+    if wanted := model.predictor.law_wanted:
+        data["jurisdictions"] = ", ".join(wanted.jurisdictions)
+    model.provenance = {"data": data, "scores": scores}
     with stored_file(Folder.MODELS, model.dump()) as file, committing(monitor):
         lock(Lock.MODEL)
-        watch.require_none_withdrawn()
-        dataset = fresh_dataset(watch.dataset.pk)
+        if watch:
+            watch.require_none_withdrawn()
+        dataset = fresh_dataset(watch.dataset.pk) if watch else None
         return add_version(params["name"], model, file, params["promote"], job=job, dataset=dataset)
 
 
-def train_model(method: str, predictor: Predictor, splits: Splits, monitor: Monitor) -> TrainedModel:
-    """The method is given the text of each cited statute whose code is loaded, and nothing of the test split."""
+def train_model(
+    method: str, predictor: Predictor, splits: Splits, monitor: Monitor, jurisdictions: Sequence[str] = ()
+) -> TrainedModel:
+    """The method is given the loaded law and the text of each cited statute, and nothing of the test split."""
     monitor.log(", ".join(f"{len(cases):,} {split}" for split, cases in splits.items()) + " cases.")
     train, valid = splits[Split.TRAIN], splits[Split.VALID]
-    cited = resolve_labels({label for case in (*train, *valid) for label in case.statutes})
+    labels = LabelSpace.learn(case.statutes for case in (*train, *valid)).names
+    cited = resolve_labels(labels)
     texts = {label: f"{found.wording.heading}\n{found.wording.text}" for label, found in cited.items()}
-    return TrainedModel.train(method, predictor, TrainingData(train, valid, texts), monitor)
+    law = law_for_training(labels, cited, jurisdictions, Stage(monitor, 0.7, 0.7))
+    return TrainedModel.train(method, predictor, TrainingData(train, valid, texts, law), monitor)
 
 
 def describe(splits: Splits) -> dict[str, Any]:

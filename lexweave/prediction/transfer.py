@@ -16,6 +16,7 @@ from lexweave.jobs.monitor import JobMonitor, committing
 from lexweave.ml.predictors.trained import TrainedModel
 from lexweave.pages.downloads import file_name
 from lexweave.pages.locks import Lock, lock
+from lexweave.prediction.law import provide_law
 from lexweave.prediction.lineage import withdrawals_among
 from lexweave.prediction.models import Dataset, Version
 from lexweave.prediction.versions import add_version, version_outcome
@@ -87,6 +88,9 @@ def _tried_out(content: bytes) -> TrainedModel:
         _Provenance(**model.provenance)
         pydantic.TypeAdapter(list[str]).validate_python(model.library.ids, strict=True)
         fact = "A trial 试验"
+        if wanted := model.predictor.law_wanted:
+            pydantic.TypeAdapter(tuple[list[str], bool, list[str]]).validate_python(tuple(wanted), strict=True)
+            provide_law(model.predictor)
         model.predictor.explain(fact, [label for label, _ in model.predictor.predict([fact])[0].statutes])
         model.library.similar([fact])
     except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:

@@ -146,6 +146,8 @@ def version_outcome(version: Version) -> Outcome:
     summary = f"Stored {version}, which {'now serves' if version.is_serving else 'serves once it is promoted'}."
     if test := version.scores.get("test"):
         summary += f" Test micro-F1 {test['f1_micro']:.3f} on {test['cases']:,} cases."
+        if test.get("citations_unseen") and {"f1_seen", "f1_unseen"} <= test.keys():
+            summary += f" It is {test['f1_seen']:.3f} on seen statutes and {test['f1_unseen']:.3f} on unseen ones."
     if version.withdrawals.exists():
         summary += " It learnt from cases that were withdrawn on this site."
     return Outcome(version_row(version), summary, version.model.get_absolute_url())

@@ -2,7 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple, Self
 
@@ -11,6 +11,7 @@ from lexweave.ml.methods import Method
 from lexweave.ml.metrics.multilabel import charge_accuracy, statute_scores
 from lexweave.ml.monitor import SILENT, Monitor
 from lexweave.ml.predictors.drivers import Driver
+from lexweave.ml.predictors.law import LawWanted, LoadedLaw
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class TrainingData:
     train: Sequence[Example]
     valid: Sequence[Example] = ()
     statute_texts: Mapping[str, str] = field(default_factory=dict)
+    # For a method that can name statutes which no case cites.
+    law: LoadedLaw | None = None
 
     @property
     def has_uncited(self) -> bool:
@@ -84,11 +87,17 @@ class Prediction:
     issues: list[Issue] = field(default_factory=list)
     # It names no statute because it has nothing to go by, which is not to say that none applies.
     abstains: bool = False
+    # What the method itself has to say of this answer, and whether that makes it doubtful.
+    warnings: list[str] = field(default_factory=list)
+    is_doubtful: bool = False
 
 
 class Predictor(Method, ABC):
     # True for a method that cross-validates, and in the end learns from the validation split too.
     learns_from_validation: ClassVar[bool] = False
+    # Set by a method that searches the law as it predicts. Whoever serves it then keeps `law` up to date.
+    law_wanted: LawWanted | None = None
+    law: LoadedLaw | None = None
 
     @abstractmethod
     def fit(self, data: TrainingData, monitor: Monitor = SILENT) -> Self: ...
@@ -120,3 +129,17 @@ def score(cases: Sequence[Example], predictions: Sequence[Prediction]) -> dict[s
         if accuracy is None or not any(said.charges for said in predictions)
         else {**scores, "charge_accuracy": accuracy}
     )
+
+
+def seen_and_unseen(
+    cases: Sequence[Example], predictions: Sequence[Prediction], seen: Container[str]
+) -> dict[str, float]:
+    """The micro-averaged measures on the statutes that training cases cite, and on all others."""
+    scores: dict[str, float] = {}
+    for group, is_seen in (("seen", True), ("unseen", False)):
+        gold = [{label for label in case.statutes if (label in seen) == is_seen} for case in cases]
+        named = [{label for label, _ in said.statutes if (label in seen) == is_seen} for said in predictions]
+        measures = statute_scores(gold, named)
+        scores[f"citations_{group}"] = sum(map(len, gold))
+        scores |= {f"{name}_{group}": measures[f"{name}_micro"] for name in ("precision", "recall", "f1")}
+    return scores

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from lexweave.ml import archive
 from lexweave.ml.monitor import SILENT, Monitor
 from lexweave.ml.phrases import gettext_noop
-from lexweave.ml.predictors.base import Example, Prediction, Predictor, TrainingData, score
+from lexweave.ml.predictors.base import Example, Prediction, Predictor, TrainingData, score, seen_and_unseen
 from lexweave.ml.predictors.registry import PREDICTORS
 from lexweave.ml.text.tokens import UNIT
 
@@ -24,6 +24,9 @@ TOO_SHORT = gettext_noop(
 )
 UNFAMILIAR = gettext_noop(
     "These facts are unlike the cases that this model learnt from, so its answer may well be wrong."
+)
+OTHER_FIELD = gettext_noop(
+    "These facts seem to be from another field of law than this model's cases, so its answer may well be wrong."
 )
 
 
@@ -45,11 +48,15 @@ class TrainedModel:
     library: "Library"
     # What the file says of its own making: data and scores.
     provenance: dict[str, Any] = field(default_factory=dict)
+    # The statutes that its cases cite. Only a model that was just trained knows them, and needs them for its scores.
+    seen: frozenset[str] | None = None
 
     @classmethod
     def train(cls, method: str, predictor: Predictor, data: TrainingData, monitor: Monitor = SILENT) -> Self:
         library = _library().learn([*data.train, *data.valid], monitor)
-        return cls(method, predictor.fit(data, monitor), library)
+        learnt = [*data.train, *data.valid] if predictor.learns_from_validation else data.train
+        seen = frozenset(label for case in learnt for label in case.statutes)
+        return cls(method, predictor.fit(data, monitor), library, seen=seen)
 
     def answer(self, facts: Sequence[str], monitor: Monitor = SILENT) -> Iterator[Answer]:
         """A batch at a time, so that memory stays bounded and the work can be stopped."""
@@ -62,7 +69,8 @@ class TrainedModel:
         self, cases: Sequence[Example], monitor: Monitor = SILENT
     ) -> tuple[dict[str, float], list[Prediction]]:
         predictions = [answer.prediction for answer in self.answer([case.fact for case in cases], monitor)]
-        return {"cases": len(cases), **score(cases, predictions)}, predictions
+        apart = {} if self.seen is None else seen_and_unseen(cases, predictions, self.seen)
+        return {"cases": len(cases), **score(cases, predictions), **apart}, predictions
 
     def dump(self) -> bytes:
         content = {
@@ -89,12 +97,19 @@ class TrainedModel:
             return Answer(Prediction([], [], abstains=True), [NO_WORDS], confident=False)
         if not self.library.speaks(fact):
             return Answer(Prediction([], [], abstains=True), [OTHER_LANGUAGE], confident=False)
-        is_short = len(UNIT.findall(fact[:1000])) < FEWEST_WORDS
-        warnings = [UNFAMILIAR] if self.library.is_unfamiliar(fact) else [TOO_SHORT] * is_short
-        confident = not warnings
+        warnings = self._doubts(fact)
+        confident = not warnings and not prediction.is_doubtful
+        warnings += prediction.warnings
         if prediction.truncated_to:
             warnings.append(f"The model read only the first {prediction.truncated_to:,} words of the facts.")
         return Answer(prediction, warnings, confident)
+
+    def _doubts(self, fact: str) -> list[str]:
+        if self.library.is_unfamiliar(fact):
+            return [UNFAMILIAR]
+        if self.library.ids and len(UNIT.findall(fact[:1000])) < FEWEST_WORDS:
+            return [TOO_SHORT]
+        return [OTHER_FIELD] if self.library.is_of_other_field(fact) else []
 
 
 def _library() -> "type[Library]":

@@ -40,9 +40,9 @@ class Ranking:
         return [int(index.keys[row]) for index, row in self.located]
 
 
-def ranked(text: str, scope: Scope, limit: int) -> Ranking:
+def ranked(text: str, scope: Scope, limit: int, with_meaning: bool = True) -> Ranking:
     query = weighted_query(text, scope.indexes)
-    encoder = _shared_encoder(query, scope)
+    encoder = _shared_encoder(query, scope) if with_meaning else None
     shortlist = by_words(query, scope, max(SHORTLIST, limit))
     if encoder and len(shortlist.rows) < FEW_MATCHES and query.term_count:
         vector = encoder.pooled(encoder.counts([text]))[0]

@@ -28,6 +28,7 @@ from lexweave.prediction.models import Version
 from lexweave.prediction.serving import load_model, prediction_rows, without_cases
 from lexweave.prediction.training import training_order
 from lexweave.prediction.transfer import model_import_order, open_for_export
+from lexweave.statutes.lookup import find_jurisdiction
 
 METHODS = ", ".join(PREDICTORS.names())
 Promote = Annotated[bool, typer.Option("--promote", help="Serve it even if the name has a version.")]
@@ -35,16 +36,21 @@ Name = Annotated[str, typer.Option(help="The name that gets a new version.")]
 
 
 def train(
-    dataset: str,
     name: Name,
+    dataset: Annotated[str | None, typer.Argument(help="It may be left out if there is a --jurisdiction.")] = None,
     model: Annotated[str, typer.Option(help=METHODS)] = DEFAULT_PREDICTOR,
     promote: Promote = False,
     preset: Annotated[str, typer.Option(help="“paper” gives JGM the settings of Feng et al.")] = "",
     assignments: Assignments = None,
     seed: Seed = 0,
+    jurisdiction: Annotated[
+        list[str] | None, typer.Option(help="Law for auto to search; repeatable. Without it, what the cases cite.")
+    ] = None,
 ) -> None:
     """Train and store a version, and print it with its scores."""
-    order = training_order(find_dataset(dataset), name, model, preset, parse_settings(assignments), seed, promote)
+    cases = None if dataset is None else find_dataset(dataset)
+    jurisdictions = [find_jurisdiction(key) for key in jurisdiction or ()]
+    order = training_order(cases, name, model, preset, parse_settings(assignments), seed, promote, jurisdictions)
     emit([run_here(order, TerminalMonitor())])
 
 

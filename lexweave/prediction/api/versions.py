@@ -15,12 +15,26 @@ from lexweave.pages.revisions import revision_of
 from lexweave.prediction import transfer, versions
 from lexweave.prediction.models import Dataset, NamedModel, Version
 from lexweave.prediction.training import training_order
+from lexweave.statutes.models import Jurisdiction
 
 MODEL_NAMES = PREDICTORS.names()
 
 
 class TrainingSerializer(fields.OrderSerializer):
-    dataset = serializers.SlugRelatedField(slug_field="name", queryset=Dataset.objects.all())
+    dataset = serializers.SlugRelatedField(
+        slug_field="name",
+        queryset=Dataset.objects.all(),
+        allow_null=True,
+        default=None,
+        help_text="It may be left out if there are `jurisdictions`.",
+    )
+    jurisdictions = serializers.SlugRelatedField(
+        slug_field="key",
+        queryset=Jurisdiction.objects.all(),
+        many=True,
+        required=False,
+        help_text="The law that `auto` searches. Without any, that which the training cases cite.",
+    )
     name = fields.name()
     model = serializers.ChoiceField(MODEL_NAMES, default=DEFAULT_PREDICTOR)
     preset = fields.optional_name()

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy
 
@@ -8,7 +10,9 @@ from lexweave.pages.forms import (
     name_field,
     seed_field,
 )
-from lexweave.prediction.forms.fields import dataset_field, promote_field
+from lexweave.prediction.forms.fields import DATASET_LABEL, promote_field
+from lexweave.prediction.models import Dataset
+from lexweave.statutes.models import Jurisdiction
 
 
 class ModelImportForm(forms.Form):
@@ -18,7 +22,20 @@ class ModelImportForm(forms.Form):
 
 
 class TrainingForm(forms.Form):
-    dataset = dataset_field()
+    dataset = forms.ModelChoiceField(
+        Dataset.objects.all(), label=DATASET_LABEL, required=False, empty_label=gettext_lazy("No cases, only the law")
+    )
+    jurisdictions = forms.ModelMultipleChoiceField(
+        Jurisdiction.objects.all(),
+        label=gettext_lazy("Law to search"),
+        to_field_name="key",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=gettext_lazy(
+            "The method auto also names statutes of this law that no case cites. "
+            "If you tick none, it searches the jurisdictions that the cases cite."
+        ),
+    )
     name = name_field(
         gettext_lazy("Name"), gettext_lazy("What analysts choose. Training an existing name adds a version to it.")
     )
@@ -32,3 +49,9 @@ class TrainingForm(forms.Form):
     settings = SettingsField('{"epochs": 10}')
     seed = seed_field()
     promote = promote_field()
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.initial.setdefault("dataset", Dataset.objects.first())
+        if not Jurisdiction.objects.exists():
+            del self.fields["jurisdictions"]

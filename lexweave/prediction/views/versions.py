@@ -13,6 +13,7 @@ from lexweave.prediction import transfer, versions
 from lexweave.prediction.forms.versions import ModelImportForm, TrainingForm
 from lexweave.prediction.models import Comparison, Dataset, NamedModel, Version
 from lexweave.prediction.training import choices_of, training_order
+from lexweave.statutes.models import Jurisdiction
 
 
 @page(Access.RESULTS)
@@ -44,7 +45,8 @@ def train(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with shown_on(form):
             return redirect(launch(training_order(**form.cleaned_data), user_of(request)))
-    return render(request, "prediction/train.html", {"form": form, "any_dataset": Dataset.objects.exists()})
+    context = {"form": form, "any_dataset": Dataset.objects.exists(), "any_law": Jurisdiction.objects.exists()}
+    return render(request, "prediction/train.html", context)
 
 
 @page(Access.ADMIN, "POST")
