@@ -48,6 +48,7 @@ def test_every_row_and_model_comes_back_and_new_rows_can_follow(backup, dataset,
     cli("train", "cases", "--model", "most-frequent", "--name", "m")
     (facts := tmp_path / "facts.jsonl").write_text('{"id": "1", "fact": "A theft."}')
     before = contents(), cli("predict", "m", facts), cli("search", "divorce")
+    cases = cli("search-cases", "divorce", "--statute", "7-201")
     cli("backup", path := tmp_path / "site.zip.gz")
     assert path.stat().st_mode & 0o077 == 0
     call_command("flush", interactive=False)
@@ -55,6 +56,7 @@ def test_every_row_and_model_comes_back_and_new_rows_can_follow(backup, dataset,
     assert cli("restore", path)[0]["files"] == 1
     assert (contents(), cli("predict", "m", facts), cli("search", "divorce")) == before
     assert before[2]
+    assert cli("search-cases", "divorce", "--statute", "7-201") == cases != []
     assert annotator.api("get", "me/").status_code == 200
     assert add_user("new", "analyst")
 

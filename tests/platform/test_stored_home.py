@@ -8,6 +8,7 @@ import pytest
 from django.apps import apps
 
 from lexweave.platform.backup.layout import carried_models
+from lexweave.prediction.models import Case
 from tests.conftest import Person
 from tests.platform.stored import FACTS, READINGS
 from tests.services import EMBEDDED
@@ -38,6 +39,8 @@ def test_it_opens_whole(stored, restorable, cli, tmp_path, monkeypatch):
     cli("restore", stored)
     for reading, then in zip(READINGS, json.loads((STORED / f"printed-{number}.json").read_text()), strict=False):
         assert holds(cli(*reading), then), reading
+    for case in Case.objects.all()[:1]:
+        assert cli("search-cases", f'"{case.key}"', "--statute", case.statutes[0])
     admin = Person("ada", "admin")
     for model in carried_models(apps).values():
         if hasattr(model, "get_absolute_url") and (thing := model.objects.first()):
