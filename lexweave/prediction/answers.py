@@ -24,7 +24,7 @@ class Issue:
 
 @dataclass(frozen=True)
 class LaidOutAnswer:
-    """Besides the keys of its row, a statute has `cited`, `is_absent`, `drivers` and `support`."""
+    """Besides the keys of its row, a statute has `cited`, `is_absent`, `drivers` and, unless a near miss, `support`."""
 
     statutes: list[Statute]
     near_misses: list[Statute]
@@ -42,18 +42,18 @@ def lay_out(query: Query) -> LaidOutAnswer:
     mark_changed_statutes([query.answer], query.created_at or timezone.now())
     labels = Labels(statute["label"] for statute in (*query.answer["statutes"], *query.answer["near_misses"]))
     similar = evidence.similar_cases(query)
-    support = evidence.supporting_cases(query, similar)
 
-    def with_law_and_cases(statute: Statute) -> Statute:
+    def with_law(statute: Statute) -> Statute:
         return statute | {
             "cited": labels.cited(statute["label"], query.year, query.date),
             "is_absent": labels.is_absent(statute["label"]),
             "drivers": evidence.strongest_words(statute.get("words", [])),
-            "support": support.get(statute["label"]),
         }
 
-    statutes = [with_law_and_cases(statute) for statute in query.answer["statutes"]]
-    near_misses = [with_law_and_cases(statute) for statute in query.answer["near_misses"]]
+    statutes = [with_law(statute) for statute in query.answer["statutes"]]
+    for statute in statutes:
+        statute["support"] = evidence.supporting_cases(query, statute["label"], labels, similar)
+    near_misses = [with_law(statute) for statute in query.answer["near_misses"]]
     return LaidOutAnswer(statutes, near_misses, issues_of(query.answer, query.fact, statutes, near_misses), similar)
 
 

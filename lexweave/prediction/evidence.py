@@ -1,16 +1,17 @@
 """What lets a lawyer check a prediction: the marked facts, and the decided cases that bear on them."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from datetime import date
+from functools import cache, cached_property
 from math import ceil
 from typing import Any
 
 from lexweave.ml.text.passages import Span
 from lexweave.ml.text.similar_passage import similar_passage
-from lexweave.prediction.citing import cases_citing
+from lexweave.prediction.citing import NEWEST_FIRST, cases_citing
 from lexweave.prediction.models import SHARED_KEY, Case, Query
+from lexweave.statutes.labels import Labels
 
 STRENGTHS = 3
 WORDS_LISTED = 6
@@ -101,28 +102,29 @@ def describe_similar_cases(query: Query) -> None:
         similar |= rows.get(similar["id"], {})
 
 
-def supporting_cases(query: Query, similar: Sequence[Precedent]) -> dict[str, Support]:
-    """For each predicted statute the decided cases that cite it: the similar ones, and then the newest others."""
-    labels = {statute["label"] for statute in query.answer["statutes"]}
-    if not (labels and query.version and query.version.dataset):
-        return {}
-    newest: dict[str, list[int]] = defaultdict(list)
-    counts = Counter[str]()
-    for pk, key, cited in cases_citing(labels, query.version.dataset).values_list("pk", "key", "statutes"):
-        for label in () if SHARED_KEY.fullmatch(key) else labels.intersection(cited):
-            counts[label] += 1
-            if counts[label] <= SUPPORTING_CASES:
-                newest[label].append(pk)
-    others = Case.objects.in_bulk({pk for pks in newest.values() for pk in pks})
-    support = {}
-    for label, pks in newest.items():
-        alike = [precedent for precedent in similar if label in precedent.case.statutes and not precedent.is_shared]
-        named = {precedent.case.pk for precedent in alike}
-        facts = _facts_behind(query, label)
-        # A case may have been withdrawn between the two queries.
-        further = [Precedent(others[pk], facts) for pk in pks if pk in others and pk not in named]
-        support[label] = Support([*alike, *further][:SUPPORTING_CASES], counts[label])
-    return support
+def supporting_cases(query: Query, label: str, labels: Labels, similar: Sequence[Precedent]) -> Support | None:
+    """The decided cases that cite a statute: the similar ones, and then the newest others. None if there is none."""
+    if not (query.version and query.version.dataset):
+        return None
+
+    @cache
+    def meant(year: int | None, day: date | None) -> int | None:
+        cited = labels.cited(label, year, day)
+        return cited.provision.pk if cited else None
+
+    # Before or after a renumbering, a court meant another provision by the same number.
+    rows = cases_citing([label], query.version.dataset).values_list("pk", "key", "year", "date")
+    citing = [
+        pk
+        for pk, key, year, day in rows
+        if meant(year, day) == meant(query.year, query.date) and not SHARED_KEY.fullmatch(key)
+    ]
+    precedents = [precedent for precedent in similar if precedent.case.pk in citing][:SUPPORTING_CASES]
+    named = {precedent.case.pk for precedent in precedents}
+    newest = [pk for pk in citing[:SUPPORTING_CASES] if pk not in named][: SUPPORTING_CASES - len(named)]
+    facts = _facts_behind(query, label)
+    precedents += [Precedent(case, facts) for case in Case.objects.filter(pk__in=newest).order_by(*NEWEST_FIRST)]
+    return Support(precedents, len(citing)) if precedents else None
 
 
 def _facts_behind(query: Query, label: str) -> str:

@@ -10,10 +10,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from lexweave.errors import Unavailable
 from lexweave.jobs.running import run_job
 from lexweave.prediction import asking, batches
+from lexweave.prediction.answers import lay_out
+from lexweave.prediction.importing import import_cases
 from lexweave.prediction.models import Case, NamedModel, Query
+from lexweave.statutes.importing import import_code
 from tests.formats.test_facts_files import scan
 from tests.formats.test_word import paragraph, word_file
 from tests.prediction.test_stale import FACT, GROUNDS, start_batch
+from tests.samples import node, source
 
 NO_ANSWER = {"statutes": [], "near_misses": [], "charges": [], "warnings": [], "confident": True}
 TWO_ISSUES = NO_ANSWER | {
@@ -153,3 +157,15 @@ def test_a_batch_shows_issues_and_that_none_applies(model, analyst, monkeypatch)
         ["yes", "", ""],
         ["", "", ""],
     ]
+
+
+def test_a_case_from_before_a_renumbering_does_not_support_the_numbers_new_provision(model, dataset, analyst):
+    theft, fraud = node("theft", None, "Nobody may steal."), node("fraud", None, "Nobody may deceive.")
+    import_code([source([theft | {"number": "1"}])], code="Act", edition="2010-01-01")
+    import_code([source([fraud | {"number": "1"}, theft | {"number": "2"}])], code="Act", edition="2020-01-01")
+    rows = [{"id": year, "fact": f"In {year}.", "statutes": ["Act:1"], "year": year} for year in (2015, 2021)]
+    import_cases([source(rows)], dataset.name)
+    answer = NO_ANSWER | {"statutes": [{"label": "Act:1", "score": 1}]}
+    for year, expected in ((2012, "2015"), (2022, "2021"), (None, "2021")):
+        (statute,) = lay_out(Query(version=model.serving, fact=FACT, year=year, answer=answer)).statutes
+        assert [precedent.case.key for precedent in statute["support"].precedents] == [expected]
