@@ -74,7 +74,10 @@ CASES = read_jsonl((SAMPLE / "cases.jsonl").read_text(encoding="utf-8"))
 
 def settings_for_tests(method):
     """What lets a method that needs a pretrained encoder train offline, in a moment."""
-    return {"encoder": tiny_encoder().name, "head_epochs": 2} if PREDICTORS.entry(method).pretrained else {}
+    if not PREDICTORS.entry(method).pretrained:
+        return {}
+    narrow_beam = {"beam_width": 4} if method == "transformer-jgm" else {}
+    return {"encoder": tiny_encoder().name, "layers": 1, "chunks": 1, "head_epochs": 3, **narrow_beam}
 
 
 @cache

@@ -43,4 +43,17 @@ class Stage(Monitor):
         self.whole.log(line)
 
 
+class ResumableStage(Stage):
+    """For the one step of a computation that has curves and checkpoints."""
+
+    def record(self, step: int, **values: float) -> None:
+        self.whole.record(step, **values)
+
+    def save_checkpoint(self, content: bytes) -> None:
+        self.whole.save_checkpoint(content)
+
+    def load_checkpoint(self) -> bytes | None:
+        return self.whole.load_checkpoint()
+
+
 SILENT = Monitor()

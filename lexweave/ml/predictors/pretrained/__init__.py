@@ -1,0 +1,1 @@
+"""The predictors that fine-tune a pretrained encoder."""
