@@ -20,7 +20,7 @@ from lexweave.formats.reading import Columns, require_rows
 from lexweave.jobs.files import Folder, stored_file, uploaded_sources
 from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.launching import cancel_all, launch, upload_order
-from lexweave.jobs.models import Job
+from lexweave.jobs.models import Job, Queue
 from lexweave.jobs.monitor import JobMonitor, Stopped, committing
 from lexweave.pages.locks import Lock, lock
 from lexweave.prediction.in_force import marked_answers
@@ -37,7 +37,7 @@ def start_batch(version: Version, file: File, columns: Columns, owner: User) -> 
     with transaction.atomic():
         lock(Lock.MODEL)
         # Admins see the list of jobs, and the name of a file can give away a client.
-        job = launch(replace(order, title=f"Predict a batch with {version}"), owner)
+        job = launch(replace(order, title=f"Predict a batch with {version}", queue=Queue.BATCH), owner)
         return Batch.objects.create(
             owner=owner, name=file.name or "", version=Version.objects.filter(pk=version.pk).first(), job=job
         )

@@ -89,6 +89,13 @@ def test_a_batch_gives_the_rows_of_single_predictions_and_a_safe_table(known, an
     assert "client" not in Job.objects.first().title
 
 
+def test_a_batch_goes_to_its_own_worker_and_so_waits_behind_no_alignment(known, analyst, worker):
+    worker.queues.append("batch")
+    worker.save()
+    analyst.post("/api/v1/batches/", {"model": "m", "file": upload([{"id": 1, "fact": known.fact}])})
+    assert Batch.objects.get().job.queue == "batch"
+
+
 def test_a_deleted_batch_leaves_no_file(known, analyst, monkeypatch, settings, django_capture_on_commit_callbacks):
     monkeypatch.setattr("lexweave.jobs.launching.send", lambda job: None)
     pk = analyst.post("/api/v1/batches/", {"model": "m", "file": upload([{"id": 1, "fact": known.fact}])}).json()["pk"]
