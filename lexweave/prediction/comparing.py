@@ -44,7 +44,10 @@ def start_comparison(
 
     `models` and the keys of `settings` name variants, such as `jgm` and `jgm:paper`, and so does a trial's `method`.
     """
-    queues = {str(variant): queue_for(variant.method) for variant in chosen_variants([BASELINE, *models], preset)}
+    queues = {
+        str(variant): queue_for(variant.method, (settings or {}).get(str(variant)))
+        for variant in chosen_variants([BASELINE, *models], preset)
+    }
     methods = list(queues)
     if stray := set(settings or {}) - set(methods):
         raise InvalidInput(

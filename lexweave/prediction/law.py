@@ -15,7 +15,7 @@ from lexweave.retrieval.indexes import index_of, warm_index
 from lexweave.retrieval.outdated import OutdatedIndex, outdated_index, read_unchanged
 from lexweave.retrieval.states import index_states
 from lexweave.statutes.labels import Cited, resolve_labels
-from lexweave.statutes.models import Jurisdiction
+from lexweave.statutes.models import Code, Jurisdiction
 
 
 class SiteLaw(LoadedLaw):
@@ -76,16 +76,22 @@ def law_for_training(
 
 
 def provide_law(predictor: Predictor, may_wait: bool = True, monitor: Monitor = SILENT) -> None:
-    """A warm model keeps what it has until any law or index changes: a label may then mean another provision."""
+    """A warm model keeps what it has until a law, its name or its index changes: labels may then mean other law."""
     if (wanted := predictor.law_wanted) is None:
         return
-    stamp = [
-        (state.jurisdiction.pk, state.jurisdiction.key, state.stamp, [stored.name for stored in state.stored])
-        for state in index_states()
-    ]
+    stamp = _stamp_of_site()
     if not isinstance(predictor.law, SiteLaw) or predictor.law.stamp != stamp:
         predictor.law = SiteLaw(wanted, resolve_labels(wanted.labels), may_wait, monitor)
         predictor.law.stamp = stamp
+
+
+def _stamp_of_site() -> object:
+    indexes = [
+        (state.jurisdiction.pk, state.jurisdiction.key, state.stamp, [stored.name for stored in state.stored])
+        for state in index_states()
+    ]
+    named = Code.objects.exclude(citation_form="", other_names=[]).order_by("pk")
+    return indexes, list(named.values_list("pk", "citation_form", "other_names"))
 
 
 def _jurisdictions_of(cited: Mapping[str, Cited]) -> list[Jurisdiction]:

@@ -63,7 +63,8 @@ def training_order(
         "seed": seed,
         "promote": promote,
     }
-    return Order(KIND, f"Train {name}: {model} on {dataset or ', '.join(keys)}", params, queue_for(model))
+    queue = queue_for(model, settings)
+    return Order(KIND, f"Train {name}: {model} on {dataset or ', '.join(keys)}", params, queue)
 
 
 def choices_of(version: Version) -> dict[str, Any]:
@@ -103,8 +104,9 @@ def _require_something_to_learn(dataset: Dataset | None, jurisdictions: Sequence
         )
 
 
-def queue_for(method: str) -> Queue:
-    return Queue.GPU if PREDICTORS.entry(method).neural else Queue.TRAIN
+def queue_for(method: str, settings: Mapping[str, Any] | None = None) -> Queue:
+    """The member that may join `auto` is neural too."""
+    return Queue.GPU if PREDICTORS.entry(method).neural or (settings or {}).get("member") else Queue.TRAIN
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:

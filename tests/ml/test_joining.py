@@ -13,8 +13,10 @@ from lexweave.ml.predictors.auto import joining
 from lexweave.ml.predictors.auto.blending import best_blend
 from lexweave.ml.predictors.auto.from_cases import CaseModel, HeldOut
 from lexweave.ml.predictors.auto.joining import JoinedModel, JoiningSettings, trial_rows
+from lexweave.ml.predictors.auto.predictor import Auto
 from lexweave.ml.predictors.base import Example, TrainingData
 from lexweave.ml.predictors.pretrained.predictor import FineTuned
+from lexweave.ml.predictors.trained import TrainedModel
 from tests.ml.test_jgm import Recorder
 from tests.ml.test_predictors import FACTS, FEW
 from tests.samples import tiny_encoder
@@ -67,6 +69,12 @@ def test_a_member_that_helps_joins_and_is_stored(monkeypatch):
     assert max(driver.weight for drivers in model.explain(facts[0], ["a", "b"]).values() for driver in drivers) == 1
     state = archive.unpack("test", 1, archive.pack("test", 1, model.state()))
     assert np.array_equal(with_member().restore(state).probabilities(facts)[0], statutes)
+
+
+def test_auto_takes_a_member_only_on_request_and_stores_it():
+    assert Auto().settings.member == ""
+    trained = TrainedModel.train("auto", Auto(**with_member().joining.model_dump()), MARKED)
+    assert TrainedModel.load(trained.dump()).evaluate(marked_cases(30, 2))[0]["f1_micro"] == 1
 
 
 def test_a_member_that_does_not_help_leaves_the_case_model_as_it_is():

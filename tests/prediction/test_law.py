@@ -2,10 +2,12 @@
 
 import pytest
 
+from lexweave.jobs.models import Queue
 from lexweave.ml.predictors.auto.predictor import LAW_MISSING, POOR_FIT
 from lexweave.prediction.importing import import_cases
 from lexweave.prediction.law_labels import Spelling
-from lexweave.prediction.models import NamedModel, Version
+from lexweave.prediction.models import Dataset, NamedModel, Version
+from lexweave.prediction.training import training_order
 from lexweave.retrieval import answering
 from lexweave.retrieval.models import StoredIndex
 from lexweave.statutes.importing import import_code
@@ -190,6 +192,12 @@ def test_the_page_and_the_api_train_from_no_cases(admin, worker):
     admin.api("post", "models/", {"name": "api", "jurisdictions": ["north"]})
     assert [version.data["jurisdictions"] for version in Version.objects.all()] == ["north", "north"]
     assert "from the law alone" in admin.get(NamedModel.objects.first().get_absolute_url()).text
+
+
+def test_auto_waits_for_the_gpu_only_with_a_member(db):
+    add_cases()
+    orders = [training_order(Dataset.objects.get(), "m", settings={"member": name}) for name in ("", "transformer")]
+    assert [order.queue for order in orders] == [Queue.TRAIN, Queue.GPU]
 
 
 def test_a_data_set_of_test_cases_scores_the_law_alone(cli):

@@ -10,11 +10,11 @@ from pydantic import Field
 
 from lexweave.errors import InvalidInput
 from lexweave.ml.archive import State
-from lexweave.ml.methods import Settings
-from lexweave.ml.monitor import SILENT, Monitor, Stage
+from lexweave.ml.monitor import SILENT, Monitor, ResumableStage, Stage
 from lexweave.ml.phrases import gettext_noop
-from lexweave.ml.predictors.auto.from_cases import QUERY_BATCH, CaseModel
+from lexweave.ml.predictors.auto.from_cases import QUERY_BATCH
 from lexweave.ml.predictors.auto.from_law import LawModel, Opinion
+from lexweave.ml.predictors.auto.joining import JoinedModel, JoiningSettings
 from lexweave.ml.predictors.auto.law_evidence import NONE, LawEvidence
 from lexweave.ml.predictors.auto.parts import Parts
 from lexweave.ml.predictors.base import Prediction, Predictor, Scored, TrainingData
@@ -30,7 +30,7 @@ POOR_FIT = gettext_noop("This model learnt from no cases, and no provision fits 
 LEAST_LIKELY = 0.005
 
 
-class AutoSettings(Settings):
+class AutoSettings(JoiningSettings):
     penalty: float = Field(0.2, ge=0.01, le=100)
     in_parts: bool = True
 
@@ -40,7 +40,7 @@ class Auto(Predictor):
     settings: AutoSettings
     learns_from_validation = True
     # It has either or both.
-    from_cases: CaseModel | None = None
+    from_cases: JoinedModel | None = None
     from_law: LawModel | None = None
     # None if it reads facts whole, as every model of format 1 does.
     parts: Parts | None = None
@@ -49,8 +49,8 @@ class Auto(Predictor):
     def fit(self, data: TrainingData, monitor: Monitor = SILENT) -> Self:
         cases, self.law = [*data.train, *data.valid], data.law
         if cases:
-            self.from_cases = CaseModel(self.settings.penalty, self.seed)
-            held_out = self.from_cases.fit(data, Stage(monitor, 0, 0.7) if self.law else monitor)
+            self.from_cases = self._case_model()
+            held_out = self.from_cases.fit(data, ResumableStage(monitor, 0, 0.7) if self.law else monitor)
             if self.law:
                 self.from_law = LawModel.learn(self.law, cases, self.from_cases, held_out, Stage(monitor, 0.7, 1))
         elif self.law and any(len(index.keys) for index in self.law.indexes):
@@ -98,12 +98,15 @@ class Auto(Predictor):
             # Format 1 holds only what was learnt from cases.
             state = {"from_cases": state, "from_law": None, "parts": None}
         if state["from_cases"]:
-            self.from_cases = CaseModel(self.settings.penalty, self.seed).restore(state["from_cases"])
+            self.from_cases = self._case_model().restore(state["from_cases"])
         if state["from_law"]:
             self.from_law = LawModel.restore(state["from_law"])
             self.law_wanted = self.from_law.wanted
         self.parts = Parts(**state["parts"]) if state["parts"] else None
         return self
+
+    def _case_model(self) -> JoinedModel:
+        return JoinedModel(self.settings.penalty, self.seed, self.settings)
 
     def _evidence(self) -> LawEvidence | None:
         """None if it searches no law, or if none of that is at hand."""
