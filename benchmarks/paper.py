@@ -3,7 +3,7 @@
 A run is DATASET/MODEL[:PRESET] and then any of seed=N, cases=N (of the training split), words=N (the facts are cut
 to these for every method), split=valid, and the method's settings, all joined by commas:
 
-    echr-violations/jgm:paper,cases=900,words=128
+    echr-violations/jgm:paper,cases=450,words=128
 
 Each run prints its row as it ends, and means over seeds follow. With no runs, all of docs/results.md are made. In a
 work folder, the words of the facts, the checkpoints and the rows are kept, so that a command that was stopped goes on.
@@ -13,6 +13,7 @@ import argparse
 import json
 import random
 import statistics
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -28,17 +29,20 @@ from lexweave.ml.predictors.base import Example, TrainingData, score
 from lexweave.ml.predictors.registry import PREDICTORS
 from lexweave.ml.text.tokens import tokenize
 
-SIZES = (900, 1800, 3550, 7100)
+SIZES = (450, 1800, 7100)
 MEASURES = ("f1_case", "f1_micro", "f1_macro", "charge_accuracy", "answered_none")
 
 
 def all_runs() -> Iterator[str]:
-    for model in ("jgm:paper", "jgm-no-charge:paper", "jgm", "jgm-no-charge"):
-        yield from (f"cn-criminal/{model},seed={seed}" for seed in range(3))
+    """The further seeds come last, so that a command that is stopped early has a figure for every row."""
+    yield "cn-criminal/jgm:paper"
     for cases in SIZES:
         yield f"echr-violations/jgm:paper,cases={cases},words=128"
         yield f"echr-violations/se,cases={cases},words=128"
         yield f"echr-violations/se,cases={cases}"
+    for seed in range(3):
+        for model in ("jgm:paper", "jgm-no-charge:paper", "jgm", "jgm-no-charge"):
+            yield f"cn-criminal/{model},words=64,epochs=20,seed={seed}"
 
 
 class Checkpoints(Monitor):
@@ -50,6 +54,9 @@ class Checkpoints(Monitor):
 
     def seconds(self) -> float:
         return time.process_time() - self.started
+
+    def log(self, line: str) -> None:
+        print(f"{self.seconds():.0f} s: {line}", file=sys.stderr)
 
     def save_checkpoint(self, content: bytes) -> None:
         write_whole(self.checkpoint, content)
