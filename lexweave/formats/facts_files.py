@@ -25,8 +25,8 @@ _COMPOUND_FILE_MAGIC = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 # The lengths of Chinese lines that were broken only to fit a page.
 WRAPPED_CHINESE = range(26, 51)
-# Such as 被告： or 二、
-_CHINESE_OPENING = re.compile(r"\w{1,8}：|[一二三四五六七八九十\d]{1,3}、")
+# Such as 被告：, 二、 or 第二章
+_CHINESE_OPENING = re.compile(r"\w{1,8}：|[一二三四五六七八九十\d]{1,3}、|第\w{1,8}[编章节条] ")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 
 
@@ -109,7 +109,7 @@ def _goes_on(before: str, line: str) -> bool:
     if ENDED.search(before[-8:]) or MARKER.match(line):
         return False
     if is_chinese(before):
-        return len(before) in WRAPPED_CHINESE and not _CHINESE_OPENING.match(line)
+        return len(before) in WRAPPED_CHINESE and not before.endswith("）") and not _CHINESE_OPENING.match(line)
     if line[0].islower() or breaks_off(before):
         return True
     return len(before) in WRAPPED and before.split()[-1].islower() and not MARKER.match(before)

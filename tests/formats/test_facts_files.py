@@ -51,6 +51,7 @@ def test_tracked_deletions_are_left_out_and_said_to_be():
         (["Facts", "He left the", "house.", "She stayed."], ["Facts", "He left the house.", "She stayed."]),
         (["The parties married in 2011, and in the following year they met", "Mr Low."], None),
         (["He claims", "a) rent", "b) costs"], ["He claims", "a) rent", "b) costs"]),
+        ([f"（{'原' * 30}）", "目录"], [f"（{'原' * 30}）", "目录"]),
         (["原" * 30, "告起诉。", "原" * 30, "被告：李四"], ["原" * 30 + "告起诉。", "原" * 30, "被告：李四"]),
     ],
 )
