@@ -1,5 +1,6 @@
 """The cases that cite a statute."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from datetime import date, timedelta
 from itertools import pairwise
@@ -17,6 +18,8 @@ from lexweave.statutes.models import Provision
 
 LATEST_FIRST = (F("year").desc(nulls_last=True), F("date").desc(nulls_last=True))
 NEWEST_FIRST = (*LATEST_FIRST, "-pk")
+_SIGN = re.compile(r"^(?:§+|(?:art(?:icle)?|sec(?:tion)?|rule|s)\b\.?)\s*", re.IGNORECASE)
+_CHINESE_NUMBER = re.compile(r"第|[\d一二三四五六七八九十]")
 
 
 class CitationsOf(NamedTuple):
@@ -37,13 +40,14 @@ def citations_labelled(labels: Collection[str]) -> QuerySet[CaseCitation]:
 
 def labels_like(typed: str) -> list[str]:
     """The stored labels that a typed statute may mean."""
-    digits = {digits_of_label(label) for label in (typed, *read_labels(typed).labels)} | {digits_of(_bare(typed))}
+    readings = (typed, *read_labels(typed).labels, *read_labels(_with_colon(typed)).labels)
+    digits = {*map(digits_of_label, readings), digits_of(_bare(typed))}
     return labels_meant(typed, _labels_with(digits))
 
 
 def labels_meant(typed: str, labels: Iterable[str]) -> list[str]:
-    """Every spelling of a typed statute. A number alone, such as 264 or 第264条, means that number in any law."""
-    wanted, number = _spellings(typed), _bare(typed).casefold()
+    """Every spelling of a typed statute. A number alone, such as Art. 6 or 第264条, means that number in any law."""
+    wanted, number = _spellings(typed) | _spellings(_with_colon(typed)), _bare(typed).casefold()
     return [
         label
         for label in labels
@@ -110,7 +114,12 @@ def _spellings(label: str) -> set[tuple[str, str]]:
     return {(name_key(law) if number else law.casefold(), number.casefold()) for law, _, number in parts}
 
 
+def _with_colon(typed: str) -> str:
+    """People type "ECHR 6" for the label ECHR:6."""
+    return ":".join(typed.rsplit(maxsplit=1))
+
+
 def _bare(typed: str) -> str:
-    if typed.startswith("第") and typed.count("条") == 1:
-        return number_of_label(f"《法》{typed}")
-    return typed.lstrip("§ ")
+    if typed.count("条") == 1 and _CHINESE_NUMBER.match(typed):
+        return number_of_label(f"《法》第{typed.removeprefix('第')}")
+    return _SIGN.sub("", typed)

@@ -7,15 +7,21 @@ from functools import cache, cached_property
 from math import ceil
 from typing import Any
 
+from django.db.models.functions import Left
+
 from lexweave.ml.text.passages import Span
+from lexweave.ml.text.similar_lines import most_similar_first
 from lexweave.ml.text.similar_passage import similar_passage
-from lexweave.prediction.citing import NEWEST_FIRST, cases_citing
-from lexweave.prediction.models import SHARED_KEY, Case, Query
+from lexweave.ml.text.term_lines import term_line
+from lexweave.prediction.citing import cases_citing
+from lexweave.prediction.models import SHARED_KEY, Case, CaseTerms, Query
 from lexweave.statutes.labels import Labels
 
 STRENGTHS = 3
 WORDS_LISTED = 6
 SUPPORTING_CASES = 3
+# Supporting cases are chosen while the page loads, from the openings of the newest cases that cite the statute.
+CASES_COMPARED, CHARACTERS_COMPARED = 200, 6000
 
 
 @dataclass(frozen=True)
@@ -42,11 +48,6 @@ class Precedent:
     @property
     def when(self) -> str:
         return str(self.case.date or self.case.year or "")
-
-    @property
-    def is_shared(self) -> bool:
-        """Its statutes are an analyst's, and no court's."""
-        return bool(SHARED_KEY.fullmatch(self.case.key))
 
     def as_row(self) -> dict[str, Any]:
         case, span = self.case, self.span
@@ -103,7 +104,7 @@ def describe_similar_cases(query: Query) -> None:
 
 
 def supporting_cases(query: Query, label: str, labels: Labels, similar: Sequence[Precedent]) -> Support | None:
-    """The decided cases that cite a statute: the similar ones, and then the newest others. None if there is none."""
+    """The decided cases that cite a statute: the similar ones, and then the closest others. None if there is none."""
     if not (query.version and query.version.dataset):
         return None
 
@@ -120,11 +121,19 @@ def supporting_cases(query: Query, label: str, labels: Labels, similar: Sequence
         if meant(year, day) == meant(query.year, query.date) and not SHARED_KEY.fullmatch(key)
     ]
     precedents = [precedent for precedent in similar if precedent.case.pk in citing][:SUPPORTING_CASES]
-    named = {precedent.case.pk for precedent in precedents}
-    newest = [pk for pk in citing[:SUPPORTING_CASES] if pk not in named][: SUPPORTING_CASES - len(named)]
-    facts = _facts_behind(query, label)
-    precedents += [Precedent(case, facts) for case in Case.objects.filter(pk__in=newest).order_by(*NEWEST_FIRST)]
+    if missing := SUPPORTING_CASES - len(precedents):
+        named = {precedent.case.pk for precedent in precedents}
+        facts = _facts_behind(query, label)
+        others = [pk for pk in citing[:CASES_COMPARED] if pk not in named]
+        precedents += [Precedent(case, facts) for case in _closest(facts, others, missing)]
     return Support(precedents, len(citing)) if precedents else None
+
+
+def _closest(facts: str, pks: Sequence[int], count: int) -> list[Case]:
+    lines = dict(CaseTerms.objects.filter(pk__in=pks).values_list("pk", Left("line", CHARACTERS_COMPARED)))
+    order = most_similar_first(term_line(facts[:CHARACTERS_COMPARED]), [lines.get(pk, "") for pk in pks])
+    closest = [pks[index] for index in order[:count]]
+    return sorted(Case.objects.filter(pk__in=closest), key=lambda case: closest.index(case.pk))
 
 
 def _facts_behind(query: Query, label: str) -> str:

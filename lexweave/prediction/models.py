@@ -120,6 +120,11 @@ class Case(models.Model):
         return self.name or self.key
 
     @property
+    def is_shared(self) -> bool:
+        """Its statutes are an analyst's, and no court's. Its id says so even after an export and an import."""
+        return bool(SHARED_KEY.fullmatch(self.key))
+
+    @property
     def web_link(self) -> str:
         """Empty unless its link is an http or https address."""
         return self.link if _WEB_ADDRESS.fullmatch(self.link) else ""

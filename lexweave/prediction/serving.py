@@ -132,6 +132,8 @@ def _explain(model: TrainedModel, fact: str, row: dict[str, Any]) -> None:
                 {"text": fact[start:end], "start": start, "end": end, "weight": round(weight, 3)}
                 for start, end, weight in drivers[statute["label"]]
             ]
+    # That no statute applies is an answer too, and the closest cases are the only means of checking it.
+    if labels or row.get("none_applies"):
         row["similar_cases"] = [
             {"id": key, "score": round(cosine, 4)} for key, cosine in model.library.similar([fact])[0]
         ]

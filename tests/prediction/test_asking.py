@@ -8,11 +8,14 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from lexweave.errors import Unavailable
+from lexweave.formats.cases import FactRow
 from lexweave.jobs.running import run_job
+from lexweave.ml.predictors.base import Prediction
 from lexweave.prediction import asking, batches
 from lexweave.prediction.answers import lay_out
 from lexweave.prediction.importing import import_cases
 from lexweave.prediction.models import Case, NamedModel, Query
+from lexweave.prediction.serving import load_model, prediction_rows
 from lexweave.statutes.importing import import_code
 from tests.formats.test_facts_files import scan
 from tests.formats.test_word import paragraph, word_file
@@ -169,3 +172,27 @@ def test_a_case_from_before_a_renumbering_does_not_support_the_numbers_new_provi
     for year, expected in ((2012, "2015"), (2022, "2021"), (None, "2021")):
         (statute,) = lay_out(Query(version=model.serving, fact=FACT, year=year, answer=answer)).statutes
         assert [precedent.case.key for precedent in statute["support"].precedents] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("asked", "close", "far"),
+    [
+        ("The ferry sank near the pier.", "A ferry was sinking.", "The dog bit the boy."),
+        ("被告人盗窃手机。", "某甲窃取手机一部。", "被告人酒后驾驶。"),
+    ],
+)
+def test_the_closest_case_supports_a_statute_before_newer_ones(model, dataset, asked, close, far):
+    facts = {2001: close} | dict.fromkeys(range(2002, 2006), far)
+    rows = [{"id": year, "fact": fact, "statutes": ["Act:1"], "year": year} for year, fact in facts.items()]
+    import_cases([source(rows)], dataset.name)
+    answer = NO_ANSWER | {"statutes": [{"label": "Act:1", "score": 1}]}
+    (statute,) = lay_out(Query(version=model.serving, fact=asked, answer=answer)).statutes
+    assert [precedent.case.key for precedent in statute["support"].precedents] == ["2001", "2005", "2004"]
+
+
+def test_the_answer_that_none_applies_has_similar_cases_and_a_refusal_has_none(model, dataset, monkeypatch):
+    trained, known = load_model(model.serving.file), dataset.cases.filter(split="train").first()
+    monkeypatch.setattr(trained.predictor, "predict", lambda facts: [Prediction([], []) for _ in facts])
+    answered, refused = prediction_rows(trained, [FactRow(1, known.fact), FactRow(2, "?")], explain=True)
+    assert (answered["none_applies"], answered["similar_cases"][0]["id"]) == (True, known.key)
+    assert refused["similar_cases"] == []

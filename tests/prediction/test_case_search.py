@@ -68,9 +68,11 @@ def test_each_filter_narrows_the_search(cases):
     assert (found(court="high"), found(court="海淀"), found(court="%")) == ("p", "s", "")
     assert (found(outcome="liable"), found(outcome="liable", from_year=2005), found(outcome="拘役")) == ("p", "", "s")
     assert found(from_year=2010, to_year=2019) == "sq"
-    for spelling in ("刑法:264", "《中华人民共和国刑法》第二百六十四条", "中华人民共和国刑法:264"):
+    for spelling in ("刑法:264", "《中华人民共和国刑法》第二百六十四条", "中华人民共和国刑法:264", "刑法 264"):
         assert found(statute=spelling) == "st"
-    assert found(statute="264") == found(statute="第二百六十四条") == "rst"
+    for number in ("264", "第二百六十四条", "264条", "§ 264", "Article 264", "art.264", "s. 264"):
+        assert found(statute=number) == "rst"
+    assert found(statute="South 264") == "r"
     assert found(statute="26") == ""
 
 
@@ -128,3 +130,12 @@ def test_cases_that_are_not_indexed_are_announced_until_they_are(cases, cli):
     assert "lexweave index" in search_cases("fled", CaseFilters()).warnings[0]
     cli("index")
     assert found("fled") == "q"
+
+
+def test_a_shared_case_is_not_shown_as_a_courts(cases, analyst):
+    mark = "no court"
+    assert mark not in analyst.get("/cases/search/").text
+    shared = add_training_case(cases, analyst.user, "A zeppelin fell.", ["north:1"])
+    assert mark in analyst.get("/cases/search/?q=zeppelin").text
+    import_cases([source([{"id": shared.key, "fact": shared.fact, "statutes": shared.statutes}])], "exported")
+    assert mark in analyst.get(Case.objects.get(dataset__name="exported").get_absolute_url()).text

@@ -57,7 +57,9 @@ def test_a_text_is_called_the_law_of_the_day_only_if_it_was(editions, analyst):
         when = {"year": time.year, "date": time} if isinstance(time, date) else {"year": time}
         text = text_of(memo(analyst, answering(label), **when))
         assert statement in text, (label, time)
-        assert [line for line in text.split("\n") if line.endswith(" words.")] == ([f"{quoted} words."] if quoted else [])
+        assert [line for line in text.split("\n") if line.endswith(" words.")] == (
+            [f"{quoted} words."] if quoted else []
+        )
         is_certain = statement.startswith(("Text in force", "It was repealed"))
         assert ("Text in force" in text) == is_certain, (label, time)
 
@@ -81,13 +83,15 @@ def test_a_refusal_is_not_the_answer_that_no_statute_applies(analyst):
 def test_a_memo_is_its_owners_and_names_its_version_and_no_withdrawn_case(train, dataset, analyst, admin, paste):
     train()
     known = dataset.cases.filter(split="train").first()
-    Case.objects.filter(pk=known.pk).update(name="Low v. Low", link="https://example.org/low")
+    Case.objects.filter(pk=known.pk).update(name="Low v. Low", link="https://example.org/low", outcome="Granted.")
     url = paste(analyst, known.fact) + "memo/"
     content = analyst.get(url).getvalue()
     for link in ("https://example.org/low", f"http://testserver/cases/{known.pk}/?passage="):
         assert link in part_of(content, "word/_rels/document.xml.rels")
     assert "<dc:creator>Lexweave<" in part_of(content, "docProps/core.xml")
-    assert "Supporting cases" in text_of(analyst.get(url))
+    text = text_of(analyst.get(url))
+    assert "Supporting cases" in text
+    assert text.count(f"Low v. Low · {known.key}") > text.count("Outcome: Granted.") == 1
     assert admin.get(url).status_code == 404
     admin.post(f"/cases/{known.pk}/withdraw/")
     assert "Low v. Low" not in text_of(analyst.get(url))
