@@ -47,6 +47,9 @@ class SiteLaw(LoadedLaw):
                 self._outdated.append(earlier)
         return indexes
 
+    def texts_of(self, keys: Collection[int]) -> dict[int, str]:
+        return {key: f"{read.heading}\n{read.text}" for key, read in read_unchanged(self._outdated, list(keys)).items()}
+
     def labels_of(self, keys: Collection[int]) -> dict[int, str]:
         if self._outdated:
             keys = read_unchanged(self._outdated, list(keys)).keys()

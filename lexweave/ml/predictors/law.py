@@ -29,6 +29,10 @@ class LoadedLaw(ABC):
         """Fewer than the wanted jurisdictions if some are missing. The first use may have to build them."""
 
     @abstractmethod
+    def texts_of(self, keys: Collection[int]) -> dict[int, str]:
+        """The heading and the text. It leaves out what has changed since it was indexed."""
+
+    @abstractmethod
     def labels_of(self, keys: Collection[int]) -> dict[int, str]:
         """Spelt as the cases spell theirs. It leaves out what is repealed, and what no label means unambiguously."""
 

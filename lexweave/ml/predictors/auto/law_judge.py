@@ -1,11 +1,11 @@
 """The second judge: from what the cases and the law say of a candidate to the probability that it applies.
 
 It starts from a general estimate. A linear correction departs from that as far as the cases warrant, and with enough
-cases small networks join in.
+cases small networks join in. Last, each candidate is weighed against its rivals.
 """
 
 import warnings
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Self
 
 import numpy as np
@@ -33,35 +33,45 @@ class LawJudge:
     # Each is two layers of weights and two of biases, with the scaling of the features folded into the first.
     networks: list[list[np.ndarray]] = field(default_factory=list)
     network_share: float = 0.0
+    # Like `correction`, for what `_among_rivals` gives.
+    rivalry: np.ndarray | None = None
 
     @classmethod
     def learn(
-        cls, features: np.ndarray, cited: np.ndarray, cases: np.ndarray, seed: int, monitor: Monitor
+        cls, features: np.ndarray, cited: np.ndarray, cases: np.ndarray, groups: np.ndarray, seed: int, monitor: Monitor
     ) -> tuple[Self, np.ndarray]:
-        """`cases` numbers the case of each candidate. Also returns what judges that had not seen it said."""
+        """Each candidate has the number of its case and group. Also returns what judges said that had not seen it."""
         has_networks = min(cited.sum(), (~cited).sum()) >= MIN_EXAMPLES
         linear, deep, networks = np.zeros(len(cited)), np.zeros(len(cited)), []
         for fold in range(FOLDS):
             monitor.progress(fold / FOLDS, "Learning to weigh the law against the cases")
-            held = cases % FOLDS == fold
+            held = groups % FOLDS == fold
             linear[held] = _corrected(features[held], _correction(features[~held], cited[~held]))
             if has_networks:
                 networks.append(_network(features[~held], cited[~held], seed + fold))
                 deep[held] = _forward(features[held], networks[-1])
         mixes = {share: share * deep + (1 - share) * linear for share in (NETWORK_SHARES if networks else (0.0,))}
         share = min(mixes, key=lambda share: _log_loss(mixes[share], cited))
-        judge = cls(_correction(features, cited))
-        return replace(judge, networks=networks, network_share=share) if share else judge, expit(mixes[share])
+        among_rivals = _among_rivals(mixes[share], cases)
+        judge = cls(_correction(features, cited), networks if share else [], share, _correction(among_rivals, cited))
+        return judge, expit(_corrected(among_rivals, judge.rivalry))
 
     def probabilities(self, features: np.ndarray) -> np.ndarray:
+        """For the candidates of one text."""
         log_odds = _corrected(features, self.correction)
         if self.networks:
             deep = np.mean([_forward(features, network) for network in self.networks], axis=0)
             log_odds = self.network_share * deep + (1 - self.network_share) * log_odds
-        return expit(log_odds)
+        return expit(_corrected(_among_rivals(log_odds, np.zeros(len(log_odds), int)), self.rivalry))
 
     def state(self) -> State:
         return asdict(self)
+
+
+def _among_rivals(log_odds: np.ndarray, cases: np.ndarray) -> np.ndarray:
+    """The log odds, and the logarithm of each candidate's share of the probabilities of its case."""
+    probabilities = expit(log_odds) + 1e-9
+    return np.column_stack([log_odds, np.log(probabilities / np.bincount(cases, probabilities)[cases])])
 
 
 def _correction(features: np.ndarray, cited: np.ndarray) -> np.ndarray | None:
@@ -104,7 +114,7 @@ def _forward(features: np.ndarray, network: list[np.ndarray]) -> np.ndarray:
 
 def _scaling(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     # A feature that hardly varied in training must not swamp the others when it does vary.
-    return features.mean(axis=0), features.std(axis=0).clip(0.1)
+    return features.mean(axis=0), features.std(axis=0).clip(0.05)
 
 
 def _log_loss(log_odds: np.ndarray, cited: np.ndarray) -> float:

@@ -15,7 +15,8 @@ from lexweave.ml.phrases import gettext_noop
 from lexweave.ml.predictors.auto.from_cases import QUERY_BATCH
 from lexweave.ml.predictors.auto.from_law import LawModel, Opinion
 from lexweave.ml.predictors.auto.joining import JoinedModel, JoiningSettings
-from lexweave.ml.predictors.auto.law_evidence import NONE, LawEvidence
+from lexweave.ml.predictors.auto.law_evidence import LawEvidence
+from lexweave.ml.predictors.auto.law_rows import NONE
 from lexweave.ml.predictors.auto.parts import Parts
 from lexweave.ml.predictors.base import Prediction, Predictor, Scored, TrainingData
 from lexweave.ml.predictors.drivers import Driver
@@ -81,9 +82,9 @@ class Auto(Predictor):
         unexplained = [label for label in labels if not drivers[label]]
         if unexplained and self.law and (evidence := self._evidence()):
             keys = self.law.keys_of(unexplained)
-            rows = zip(keys, evidence.rows_of(list(keys.values())).tolist(), strict=True)
+            rows = zip(keys, evidence.rows.of_keys(list(keys.values())).tolist(), strict=True)
             indexed = {label: row for label, row in rows if row != NONE}
-            drivers.update(zip(indexed, evidence.matching_words(fact, list(indexed.values())), strict=True))
+            drivers.update(zip(indexed, evidence.rows.matching_words(fact, list(indexed.values())), strict=True))
         return drivers
 
     def state(self) -> State:
