@@ -131,6 +131,8 @@ class _Memo:
         document.heading(f"{self.citations[statute['label']]} {heading}".strip(), level)
         if statute.get("unseen"):
             document.paragraph(gettext("No training case cites it. The model found it in the code's text."))
+        if statute.get("text_differs"):
+            document.warning(gettext("It has another text than when the model was trained."))
         if changed := statute.get("changed"):
             document.warning(gettext("It was changed after the model answered: {fate}.").format(fate=changed.label))
         if law.is_certain:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
+from itertools import islice
 from typing import Any
 
 from django.core.files.storage import default_storage
@@ -17,9 +18,10 @@ from lexweave.jobs.models import Job, Queue
 from lexweave.jobs.monitor import JobMonitor
 from lexweave.ml.monitor import SILENT, Monitor, Stage
 from lexweave.ml.predictors.base import Scored
-from lexweave.ml.predictors.trained import TrainedModel
+from lexweave.ml.predictors.trained import BATCH, TrainedModel
 from lexweave.pages.locks import Lock, lock
 from lexweave.prediction.law import provide_law
+from lexweave.prediction.law_changes import mark_unknown_wordings
 from lexweave.prediction.lineage import withdrawn_keys
 from lexweave.prediction.models import Query, Version
 
@@ -61,6 +63,13 @@ def prediction_rows(
     Without `may_wait`, a large code that has no index yet is left out, and the row says so.
     """
     provide_law(model.predictor, may_wait, Stage(monitor, 0, 0))
+    rows = _rows(model, cases, explain, monitor)
+    while some := list(islice(rows, BATCH)):
+        mark_unknown_wordings(some, model.wordings)
+        yield from some
+
+
+def _rows(model: TrainedModel, cases: Sequence[FactRow], explain: bool, monitor: Monitor) -> Iterator[dict[str, Any]]:
     for case, answer in zip(cases, model.answer([case.fact for case in cases], monitor), strict=True):
         prediction = answer.prediction
         row: dict[str, Any] = {
@@ -83,10 +92,8 @@ def prediction_rows(
 
 
 def ask_worker(version: Version, case: FactRow, explain: bool, user: User) -> dict[str, Any]:
-    params = {"file": version.file, "id": case.id, "fact": case.fact, "explain": explain}
+    params = {"file": version.file, "id": case.id, "fact": case.fact, "date": case.date, "explain": explain}
     row = ask(Order(KIND, "Predict", params, Queue.SERVE), user)
-    if case.date:
-        row["date"] = case.date
     return without_cases(row, withdrawn_keys(version) if explain else ())
 
 
@@ -114,7 +121,7 @@ def without_cases(row: dict[str, Any], withdrawn: Collection[str]) -> dict[str, 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     params = job.params
-    case = FactRow(params["id"], params["fact"])
+    case = FactRow(params["id"], params["fact"], params.get("date", ""))
     return Outcome(next(prediction_rows(warm_model(params["file"]), [case], params["explain"], may_wait=False)))
 
 

@@ -22,11 +22,12 @@ from lexweave.ml.predictors.trained import TrainedModel
 from lexweave.pages.locks import Lock, lock
 from lexweave.prediction.datasets import fresh_dataset
 from lexweave.prediction.law import law_for_training
+from lexweave.prediction.law_changes import known_wordings
 from lexweave.prediction.models import Dataset, Split, Version
 from lexweave.prediction.versions import add_version, version_outcome
 from lexweave.prediction.watching import Watch, without_withdrawn_cases
 from lexweave.prediction.writing import require_whole
-from lexweave.statutes.labels import resolve_labels
+from lexweave.statutes.labels import Labels
 from lexweave.statutes.lookup import find_jurisdiction
 from lexweave.statutes.models import Jurisdiction
 
@@ -145,10 +146,13 @@ def train_model(
     monitor.log(", ".join(f"{len(cases):,} {split}" for split, cases in splits.items()) + " cases.")
     train, valid = splits[Split.TRAIN], splits[Split.VALID]
     labels = LabelSpace.learn(case.statutes for case in (*train, *valid)).names
-    cited = resolve_labels(labels)
+    loaded = Labels(labels)
+    cited = {label: found for label in loaded.periods if (found := loaded.cited(label))}
     texts = {label: f"{found.wording.heading}\n{found.wording.text}" for label, found in cited.items()}
     law = law_for_training(labels, cited, jurisdictions, Stage(monitor, 0.7, 0.7))
-    return TrainedModel.train(method, predictor, TrainingData(train, valid, texts, law), monitor)
+    model = TrainedModel.train(method, predictor, TrainingData(train, valid, texts, law), monitor)
+    model.wordings = known_wordings(loaded)
+    return model
 
 
 def describe(splits: Splits) -> dict[str, Any]:

@@ -87,6 +87,7 @@ def _tried_out(content: bytes) -> TrainedModel:
         model = TrainedModel.load(content)
         _Provenance(**model.provenance)
         pydantic.TypeAdapter(list[str]).validate_python(model.library.ids, strict=True)
+        pydantic.TypeAdapter(dict[str, list[str]]).validate_python(model.wordings, strict=True)
         fact = "A trial 试验"
         if wanted := model.predictor.law_wanted:
             pydantic.TypeAdapter(tuple[list[str], bool, list[str]]).validate_python(tuple(wanted), strict=True)

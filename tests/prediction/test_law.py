@@ -4,15 +4,21 @@ import pytest
 
 from lexweave.jobs.models import Queue
 from lexweave.ml.predictors.auto.predictor import LAW_MISSING, POOR_FIT
+from lexweave.ml.predictors.library import Library
+from lexweave.ml.predictors.trained import OTHER_FIELD, UNFAMILIAR
 from lexweave.prediction.importing import import_cases
+from lexweave.prediction.law import provide_law
+from lexweave.prediction.law_changes import TEXT_DIFFERS
 from lexweave.prediction.law_labels import Spelling
 from lexweave.prediction.models import Dataset, NamedModel, Version
+from lexweave.prediction.serving import load_model
 from lexweave.prediction.training import training_order
 from lexweave.retrieval import answering
 from lexweave.retrieval.models import StoredIndex
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.labels import resolve_labels
-from lexweave.statutes.models import Jurisdiction, Provision
+from lexweave.statutes.models import Code, Jurisdiction, Provision
+from tests.ml.test_library import LAWSUIT, crimes
 from tests.samples import jsonl, node, source
 
 TEXTS = {
@@ -141,6 +147,54 @@ def test_a_warm_model_follows_the_law_even_before_it_is_indexed_again(
     load({number: text for number, text in TEXTS.items() if number != "3"}, edition="2021", replace=True)
     assert "Civil Code:3" not in ask(DOG)
     assert ask(DEPOSIT)[0] == "Civil Code:4"
+
+
+def test_a_number_that_has_gone_to_another_rule_is_marked_by_a_warm_model(trained, analyst, worker):
+    def ask(**when):
+        row = analyst.api("post", "predictions/", {"model": "m", "fact": DIVORCE, **when}).json()
+        first = next(statute for statute in row["statutes"] if statute["label"] == "Civil Code:1")
+        return "text_differs" in first, TEXT_DIFFERS in row["warnings"]
+
+    assert ask() == (False, False)
+    load(TEXTS | {"1": TEXTS["5"], "5": TEXTS["1"]}, edition="2022", replace=True)
+    assert ask() == (True, True)
+    assert ask(date="2021-06-01") == (False, False)
+    page = analyst.post("/predict/", {"model": NamedModel.objects.get().pk, "fact": DIVORCE}, follow=True)
+    assert "another text than in training" in page.text
+
+
+def test_a_model_of_any_method_notices_another_edition_on_the_site_that_imports_it(cli, predict, tmp_path):
+    load()
+    add_cases()
+    cli("train", "cases", "--name", "m", "--model", "se")
+    cli("export", "model", "m", tmp_path / "model")
+    Jurisdiction.objects.all().delete()
+    load(TEXTS | {"1": TEXTS["5"]})
+    cli("import", "model", tmp_path / "model", "--name", "moved")
+    assert [TEXT_DIFFERS in predict(fact, "moved")["warnings"] for fact in (DIVORCE, ALIMONY)] == [True, False]
+
+
+def test_a_warm_model_reads_its_labels_again_when_a_law_gets_another_name(cli):
+    load()
+    add_cases(alimony="Family Act:2")
+    cli("train", "cases", "--name", "m")
+    predictor = load_model(Version.objects.get().file).predictor
+    provide_law(predictor)
+    assert "Family Act:2" not in predictor.law.provisions
+    Code.objects.update(other_names=["Family Act"])
+    provide_law(predictor)
+    assert predictor.law.provisions["Family Act:2"] == Provision.objects.get(number="2").pk
+
+
+def test_facts_from_another_field_get_a_doubtful_answer(cli, predict, monkeypatch):
+    rows = [{"id": case.id, "fact": case.fact, "statutes": case.statutes, "split": "train"} for case in crimes(40)]
+    import_cases([source(rows)], "cases")
+    cli("train", "cases", "--name", "m")
+    assert [predict(fact)["warnings"] for fact in (rows[0]["fact"], LAWSUIT)] == [[], [UNFAMILIAR]]
+    # Real cases have so many words that those of a lawsuit are familiar.
+    monkeypatch.setattr(Library, "is_unfamiliar", lambda self, fact: False)
+    row = predict(LAWSUIT)
+    assert (row["confident"], row["warnings"]) == (False, [OTHER_FIELD])
 
 
 def test_a_worker_does_not_wait_for_a_large_index(trained, analyst, worker, monkeypatch):

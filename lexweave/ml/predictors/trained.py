@@ -50,6 +50,8 @@ class TrainedModel:
     provenance: dict[str, Any] = field(default_factory=dict)
     # The statutes that its cases cite. Only a model that was just trained knows them, and needs them for its scores.
     seen: frozenset[str] | None = None
+    # By label, digests of the texts that it had on the site which trained the model.
+    wordings: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def train(cls, method: str, predictor: Predictor, data: TrainingData, monitor: Monitor = SILENT) -> Self:
@@ -81,6 +83,7 @@ class TrainedModel:
             "state": self.predictor.state(),
             "library": self.library.state(),
             "provenance": self.provenance,
+            "wordings": self.wordings,
         }
         return archive.pack(*MODEL_FORMAT, content)
 
@@ -88,9 +91,8 @@ class TrainedModel:
     def load(cls, content: bytes) -> Self:
         stored = archive.unpack(*MODEL_FORMAT, content)
         predictor = PREDICTORS.create(stored["method"], stored["seed"], settings=stored["settings"])
-        return cls(
-            stored["method"], predictor.restore(stored["state"]), _library()(**stored["library"]), stored["provenance"]
-        )
+        predictor, library = predictor.restore(stored["state"]), _library()(**stored["library"])
+        return cls(stored["method"], predictor, library, stored["provenance"], wordings=stored.get("wordings", {}))
 
     def _checked(self, fact: str, prediction: Prediction) -> Answer:
         if not any(character.isalnum() for character in fact):

@@ -72,6 +72,7 @@ class DriverSerializer(serializers.Serializer):
 class MarkedSerializer(ScoredSerializer):
     not_in_force = serializers.CharField(required=False, help_text="repealed, renumbered or not yet in force.")
     repealed_later = serializers.BooleanField(required=False)
+    text_differs = serializers.BooleanField(required=False, help_text="It had another text when the model was trained.")
     unseen = serializers.BooleanField(required=False, help_text="No training case cites it; it was found in the code.")
 
 
