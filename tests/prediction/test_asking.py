@@ -144,6 +144,11 @@ def test_only_a_tick_shares_a_case_to_which_no_statute_applies(dataset, analyst)
     case = Case.objects.get(added_by=analyst.user)
     assert analyst.api("patch", f"cases/{case.pk}/", {"year": 2020}).json()["statutes"] == []
     assert analyst.api("patch", f"cases/{case.pk}/", {"statutes": [GROUNDS]}).json()["statutes"] == [GROUNDS]
+    assert analyst.api("patch", f"cases/{case.pk}/", {"statutes": []}).status_code == 400
+    assert analyst.api("patch", f"cases/{case.pk}/", {"none_applies": True}).json()["statutes"] == []
+    for is_said, status in ((False, 400), (True, 201)):
+        sent = {"fact": "Nothing happened.", "statutes": [], "none_applies": is_said}
+        assert analyst.api("post", f"datasets/{dataset.pk}/cases/", sent).status_code == status
 
 
 def test_a_batch_shows_issues_and_that_none_applies(model, analyst, monkeypatch):

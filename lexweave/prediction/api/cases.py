@@ -37,6 +37,7 @@ class NewCaseSerializer(RevisionSerializer):
     charges = serializers.ListField(child=fields.name(), default=list)
     year = serializers.IntegerField(default=None, allow_null=True)
     date = fields.Day(default=None, allow_null=True)
+    none_applies = serializers.BooleanField(default=False, help_text="Allows `statutes` to be empty, and requires it.")
 
 
 class CorrectionSerializer(fields.OrderSerializer, RevisionSerializer):
@@ -45,6 +46,7 @@ class CorrectionSerializer(fields.OrderSerializer, RevisionSerializer):
     charges = serializers.ListField(child=fields.name(), required=False)
     year = serializers.IntegerField(required=False, allow_null=True)
     date = fields.Day(required=False, allow_null=True)
+    none_applies = serializers.BooleanField(required=False, help_text="True takes out all its statutes.")
 
 
 class CaseNameSerializer(serializers.Serializer):
