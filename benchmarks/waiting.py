@@ -84,7 +84,7 @@ def run_batch(site: Site, api: httpx.Client) -> None:
 
 
 def kill_unsupervised_serve_workers(site: Site) -> dict[str, Any]:
-    """First one of two, and then the last."""
+    """First one of two, and then the last. Such a site may have no `batch` worker, and must still run a batch."""
     port = free_port()
     site.url = f"http://127.0.0.1:{port}"
     with ExitStack() as cleanup, site.log.open("w") as log, site.api("unsupervised") as api:
@@ -108,7 +108,14 @@ def kill_unsupervised_serve_workers(site: Site) -> dict[str, Any]:
         second.suspend()
         with stuck_question(api, second) as question:
             refused = seconds_after_killing(second, question, 503)
-    return {"answered_by_another_after_seconds": answered, "refused_after_seconds": refused}
+        worker = spawn("worker", "--queues", "work")
+        wait_for(lambda: worker in workers_of(api, "work"))
+        batch_seconds, _ = timed(lambda: run_batch(site, api))
+    return {
+        "answered_by_another_after_seconds": answered,
+        "refused_after_seconds": refused,
+        "batch_without_its_worker_seconds": batch_seconds,
+    }
 
 
 def kill_serve_worker() -> dict[str, Any]:
