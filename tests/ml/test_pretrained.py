@@ -7,11 +7,13 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import httpx
 import huggingface_hub
 import numpy as np
 import pytest
 import safetensors.torch
 import torch
+from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 
 from lexweave.errors import InvalidInput
 from lexweave.ml.monitor import Monitor
@@ -189,6 +191,23 @@ def test_an_encoder_that_cannot_be_downloaded_is_named(monkeypatch):
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
     with pytest.raises(InvalidInput, match=r"invented/encoder is no folder .*: No route to the hub\. Check its name"):
         create(encoder="invented/encoder").fit(FEW)
+
+
+def test_a_misspelt_name_is_not_blamed_on_the_connection(monkeypatch):
+    def refusing(*arguments, **options):
+        response = httpx.Response(403, request=httpx.Request("HEAD", "http://hub.invalid"))
+        raise LocalEntryNotFoundError("Check your connection.") from HfHubHTTPError("Forbidden", response=response)
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refusing)
+    with pytest.raises(InvalidInput, match="the hub has no such encoder"):
+        create(encoder="invented/encoder").fit(FEW)
+
+
+def test_a_wrong_folder_is_called_one(tmp_path):
+    with pytest.raises(InvalidInput, match="neither a folder on this machine nor a model's name"):
+        create(encoder=str(tmp_path / "missing")).fit(FEW)
+    with pytest.raises(InvalidInput, match=r"has no config\.json"):
+        create(encoder=str(tmp_path)).fit(FEW)
 
 
 def retyped(folder):

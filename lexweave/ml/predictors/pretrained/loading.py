@@ -8,7 +8,7 @@ from pathlib import Path
 
 import huggingface_hub
 import transformers
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError, RemoteEntryNotFoundError
 from tokenizers import Tokenizer
 
 from lexweave.errors import InvalidInput
@@ -77,10 +77,15 @@ def _folder(name: str, monitor: Monitor) -> Path:
         return _downloaded(name)
     except InvalidInput:
         raise
+    except HFValidationError as error:
+        raise InvalidInput(
+            f"The encoder {name} is neither a folder on this machine nor a model's name, such as {ENGLISH}."
+        ) from error
     except Exception as error:  # A failure of the network may come as the hub client's error or as its HTTP library's.
         raise InvalidInput(
-            f"The encoder {name} is no folder on this machine and could not be downloaded: {_first_line(error)}. "
-            "Check its name or, on a site without the internet, set encoder to a folder that holds a copy."
+            f"The encoder {name} is no folder on this machine and could not be downloaded: "
+            f"{_why_not_downloaded(error)}. Check its name or, on a site without the internet, set encoder to a "
+            "folder that holds a copy."
         ) from error
 
 
@@ -95,7 +100,17 @@ def _downloaded(name: str) -> Path:
         return Path(huggingface_hub.hf_hub_download(name, TORCH_WEIGHTS)).parent
 
 
+def _why_not_downloaded(error: Exception) -> str:
+    """The client may wrap the hub's refusal in an error of its own, which blames the connection."""
+    cause = error.__cause__ if isinstance(error, LocalEntryNotFoundError) and error.__cause__ else error
+    if isinstance(cause, HfHubHTTPError) and cause.response.status_code in (401, 403, 404):
+        return "the hub has no such encoder, or does not let this site have it"
+    return _first_line(cause)
+
+
 def _require_known_family(name: str, folder: Path) -> None:
+    if not (folder / "config.json").is_file():
+        raise ValueError("it has no config.json")
     family = json.loads((folder / "config.json").read_bytes()).get("model_type")
     if family not in FAMILIES:
         raise InvalidInput(f"The encoder {name} is of the type {family}; these can be used: {', '.join(FAMILIES)}.")
@@ -125,5 +140,5 @@ def _opened(name: str, folder: Path, settings: FineTuningSettings) -> Pretrained
     return Pretrained(name, digest_of_model(str(folder)) or "", reader, chunker)
 
 
-def _first_line(error: Exception) -> str:
+def _first_line(error: BaseException) -> str:
     return (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
