@@ -1,3 +1,4 @@
+import gc
 import math
 import os
 from types import SimpleNamespace
@@ -27,7 +28,7 @@ def pytest_addoption(parser):
     parser.addoption("--stack-only", action="store_true", help="Only the tests that use a database or a broker.")
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
         # These try the scripts of a page, to which the stack is all one.
@@ -35,10 +36,17 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker(pytest.mark.either_stack)
         # A file's tests share fixtures, and those in the browser share a site too.
         item.add_marker(pytest.mark.xdist_group("team" if "team" in item.fixturenames else item.path.stem))
-    # The slow ones first, so that no core is idle at the end.
-    items.sort(key=lambda item: not starts_processes(item))
     if config.getoption("stack_only"):
         items[:] = [item for item in items if uses_stack(item) and not item.get_closest_marker("either_stack")]
+    result = yield
+    # After pytest-django's sorting. The slow ones first, so that no core is idle at the end.
+    items.sort(key=lambda item: ("browser" not in item.fixturenames, not starts_processes(item)))
+    return result
+
+
+def pytest_collection_finish():
+    # Each full collection of garbage would otherwise walk every test and all that they import, torch included.
+    gc.freeze()
 
 
 def starts_processes(item):

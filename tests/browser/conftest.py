@@ -21,11 +21,11 @@ def chromium():
 
 
 # Not for the whole run: while Playwright's event loop runs, Django refuses to use the database.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser(chromium):
     expect.set_options(timeout=120_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=[*QUIET, "--disable-gpu"])
 
 
 @contextmanager
@@ -38,7 +38,8 @@ def started(folder):
         assert "Traceback" not in site.log.read_text()
 
 
-@pytest.fixture(scope="session")
+# Not for the whole run either, since its idle workers use the processor too.
+@pytest.fixture(scope="package")
 def site(chromium, tmp_path_factory):
     with started(tmp_path_factory.mktemp("site")) as site:
         yield site
@@ -51,18 +52,27 @@ def network(site):
         yield network
 
 
+@pytest.fixture(scope="package")
+def logins():
+    """The cookies that each name and password got, since checking a password is slow by design."""
+    return {}
+
+
 @pytest.fixture
-def log_in(browser, network):
+def log_in(browser, network, logins):
     """Opens a browser of its own for a user. A script error or a blocked resource fails the test."""
     contexts, errors = [], []
 
-    def log_in(name, password):
-        contexts.append(browser.new_context(base_url=network.url))
+    def log_in(name, password, path="/"):
+        contexts.append(browser.new_context(base_url=network.url, storage_state=logins.get((name, password))))
         contexts[-1].on("weberror", lambda error: errors.append(error.error))
         contexts[-1].on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
         page = contexts[-1].new_page()
-        page.goto("/")
-        fill_in_login(page, name, password)
+        page.goto(path)
+        if (name, password) not in logins or "/login/" in page.url:
+            fill_in_login(page, name, password)
+            logins[name, password] = {"cookies": page.context.cookies()}
+            page.wait_for_load_state()
         return page
 
     yield log_in
@@ -71,7 +81,7 @@ def log_in(browser, network):
     assert errors == []
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def team(site):
     with site.api("ada") as api, (SAMPLE / "codes.jsonl").open("rb") as codes:
         importing = api.post("imports/codes/", files={"file": codes}).json()["pk"]
@@ -87,9 +97,9 @@ def team(site):
 def page(team, log_in, request):
     """The first provision of a new project, with `stored()` for the tags that the server has."""
     settings = {"name": request.node.name, "jurisdictions": ["Brindle (invented)", "Corvania (invented)"]}
-    page = log_in("amy", team.password)
-    page.project = team.api.post("projects/", json=settings).json()["pk"]
-    page.goto(f"/projects/{page.project}/tag/")
+    project = team.api.post("projects/", json=settings).json()["pk"]
+    page = log_in("amy", team.password, f"/projects/{project}/tag/")
+    page.project = project
     page.rows = lambda: read_jsonl(team.api.get(f"projects/{page.project}/export/").text)
     page.stored = lambda: {row["id"]: row["tags"] for row in page.rows()}
     return page

@@ -15,7 +15,8 @@ from lexweave.annotation.judgments import save_judgment
 from lexweave.platform.backup.layout import carried_models
 from lexweave.platform.home import mark_as_served
 from lexweave.prediction.models import Version
-from tests.samples import provision
+from lexweave.statutes.importing import import_code
+from tests.samples import node, provision, source
 
 pytestmark = pytest.mark.usefixtures("restorable")
 
@@ -63,9 +64,13 @@ def test_every_row_and_model_comes_back_and_new_rows_can_follow(backup, dataset,
 
 def test_a_site_with_data_is_replaced_only_on_request_and_kept_as_a_backup(backup, cli):
     add_user("later", "analyst")
+    import_code([source([node("s1", None, "Later law on quarries.", "west")])])
+    assert cli("search", "quarries")
     assert "already holds data" in cli("restore", backup, fails=True)
     earlier = cli("restore", backup, "--replace")[0]["earlier"]
     assert not User.objects.named("later")
+    import_code([source([node("s1", None, "Other law.", "west")])])
+    assert cli("search", "quarries") == []
     with zipfile.ZipFile(earlier) as archive:
         assert b'"later"' in archive.read("tables/accounts.user.jsonl")
 
@@ -81,15 +86,19 @@ def test_an_older_backup_does_not_undo_a_deactivation(backup, annotator, cli, is
 
 
 def test_a_damaged_or_newer_backup_changes_nothing(backup, cli, settings):
-    def newer(members):
-        manifest = json.loads(members["manifest.json"])
-        return {"manifest.json": json.dumps(manifest | {"migrations": [["jobs", "9999_future"]]})}
+    def as_of(*migration):
+        def change(members):
+            return {"manifest.json": json.dumps(json.loads(members["manifest.json"]) | {"migrations": [migration]})}
+
+        return rewritten(backup, change)
 
     add_user("later", "analyst")
     before = contents()
     (cut := backup.with_name("cut.gz")).write_bytes(gzip.compress(backup.read_bytes())[:-99])
     assert "not a whole" in cli("restore", cut, "--replace", fails=True)
-    assert "newer Lexweave" in cli("restore", rewritten(backup, newer), "--replace", fails=True)
+    assert "newer Lexweave" in cli("restore", as_of("jobs", "9999_future"), "--replace", fails=True)
+    # For an earlier release's backup the tables are dropped, which must be undone too.
+    assert "does not fit" in cli("restore", as_of("accounts", "0001_initial"), "--replace", fails=True)
     short = {"tables/annotation.tagging.jsonl": "", "files/models/new": "x", "files/../../escaped": "x"}
     assert "not a whole" in cli("restore", rewritten(backup, lambda _: short), "--replace", fails=True)
     assert contents() == before

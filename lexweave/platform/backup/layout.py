@@ -5,6 +5,7 @@ from typing import Literal
 import pydantic
 from django.apps import apps as installed
 from django.apps.registry import Apps
+from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
 FORMAT_VERSION = 1
@@ -36,6 +37,10 @@ class Manifest(pydantic.BaseModel):
 def own_apps() -> set[str]:
     """The others hold only logins, and failed tries at them."""
     return {app.label for app in installed.get_app_configs() if app.name.startswith("lexweave.")}
+
+
+def latest_migrations() -> list[tuple[str, str]]:
+    return [leaf for leaf in MigrationLoader(None).graph.leaf_nodes() if leaf[0] in own_apps()]
 
 
 def carried_models(apps: Apps) -> dict[str, type[Model]]:

@@ -18,11 +18,13 @@ from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.conf import settings
 from django.core.exceptions import FieldDoesNotExist, ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management.color import no_style
+from django.core.management.sql import sql_flush
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -46,6 +48,7 @@ from lexweave.prediction.indexing import index_pending_cases
 from lexweave.statutes import bulk
 from lexweave.statutes.indexing import index_pending
 from lexweave.statutes.models import Jurisdiction
+from lexweave.statutes.search.engines import engine
 
 ROWS_AT_ONCE = 500
 MAX_MANIFEST_BYTES = 20 * 2**20
@@ -139,8 +142,7 @@ def _restore_tables(archive: ZipFile, manifest: layout.Manifest, monitor: Monito
     once_deactivated = list(User.objects.filter(deactivations__gt=0))
     # SQLite changes a schema only while its foreign keys are off, and they cannot be turned off in a transaction.
     with connection.constraint_checks_disabled(), transaction.atomic():
-        _drop_tables()
-        models = layout.carried_models(MigrationExecutor(connection).migrate(manifest.migrations).apps)
+        models = layout.carried_models(_empty_tables(manifest.migrations))
         # On PostgreSQL, a migration leaves each foreign key that it added to be checked at once. This defers them.
         connection.check_constraints()
         for at, (label, model) in enumerate(models.items()):
@@ -167,6 +169,17 @@ def _keep_shut_out(once_deactivated: list[User]) -> None:
             restored.is_active = restored.is_active and replaced.is_active
             restored.save(update_fields=["deactivations", "is_active"])
             revoke_token(restored)
+
+
+def _empty_tables(migrations: list[tuple[str, str]]) -> Apps:
+    """Leaves the tables empty, as these migrations make them. Returns their models."""
+    # Migrating from nothing takes many seconds, and a backup of this release fits the tables that are there.
+    if set(migrations) == set(layout.latest_migrations()):
+        connection.ops.execute_sql_flush(sql_flush(no_style(), connection))
+        engine().clear()
+        return apps
+    _drop_tables()
+    return MigrationExecutor(connection).migrate(migrations).apps
 
 
 def _drop_tables() -> None:

@@ -14,7 +14,6 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from django.apps import apps
 from django.conf import settings
 from django.core.files.storage import default_storage
-from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
 
@@ -82,7 +81,7 @@ def _write(archive: ZipFile, monitor: Monitor) -> dict[str, int]:
         format="lexweave-backup",
         version=layout.FORMAT_VERSION,
         made_at=timezone.now().isoformat(),
-        migrations=[leaf for leaf in MigrationLoader(None).graph.leaf_nodes() if leaf[0] in layout.own_apps()],
+        migrations=layout.latest_migrations(),
         tables=tables,
         files=sorted(files),
     )
