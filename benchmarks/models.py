@@ -22,7 +22,7 @@ LAWS: dict[str, tuple[Path | str, ...]] = {
     "echr": CONVENTION,
     "echr-violations": CONVENTION,
 }
-CURVE = (0, 20, 50, 200)
+CURVE = (0, 20, 100, 300)
 ISSUES = 4
 
 

@@ -1,11 +1,14 @@
-"""How long `auto` takes to train: beside LibMultiLabel, and on as many cases as Feng et al. had."""
+"""How long `auto` takes to train: beside LibMultiLabel, and on as many cases as Feng et al. had.
+
+python -m benchmarks.training [peer] [scale]
+"""
 
 import random
 import resource
+import sys
 from collections.abc import Iterator
 from typing import Any
 
-from libmultilabel import linear
 from scipy import sparse
 
 from benchmarks.common import case_rows, empty_site, examples, report, timed, written
@@ -19,6 +22,8 @@ PAPERS_CASES = 82_756
 
 
 def beside_the_peer() -> None:
+    from libmultilabel import linear
+
     train, valid, test = (examples("cn-criminal", split) for split in ("train", "valid", "test"))
     seconds, model = timed(lambda: TrainedModel.train("auto", PREDICTORS.create("auto"), TrainingData(train, valid)))
     report(model="auto", seconds=seconds, f1_micro=model.evaluate(test)[0]["f1_micro"])
@@ -61,5 +66,6 @@ def at_scale() -> None:
 
 
 if __name__ == "__main__":
-    beside_the_peer()
-    at_scale()
+    parts = {"peer": beside_the_peer, "scale": at_scale}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -1,5 +1,6 @@
 """Randomised dual coordinate descent for ridge regression, a block of labels at a time."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 
 import numba
@@ -9,30 +10,43 @@ from scipy import sparse
 
 from lexweave.ml.monitor import Monitor
 
-# The weights of one n-gram for a block fill two cache lines.
-LABELS_PER_BLOCK = 32
+# The time goes into fetching each n-gram's weights from memory, and a long row costs little more than a short one.
+WIDEST_BLOCK = 128
 # On validation data, three were as accurate as ten.
 SWEEPS = 4
+# From the solution for nearly the same cases, these are enough.
+FURTHER_SWEEPS = 2
 
 
 def descend(
-    vectors: sparse.csr_array, targets: sparse.csr_array, penalty: float, intercept: float, seed: int, monitor: Monitor
+    vectors: sparse.csr_array,
+    targets: sparse.csr_array,
+    penalty: float,
+    intercept: float,
+    seed: int,
+    monitor: Monitor,
+    start_from: np.ndarray | None = None,
 ) -> np.ndarray:
     cases, labels = targets.shape
     random = np.random.default_rng(seed)
-    visits = np.concatenate([random.permutation(cases) for _ in range(SWEEPS)])
+    sweeps = SWEEPS if start_from is None else FURTHER_SWEEPS
+    visits = np.concatenate([random.permutation(cases) for _ in range(sweeps)])
     by_label = targets.tocsc()
-    coefficients = np.empty((cases, labels), np.float32)
+    coefficients = np.zeros((cases, labels), np.float32) if start_from is None else start_from.copy()
+    width = min(WIDEST_BLOCK, math.ceil(labels / cpu_count()))
 
     def solve(start: int) -> None:
-        width = min(LABELS_PER_BLOCK, labels - start)
-        wanted = np.zeros((cases, LABELS_PER_BLOCK), np.float32)
-        wanted[:, :width] = by_label[:, start : start + width].toarray()
+        columns = slice(start, start + width)
+        block = np.ascontiguousarray(coefficients[:, columns])
+        weights = np.zeros((vectors.shape[1], block.shape[1]), np.float32)
+        if start_from is not None:
+            weights += vectors.T @ block
+        wanted = by_label[:, columns].toarray(order="C")
         rows = (vectors.indptr, vectors.indices, vectors.data)
-        block = _descend(*rows, vectors.shape[1], wanted, visits, np.float32(penalty), np.float32(intercept))
-        coefficients[:, start : start + width] = block[:, :width]
+        _descend(*rows, wanted, visits, np.float32(penalty), np.float32(intercept), block, weights)
+        coefficients[:, columns] = block
 
-    starts = range(0, labels, LABELS_PER_BLOCK)
+    starts = range(0, labels, width)
     pool = ThreadPoolExecutor(cpu_count())
     try:
         for done, _ in enumerate(pool.map(solve, starts), start=1):
@@ -47,30 +61,30 @@ def _descend(
     starts: np.ndarray,
     columns: np.ndarray,
     values: np.ndarray,
-    features: int,
     wanted: np.ndarray,
     visits: np.ndarray,
     penalty: np.float32,
     intercept: np.float32,
-) -> np.ndarray:
-    coefficients = np.zeros_like(wanted)
-    weights = np.zeros((features, LABELS_PER_BLOCK), np.float32)
-    offsets = np.zeros(LABELS_PER_BLOCK, np.float32)
-    step = np.empty(LABELS_PER_BLOCK, np.float32)
+    coefficients: np.ndarray,
+    weights: np.ndarray,
+) -> None:
+    """Improves `coefficients` in place, and keeps the n-grams' `weights` in step with them."""
+    labels = wanted.shape[1]
+    offsets = intercept * coefficients.sum(axis=0)
+    step = np.empty(labels, np.float32)
     for case in visits:
-        for label in range(LABELS_PER_BLOCK):
+        for label in range(labels):
             step[label] = wanted[case, label] - offsets[label] - penalty * coefficients[case, label]
         for entry in range(starts[case], starts[case + 1]):
-            column, value = np.uint32(columns[entry]), values[entry]
-            for label in range(LABELS_PER_BLOCK):
-                step[label] -= value * weights[column, label]
-        for label in range(LABELS_PER_BLOCK):
+            row, value = weights[np.uint32(columns[entry])], values[entry]
+            for label in range(labels):
+                step[label] -= value * row[label]
+        for label in range(labels):
             # Each case's vector has unit length.
             step[label] /= 1 + intercept + penalty
             coefficients[case, label] += step[label]
             offsets[label] += intercept * step[label]
         for entry in range(starts[case], starts[case + 1]):
-            column, value = np.uint32(columns[entry]), values[entry]
-            for label in range(LABELS_PER_BLOCK):
-                weights[column, label] += value * step[label]
-    return coefficients
+            row, value = weights[np.uint32(columns[entry])], values[entry]
+            for label in range(labels):
+                row[label] += value * step[label]

@@ -28,6 +28,8 @@ class Queries(NamedTuple):
     years: np.ndarray
     # Queries × labels: how much of a label's own words the facts hold.
     matches: np.ndarray
+    # How many known n-grams each has.
+    lengths: np.ndarray
 
 
 class Candidates(NamedTuple):
@@ -40,6 +42,7 @@ class Precedents:
     """The labels of the decided cases: statutes in the first columns, then charges."""
 
     labels: sparse.csr_array
+    # Cases × labels. Where some cases cite nothing, one more column predicts whether a case cites anything.
     coefficients: np.ndarray
     years: np.ndarray
     statutes: int
@@ -56,7 +59,8 @@ class Precedents:
 
     def candidates(self, queries: Queries) -> tuple[Candidates, Candidates]:
         """For statutes and for charges."""
-        ridge = (queries.similarities + np.float32(INTERCEPT)) @ self.coefficients
+        scores = (queries.similarities + np.float32(INTERCEPT)) @ self.coefficients
+        ridge, cites_any = np.hsplit(scores, [self.labels.shape[1]])
         statutes, charges = slice(0, self.statutes), slice(self.statutes, None)
         by_label = [
             ridge,
@@ -66,8 +70,10 @@ class Precedents:
             self._lift_in_year(queries.years),
             np.broadcast_to(np.log1p(self.counts), ridge.shape),
         ]
-        closest = queries.similarities.max(axis=1)
-        return _shortlist(by_label, statutes, closest), _shortlist(by_label, charges, closest)
+        by_case = [queries.similarities.max(axis=1, keepdims=True)]
+        if cites_any.size:
+            by_case += [cites_any, np.log1p(queries.lengths)[:, None]]
+        return _shortlist(by_label, statutes, by_case), _shortlist(by_label, charges, by_case)
 
     def _neighbour_votes(self, queries: Queries) -> list[np.ndarray]:
         """The nearest cases vote three times: broadly, with the very nearest dominating, and by nearness in time."""
@@ -102,7 +108,7 @@ def _nearness(years: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.exp(-abs(years - others) / YEARS_OF_INFLUENCE)
 
 
-def _shortlist(by_label: list[np.ndarray], group: slice, closest: np.ndarray) -> Candidates:
+def _shortlist(by_label: list[np.ndarray], group: slice, by_case: list[np.ndarray]) -> Candidates:
     ridge, matches = by_label[0][:, group], by_label[1][:, group]
     columns = np.argsort(-(ridge + MATCH_BONUS * matches), axis=1, kind="stable")[:, :CANDIDATES]
     features = [np.take_along_axis(values[:, group], columns, axis=1) for values in by_label]
@@ -113,6 +119,6 @@ def _shortlist(by_label: list[np.ndarray], group: slice, closest: np.ndarray) ->
         np.log1p(np.arange(columns.shape[1])),
         top,
         features[0].clip(0).sum(axis=1, keepdims=True),
-        closest[:, None],
+        *by_case,
     ]
     return Candidates(columns, np.stack(np.broadcast_arrays(*features, *context), axis=-1).astype(np.float32))

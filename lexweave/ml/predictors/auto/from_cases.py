@@ -16,6 +16,7 @@ from lexweave.ml.monitor import Monitor, Stage
 from lexweave.ml.predictors.auto.evidence import Candidates, Precedents, Queries, latest_years
 from lexweave.ml.predictors.auto.judge import Judge
 from lexweave.ml.predictors.auto.ridge import EXACT_CASES, solve_by_descent, solve_exactly
+from lexweave.ml.predictors.auto.rounding import pack_coefficients, pack_index, unpack_coefficients, unpack_index
 from lexweave.ml.predictors.base import TrainingData
 from lexweave.ml.predictors.drivers import Driver, by_word
 from lexweave.ml.predictors.labels import LabelSpace
@@ -39,6 +40,10 @@ class HeldOut(NamedTuple):
 
 
 class CaseModel:
+    # Only a model of many cases has these.
+    _packed_index: State | None = None
+    _packed_coefficients: State | None = None
+
     def __init__(self, penalty: float, seed: int) -> None:
         self.penalty = penalty
         self.seed = seed
@@ -64,9 +69,18 @@ class CaseModel:
 
         held, for_statutes, for_charges = zip(*learner.held_out_candidates(Stage(monitor, 0.05, 0.5)), strict=True)
         rows = np.concatenate(held)
-        self.statute_judge = self._learn_judge(for_statutes, cited[rows], Stage(monitor, 0.5, 0.55), "statutes")
-        self.charge_judge = self._learn_judge(for_charges, charged[rows], Stage(monitor, 0.55, 0.6), "charges")
+        self.statute_judge = self._learn_judge(
+            for_statutes, cited[rows], np.arange(len(rows)), Stage(monitor, 0.5, 0.55), "statutes"
+        )
+        # That a case cites nothing is an answer to learn. That it has no charge is only a gap in its file.
+        with_charges = np.flatnonzero(charged[rows].sum(axis=1))
+        self.charge_judge = self._learn_judge(
+            for_charges, charged[rows], with_charges, Stage(monitor, 0.55, 0.6), "charges"
+        )
         self.precedents = learner.precedents(np.arange(len(cases)), Stage(monitor, 0.6, 1))
+        if learner.similarities is None:
+            del learner, vectors
+            self._round_for_file()
         columns, features = (np.concatenate(parts) for parts in zip(*for_statutes, strict=True))
         return HeldOut(rows, columns, self.statute_judge.probabilities(features))
 
@@ -94,7 +108,8 @@ class CaseModel:
     def queries(self, vectors: sparse.csr_array, years: np.ndarray, similarities: np.ndarray | None = None) -> Queries:
         if similarities is None:
             similarities = safe_sparse_dot(vectors, self.index, dense_output=True)
-        return Queries(similarities, years, safe_sparse_dot(vectors.sign(), self.label_words, dense_output=True))
+        matches = safe_sparse_dot(vectors.sign(), self.label_words, dense_output=True)
+        return Queries(similarities, years, matches, np.diff(vectors.indptr))
 
     def state(self) -> State:
         return {
@@ -102,9 +117,13 @@ class CaseModel:
             "statutes": self.statutes.names,
             "charges": self.charges.names,
             "may_be_empty": self.may_be_empty,
-            "index": self.index,
+            "index": self._packed_index or self.index,
             "label_words": self.label_words,
-            "precedents": [self.precedents.labels, self.precedents.coefficients, self.precedents.years],
+            "precedents": [
+                self.precedents.labels,
+                self._packed_coefficients or self.precedents.coefficients,
+                self.precedents.years,
+            ],
             "judges": [self.statute_judge.state(), self.charge_judge.state()],
         }
 
@@ -113,14 +132,23 @@ class CaseModel:
         self.statutes, self.charges = LabelSpace(state["statutes"]), LabelSpace(state["charges"])
         self.may_be_empty = state.get("may_be_empty", False)
         labels, coefficients, years = state["precedents"]
+        if isinstance(self.index, dict):
+            self._packed_index, self._packed_coefficients = self.index, coefficients
+            self.index, coefficients = unpack_index(self.index), unpack_coefficients(coefficients)
         self.precedents = Precedents(labels, coefficients, years, len(self.statutes))
         self.statute_judge, self.charge_judge = (Judge(**judge) for judge in state["judges"])
         return self
 
+    def _round_for_file(self) -> None:
+        """The model answers from the rounded numbers at once, so that its scores are those of its file."""
+        self._packed_index = pack_index(self.index)
+        self.index = unpack_index(self._packed_index)
+        self._packed_coefficients = pack_coefficients(self.precedents.coefficients)
+        self.precedents.coefficients = unpack_coefficients(self._packed_coefficients)
+
     def _learn_judge(
-        self, batches: Sequence[Candidates], truth: sparse.csr_array, monitor: Monitor, noun: str
+        self, batches: Sequence[Candidates], truth: sparse.csr_array, labelled: np.ndarray, monitor: Monitor, noun: str
     ) -> Judge:
-        labelled = np.flatnonzero(truth.sum(axis=1))
         columns, features = (np.concatenate(parts)[labelled] for parts in zip(*batches, strict=True))
         cited = np.take_along_axis(truth[labelled].toarray(), columns, axis=1)
         judge = Judge.learn(features, cited, truth.nnz, self.seed, monitor)
@@ -140,14 +168,23 @@ class _Learner:
         self.model, self.vectors, self.labels, self.years = model, vectors, labels, years
         small = len(years) <= EXACT_CASES
         self.similarities = safe_sparse_dot(vectors, model.index, dense_output=True) if small else None
+        # The last descent's coefficients. A large set has one held-out part, so only the final fit starts from them.
+        self._solved: np.ndarray | None = None
 
     def precedents(self, kept: np.ndarray, monitor: Monitor) -> Precedents:
         penalty, labels = self.model.penalty, self.labels[kept]
+        targets = labels
+        if self.model.may_be_empty:
+            cites_any = labels[:, : len(self.model.statutes)].sum(axis=1) > 0
+            targets = sparse.hstack([labels, sparse.csr_array(cites_any[:, None])], format="csr", dtype=np.float32)
         if self.similarities is None:
-            coefficients = solve_by_descent(self.vectors[kept], labels, penalty, self.model.seed, monitor)
+            start_from = None if self._solved is None else self._solved[kept]
+            coefficients = solve_by_descent(self.vectors[kept], targets, penalty, self.model.seed, monitor, start_from)
+            self._solved = np.zeros((len(self.years), targets.shape[1]), np.float32)
+            self._solved[kept] = coefficients
         else:
             monitor.progress(0, f"Fitting {labels.shape[1]:,} labels on {len(kept):,} cases")
-            coefficients = solve_exactly(self.similarities[kept][:, kept], labels, penalty)
+            coefficients = solve_exactly(self.similarities[kept][:, kept], targets, penalty)
         return Precedents(labels, coefficients, self.years[kept], len(self.model.statutes))
 
     def held_out_candidates(self, monitor: Monitor) -> Iterator[tuple[np.ndarray, Candidates, Candidates]]:

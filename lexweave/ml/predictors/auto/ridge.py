@@ -19,10 +19,15 @@ def solve_exactly(similarities: np.ndarray, targets: sparse.csr_array, penalty: 
 
 
 def solve_by_descent(
-    vectors: sparse.csr_array, targets: sparse.csr_array, penalty: float, seed: int, monitor: Monitor
+    vectors: sparse.csr_array,
+    targets: sparse.csr_array,
+    penalty: float,
+    seed: int,
+    monitor: Monitor,
+    start_from: np.ndarray | None = None,
 ) -> np.ndarray:
     """Time and memory grow in proportion to the number of cases."""
     # Small data sets are spared numba's import and compilation.
     from lexweave.ml.predictors.auto.descent import descend
 
-    return descend(vectors, targets, penalty, INTERCEPT, seed, monitor)
+    return descend(vectors, targets, penalty, INTERCEPT, seed, monitor, start_from)
