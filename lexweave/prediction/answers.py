@@ -6,6 +6,7 @@ from typing import Any
 from django.utils import timezone
 
 from lexweave.prediction import evidence
+from lexweave.prediction.memo_law import doubt_about_text
 from lexweave.prediction.models import Query
 from lexweave.prediction.outdated import mark_changed_statutes
 from lexweave.statutes.labels import Labels
@@ -24,7 +25,7 @@ class Issue:
 
 @dataclass(frozen=True)
 class LaidOutAnswer:
-    """Besides the keys of its row, a statute has `cited`, `is_absent`, `drivers` and, unless a near miss, `support`."""
+    """A statute has its row's keys, `cited`, `doubt`, `is_absent`, `drivers` and, unless a near miss, `support`."""
 
     statutes: list[Statute]
     near_misses: list[Statute]
@@ -44,8 +45,10 @@ def lay_out(query: Query) -> LaidOutAnswer:
     similar = evidence.similar_cases(query)
 
     def with_law(statute: Statute) -> Statute:
+        cited = labels.cited(statute["label"], query.year, query.date)
         return statute | {
-            "cited": labels.cited(statute["label"], query.year, query.date),
+            "cited": cited,
+            "doubt": doubt_about_text(cited, query.year, query.date),
             "is_absent": labels.is_absent(statute["label"]),
             "drivers": evidence.strongest_words(statute.get("words", [])),
         }

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from lexweave.formats.days import read_day
+from lexweave.prediction.memo_law import doubt_about_text
 from lexweave.prediction.models import Case
 from lexweave.statutes.labels import Cited, Labels
 
@@ -13,7 +14,7 @@ ROWS_AT_ONCE = 500
 
 
 def with_statutes(cases: Iterable[Case]) -> list[tuple[Case, list[dict[str, Any]]]]:
-    """Each statute has its `label` and, if its law is loaded, what that `cited`."""
+    """Each statute has its `label` and, if its law is loaded, what that `cited` and any `doubt` about its text."""
     cases = list(cases)
     labels = Labels(label for case in cases for label in case.statutes)
     return [(case, statutes_of(case, case.statutes, labels)) for case in cases]
@@ -21,7 +22,8 @@ def with_statutes(cases: Iterable[Case]) -> list[tuple[Case, list[dict[str, Any]
 
 def statutes_of(case: Case | None, named: Iterable[str], labels: Labels) -> list[dict[str, Any]]:
     time = (case.year, case.date) if case else (None, None)
-    return [{"label": label, "cited": labels.cited(label, *time)} for label in named]
+    statutes = [(label, labels.cited(label, *time)) for label in named]
+    return [{"label": label, "cited": cited, "doubt": doubt_about_text(cited, *time)} for label, cited in statutes]
 
 
 def cited_in(rows: Sequence[dict[str, Any]]) -> Iterator[tuple[dict[str, Any], dict[str, Any], Cited]]:
@@ -45,6 +47,8 @@ def marked_answers(rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
                 statute["repealed_later"] = True
             if "words" in statute and row.get("date"):
                 statute["text"] = cited.wording.text
+                if doubt := doubt_about_text(cited, *_time(row["date"])):
+                    statute["text_doubt"] = doubt
         yield from some
 
 

@@ -1,4 +1,4 @@
-"""What a memo may say of a statute's text on the day of the case."""
+"""What a memo, a page or an answer may say of a statute's text on the day of the case."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -29,13 +29,21 @@ def law_on_the_day(cited: Cited | None, is_absent: bool, year: int | None, day: 
     if year is None:
         told = gettext("No date was given for the case. This is the current text as loaded; another may have applied.")
         return LawOnTheDay(told, text=text)
-    if doubt := _doubt(cited, year, day):
-        return LawOnTheDay(doubt.format(time=day or year, since=cited.edition.since), text=text)
+    if doubt := doubt_about_text(cited, year, day):
+        return LawOnTheDay(doubt, text=text)
     if day:
         told = gettext("Text in force on {time}, according to the loaded editions:")
     else:
         told = gettext("Text in force throughout {time}, according to the loaded editions:")
     return LawOnTheDay(told.format(time=day or year), True, text)
+
+
+def doubt_about_text(cited: Cited | None, year: int | None, day: date | None) -> str:
+    """Why the text may not be that of the case's time. Empty also without a time, or if it was no law then."""
+    year = day.year if day else year
+    if not (cited and cited.was_in_force and year and date.min.year <= year <= date.max.year):
+        return ""
+    return _doubt(cited, year, day).format(time=day or year, since=cited.edition.since)
 
 
 def _why_not_in_force(cited: Cited, time: str) -> str:

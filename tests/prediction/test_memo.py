@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from lexweave.prediction.in_force import marked_answers
 from lexweave.prediction.models import Case, Query, Version
 from tests.formats.test_word_writing import lines_of, part_of
 from tests.prediction.test_asking import NO_ANSWER, TWO_ISSUES, word_upload
@@ -62,6 +63,24 @@ def test_a_text_is_called_the_law_of_the_day_only_if_it_was(editions, analyst):
         )
         is_certain = statement.startswith(("Text in force", "It was repealed"))
         assert ("Text in force" in text) == is_certain, (label, time)
+
+
+def test_pages_and_answers_have_the_same_doubts_as_the_memo(editions, dataset, analyst):
+    for label, day, doubt in [
+        ("Act:1", date(2019, 1, 1), ""),
+        ("Act:1", date(2010, 1, 1), "What follows is a later text"),
+        ("Undated:1", date(2019, 1, 1), "has no date"),
+        ("Yearly:1", date(2018, 12, 1), "perhaps after the case"),
+    ]:
+        query = analyst.user.queries.create(fact=FACT, answer=answering(label), year=day.year, date=day)
+        case = dataset.cases.first()
+        Case.objects.filter(pk=case.pk).update(statutes=[label], year=day.year, date=day)
+        for page in (analyst.get(shown.get_absolute_url()).text for shown in (query, case)):
+            assert doubt in page
+            assert ("perhaps not the text of that time" in page) == (not label.startswith("Act"))
+        explained = NO_ANSWER | {"date": str(day), "statutes": [{"label": label, "words": []}]}
+        (statute,) = next(marked_answers([explained]))["statutes"]
+        assert doubt in statute["text_doubt"] if doubt else "text_doubt" not in statute
 
 
 def test_issues_are_headings_and_a_statute_is_set_out_once(analyst):

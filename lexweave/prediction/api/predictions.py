@@ -78,6 +78,7 @@ class MarkedSerializer(ScoredSerializer):
 
 class StatuteSerializer(MarkedSerializer):
     text = serializers.CharField(required=False, help_text="On the day asked for, with `explain`.")
+    text_doubt = serializers.CharField(required=False, help_text="Why `text` may not be that of the day asked for.")
     words = DriverSerializer(many=True, required=False)
 
 
