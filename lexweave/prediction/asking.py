@@ -42,12 +42,20 @@ def ask_and_keep(
 def origin_of(version: Version, file: FactsFile | None) -> dict[str, Any]:
     """A memo must say which version answered even after that is deleted."""
     origin = {"model": version.model.name, "version": version.number, "method": version.method}
+    if version.data.get("train") == 0:
+        origin["from_law_alone"] = True
     return origin | {"file": file.name, "file_notes": file.notes} if file else origin
 
 
 def origin(query: Query) -> dict[str, Any]:
     """Empty if an earlier release stored the query and its version is gone."""
     return query.answer.get(ORIGIN) or (origin_of(query.version, None) if query.version else {})
+
+
+def has_probabilities(query: Query) -> bool:
+    """Only `auto` fits its scores to what courts cited, and it needs cases for that."""
+    answered_by = origin(query)
+    return answered_by.get("method") == "auto" and not answered_by.get("from_law_alone")
 
 
 def model_asked(query: Query) -> NamedModel | None:

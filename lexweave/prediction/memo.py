@@ -10,7 +10,7 @@ from lexweave.formats.citation_forms import filled
 from lexweave.formats.law_names import is_chinese
 from lexweave.formats.word_writing import Link, Piece, Strong, WordDocument
 from lexweave.prediction.answers import Issue, Statute, lay_out
-from lexweave.prediction.asking import origin
+from lexweave.prediction.asking import has_probabilities, origin
 from lexweave.prediction.evidence import Precedent
 from lexweave.prediction.memo_law import law_on_the_day
 from lexweave.prediction.models import Query
@@ -198,7 +198,7 @@ class _Memo:
     def _basis(self) -> None:
         document, version = self.document, self.query.version
         document.heading(gettext("How to read this memo"))
-        if self.origin.get("method") == "auto":
+        if has_probabilities(self.query):
             document.paragraph(gettext("A score is the model's estimate of the chance that a court cites the statute."))
         elif self.origin:
             document.paragraph(gettext("A score runs from 0 to 1. It ranks the statutes, and is no probability."))

@@ -18,6 +18,7 @@ from lexweave.retrieval.models import StoredIndex
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.labels import resolve_labels
 from lexweave.statutes.models import Code, Jurisdiction, Provision
+from tests.formats.test_word_writing import part_of
 from tests.ml.test_library import LAWSUIT, crimes
 from tests.samples import jsonl, node, source
 
@@ -246,6 +247,14 @@ def test_the_page_and_the_api_train_from_no_cases(admin, worker):
     admin.api("post", "models/", {"name": "api", "jurisdictions": ["north"]})
     assert [version.data["jurisdictions"] for version in Version.objects.all()] == ["north", "north"]
     assert "from the law alone" in admin.get(NamedModel.objects.first().get_absolute_url()).text
+
+
+def test_scores_from_the_law_alone_are_not_called_probabilities(cli, analyst, worker):
+    load()
+    cli("train", "--jurisdiction", "north", "--name", "m")
+    url = analyst.post("/predict/", {"model": NamedModel.objects.get().pk, "fact": DEPOSIT}).url
+    assert "is no probability" in analyst.get(url).text
+    assert "is no probability" in part_of(analyst.get(f"{url}memo/").getvalue(), "word/document.xml")
 
 
 def test_auto_waits_for_the_gpu_only_with_a_member(db):

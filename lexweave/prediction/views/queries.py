@@ -111,6 +111,7 @@ def query_detail(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "answer": answer,
         "origin": asking.origin(query),
+        "has_probabilities": asking.has_probabilities(query),
         "difference": asking.difference_from_earlier(query),
         "predicted": [row["label"] for row in statutes],
         "marked": marked,
