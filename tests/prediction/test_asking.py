@@ -55,7 +55,7 @@ def test_edited_facts_are_a_new_query_that_says_what_changed(model, analyst, adm
     Query.objects.update(answer=first.answer | {"statutes": [{"label": "a:1", "score": 1}]})
     form = analyst.get(f"/predict/?edit={first.pk}").context["form"]
     sent = {field.name: field.value() for field in form if field.value()}
-    assert sent == {"model": model.pk, "fact": FACT, "year": 2021, "date": first.date, "earlier": first.pk}
+    assert sent == {"model": model.pk, "fact": FACT, "date": first.date, "earlier": first.pk}
     page = analyst.post("/predict/", sent | {"fact": f"{FACT} Again."}, follow=True)
     assert re.search(f"Now predicted: [^.]*{GROUNDS}.* No longer predicted: a:1", words_of(page))
     assert Query.objects.get(pk=first.pk).fact == FACT

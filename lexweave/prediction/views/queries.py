@@ -75,7 +75,8 @@ def _as_asked(query: Query) -> dict[str, Any]:
     return {
         "model": model and model.pk,
         "fact": query.fact,
-        "year": query.year,
+        # The year was taken from the date, and would outlast it if the analyst cleared that.
+        "year": None if query.date else query.year,
         "date": query.date,
         "earlier": query.pk,
     }
