@@ -1,6 +1,7 @@
 """The cases that cite a statute."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from datetime import date, timedelta
 from itertools import pairwise
@@ -120,6 +121,8 @@ def _with_colon(typed: str) -> str:
 
 
 def _bare(typed: str) -> str:
+    # A Chinese keyboard may give full-width digits, and 133之一 is short for 第133条之一.
+    typed = re.sub(r"(?<!条)之", "条之", unicodedata.normalize("NFKC", typed))
     if typed.count("条") == 1 and _CHINESE_NUMBER.match(typed):
         return number_of_label(f"《法》第{typed.removeprefix('第')}")
     return _SIGN.sub("", typed)

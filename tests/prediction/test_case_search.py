@@ -1,5 +1,6 @@
 import pytest
 
+from lexweave.prediction.citing import labels_meant
 from lexweave.prediction.deleting import delete_dataset
 from lexweave.prediction.feedback import add_training_case, correct_case
 from lexweave.prediction.importing import import_cases
@@ -74,6 +75,11 @@ def test_each_filter_narrows_the_search(cases):
         assert found(statute=number) == "rst"
     assert found(statute="South 264") == "r"
     assert found(statute="26") == ""
+
+
+@pytest.mark.parametrize("typed", ["133-1", "133之一", "第133条之一", "\uff11\uff13\uff13-\uff11"])
+def test_a_number_may_be_typed_short_or_in_full_width(typed):
+    assert labels_meant(typed, ["刑法:133", "刑法:133-1"]) == ["刑法:133-1"]
 
 
 def test_a_name_ranks_first_and_then_how_often_the_facts_have_the_word(cases, monkeypatch):
