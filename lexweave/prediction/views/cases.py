@@ -12,18 +12,18 @@ from lexweave.pages.paging import page_of
 from lexweave.pages.revisions import RevisedForm, revision_of
 from lexweave.prediction import withdrawing
 from lexweave.prediction.cases import shown_of
+from lexweave.prediction.in_force import statutes_of
 from lexweave.prediction.models import Case
 from lexweave.prediction.reading import paragraphs_of, passage_named
-from lexweave.statutes.labels import resolve_labels
+from lexweave.statutes.labels import Labels
 
 
 @page(Access.RESULTS)
 def case_detail(request: HttpRequest, pk: int) -> HttpResponse:
     case = get_object_or_404(Case, pk=pk)
-    cited = resolve_labels(case.statutes, case.year, case.date)
     context = {
         "case": case,
-        "statutes": [{"label": label, "cited": cited.get(label)} for label in case.statutes],
+        "statutes": statutes_of(case, case.statutes, Labels(case.statutes)),
         "paragraphs": paragraphs_of(case.fact, passage_named(request.GET.get("passage", ""), case.fact)),
         "may_withdraw": withdrawing.may_withdraw(user_of(request), case),
     }
