@@ -28,8 +28,6 @@ class Queries(NamedTuple):
     years: np.ndarray
     # Queries × labels: how much of a label's own words the facts hold.
     matches: np.ndarray
-    # How many known n-grams each has.
-    lengths: np.ndarray
 
 
 class Candidates(NamedTuple):
@@ -42,7 +40,8 @@ class Precedents:
     """The labels of the decided cases: statutes in the first columns, then charges."""
 
     labels: sparse.csr_array
-    # Cases × labels. Where some cases cite nothing, one more column predicts whether a case cites anything.
+    # Cases × labels. Where some cases cite nothing, more columns follow: one for whether a case cites anything, and
+    # one for each statute that was learnt only from the cases that do.
     coefficients: np.ndarray
     years: np.ndarray
     statutes: int
@@ -60,7 +59,7 @@ class Precedents:
     def candidates(self, queries: Queries) -> tuple[Candidates, Candidates]:
         """For statutes and for charges."""
         scores = (queries.similarities + np.float32(INTERCEPT)) @ self.coefficients
-        ridge, cites_any = np.hsplit(scores, [self.labels.shape[1]])
+        ridge, cites_any, if_cited = np.hsplit(scores, [self.labels.shape[1], self.labels.shape[1] + 1])
         statutes, charges = slice(0, self.statutes), slice(self.statutes, None)
         by_label = [
             ridge,
@@ -70,10 +69,11 @@ class Precedents:
             self._lift_in_year(queries.years),
             np.broadcast_to(np.log1p(self.counts), ridge.shape),
         ]
-        by_case = [queries.similarities.max(axis=1, keepdims=True)]
+        closest = queries.similarities.max(axis=1)
+        for_statutes = _shortlist(by_label, statutes, closest)
         if cites_any.size:
-            by_case += [cites_any, np.log1p(queries.lengths)[:, None]]
-        return _shortlist(by_label, statutes, by_case), _shortlist(by_label, charges, by_case)
+            for_statutes = _with_doubt(for_statutes, cites_any, if_cited)
+        return for_statutes, _shortlist(by_label, charges, closest)
 
     def _neighbour_votes(self, queries: Queries) -> list[np.ndarray]:
         """The nearest cases vote three times: broadly, with the very nearest dominating, and by nearness in time."""
@@ -108,7 +108,7 @@ def _nearness(years: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.exp(-abs(years - others) / YEARS_OF_INFLUENCE)
 
 
-def _shortlist(by_label: list[np.ndarray], group: slice, by_case: list[np.ndarray]) -> Candidates:
+def _shortlist(by_label: list[np.ndarray], group: slice, closest: np.ndarray) -> Candidates:
     ridge, matches = by_label[0][:, group], by_label[1][:, group]
     columns = np.argsort(-(ridge + MATCH_BONUS * matches), axis=1, kind="stable")[:, :CANDIDATES]
     features = [np.take_along_axis(values[:, group], columns, axis=1) for values in by_label]
@@ -119,6 +119,14 @@ def _shortlist(by_label: list[np.ndarray], group: slice, by_case: list[np.ndarra
         np.log1p(np.arange(columns.shape[1])),
         top,
         features[0].clip(0).sum(axis=1, keepdims=True),
-        *by_case,
+        closest[:, None],
     ]
     return Candidates(columns, np.stack(np.broadcast_arrays(*features, *context), axis=-1).astype(np.float32))
+
+
+def _with_doubt(candidates: Candidates, cites_any: np.ndarray, if_cited: np.ndarray) -> Candidates:
+    """Whether any statute applies and which one would are separate questions, so the judge gets both answers."""
+    scores = np.take_along_axis(if_cited, candidates.columns, axis=1)
+    best = if_cited.max(axis=1, initial=1e-3, keepdims=True)
+    added = np.stack(np.broadcast_arrays(cites_any, scores, scores / best), axis=-1)
+    return Candidates(candidates.columns, np.concatenate([candidates.features, added], axis=-1, dtype=np.float32))

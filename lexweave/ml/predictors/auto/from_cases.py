@@ -4,6 +4,7 @@ The judge and its threshold are learnt on held-out cases; the evidence is then g
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -27,6 +28,8 @@ from lexweave.ml.text.tokens import UNIT
 FOLDS = 10
 MAX_HELD_OUT = 4000
 QUERY_BATCH = 256
+# The micro-F1 on held-out cases that a model may give up in order to say less often that no statute applies.
+CAUTION = 0.01
 
 
 class HeldOut(NamedTuple):
@@ -109,7 +112,7 @@ class CaseModel:
         if similarities is None:
             similarities = safe_sparse_dot(vectors, self.index, dense_output=True)
         matches = safe_sparse_dot(vectors.sign(), self.label_words, dense_output=True)
-        return Queries(similarities, years, matches, np.diff(vectors.indptr))
+        return Queries(similarities, years, matches)
 
     def state(self) -> State:
         return {
@@ -152,6 +155,8 @@ class CaseModel:
         columns, features = (np.concatenate(parts)[labelled] for parts in zip(*batches, strict=True))
         cited = np.take_along_axis(truth[labelled].toarray(), columns, axis=1)
         judge = Judge.learn(features, cited, truth.nnz, self.seed, monitor)
+        if judge.networks and not truth[labelled].sum(axis=1).all():
+            judge = replace(judge, threshold=_cautious_threshold(judge.probabilities(features), cited, truth.nnz))
         if judge.networks:
             chosen = judge.probabilities(features) >= judge.threshold
             f1 = harmonic_mean(cited[chosen].mean(), cited[chosen].sum() / truth.nnz)
@@ -169,23 +174,33 @@ class _Learner:
         small = len(years) <= EXACT_CASES
         self.similarities = safe_sparse_dot(vectors, model.index, dense_output=True) if small else None
         # The last descent's coefficients. A large set has one held-out part, so only the final fit starts from them.
-        self._solved: np.ndarray | None = None
+        self._solved: dict[str, np.ndarray] = {}
 
     def precedents(self, kept: np.ndarray, monitor: Monitor) -> Precedents:
-        penalty, labels = self.model.penalty, self.labels[kept]
-        targets = labels
+        labels, statutes = self.labels[kept], len(self.model.statutes)
         if self.model.may_be_empty:
-            cites_any = labels[:, : len(self.model.statutes)].sum(axis=1) > 0
+            cited = labels[:, :statutes]
+            cites_any = cited.sum(axis=1) > 0
             targets = sparse.hstack([labels, sparse.csr_array(cites_any[:, None])], format="csr", dtype=np.float32)
-        if self.similarities is None:
-            start_from = None if self._solved is None else self._solved[kept]
-            coefficients = solve_by_descent(self.vectors[kept], targets, penalty, self.model.seed, monitor, start_from)
-            self._solved = np.zeros((len(self.years), targets.shape[1]), np.float32)
-            self._solved[kept] = coefficients
+            of_all = self._solve("all", kept, targets, Stage(monitor, 0, 0.6))
+            if_cited = np.zeros(cited.shape, np.float32)
+            if cites_any.any():
+                if_cited[cites_any] = self._solve("cited", kept[cites_any], cited[cites_any], Stage(monitor, 0.6, 1))
+            coefficients = np.hstack([of_all, if_cited])
         else:
-            monitor.progress(0, f"Fitting {labels.shape[1]:,} labels on {len(kept):,} cases")
-            coefficients = solve_exactly(self.similarities[kept][:, kept], targets, penalty)
-        return Precedents(labels, coefficients, self.years[kept], len(self.model.statutes))
+            coefficients = self._solve("all", kept, labels, monitor)
+        return Precedents(labels, coefficients, self.years[kept], statutes)
+
+    def _solve(self, name: str, cases: np.ndarray, targets: sparse.csr_array, monitor: Monitor) -> np.ndarray:
+        penalty = self.model.penalty
+        if self.similarities is not None:
+            monitor.progress(0, f"Fitting {targets.shape[1]:,} labels on {len(cases):,} cases")
+            return solve_exactly(self.similarities[cases][:, cases], targets, penalty)
+        start_from = self._solved[name][cases] if name in self._solved else None
+        coefficients = solve_by_descent(self.vectors[cases], targets, penalty, self.model.seed, monitor, start_from)
+        self._solved[name] = np.zeros((len(self.years), targets.shape[1]), np.float32)
+        self._solved[name][cases] = coefficients
+        return coefficients
 
     def held_out_candidates(self, monitor: Monitor) -> Iterator[tuple[np.ndarray, Candidates, Candidates]]:
         """Cross-validation on a small data set; on a large one, a single held-out part is plenty."""
@@ -201,6 +216,15 @@ class _Learner:
                 known = None if self.similarities is None else self.similarities[rows]
                 queries = self.model.queries(self.vectors[rows], self.years[rows], known)
                 yield rows, *precedents.candidates(queries._replace(similarities=queries.similarities[:, kept]))
+
+
+def _cautious_threshold(scores: np.ndarray, cited: np.ndarray, all_cited: int) -> float:
+    """A wrong "none applies" ends a user's search, while a doubtful statute costs only its reading."""
+    order = np.argsort(-scores, axis=None)
+    f1 = 2 * np.cumsum(cited.ravel()[order]) / (np.arange(1, len(order) + 1) + all_cited)
+    lowest = scores.ravel()[order][f1 >= f1.max() - CAUTION].min()
+    # For calibrated scores the best threshold is half the F1. Where the cases are easy, a cut near 0 would pass too.
+    return float(max(lowest, f1.max() / 3))
 
 
 def _spread(candidates: Candidates, judge: Judge, labels: int) -> np.ndarray:
