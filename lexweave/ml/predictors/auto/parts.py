@@ -12,20 +12,24 @@ from lexweave.ml.retrieval.issues import issue_spans
 from lexweave.ml.text.passages import Span
 
 # Quantiles of the length of the training cases.
-SHORT, USUAL = 0.1, 0.5
-SURE = 0.7
+SHORT, LONG = 0.1, 0.95
+# What a part must say of a statute to add it. Half of a single case easily suggests a statute that the whole rules out.
+SURE = 0.85
+# A part is another matter if it is this likely to have a charge other than that of the whole.
+OTHER_CHARGE = 0.7
 
 
 @dataclass(frozen=True)
 class Parts:
     # In characters.
     shortest: int
-    usual: int
+    # Longer facts are taken for several matters.
+    long: int
 
     @classmethod
     def learn(cls, facts: Sequence[str]) -> Self:
-        shortest, usual = np.quantile([len(fact) for fact in facts] or [0], [SHORT, USUAL])
-        return cls(int(shortest), int(usual))
+        shortest, long = np.quantile([len(fact) for fact in facts] or [0], [SHORT, LONG])
+        return cls(int(shortest), int(long))
 
     def spans(self, fact: str) -> list[Span]:
         """Each is long enough to be a case. Empty if the facts are not split."""
@@ -48,11 +52,11 @@ class Parts:
 
     def joined(self, fact: str, whole: Prediction, parts: Mapping[Span, Prediction], threshold: float) -> Prediction:
         """The answer for the whole facts, with what each of their issues adds."""
-        is_long = len(fact) > 3 * self.usual
+        bars = {span: self._bar(fact, whole, part, threshold) for span, part in parts.items()}
         found = {
             span: statutes
             for span, part in parts.items()
-            if (statutes := [s for s in part.statutes if s.score >= SURE or (is_long and s.score >= threshold)])
+            if (statutes := [statute for statute in part.statutes if statute.score >= bars[span]])
         }
         if len({statutes[0].label for statutes in found.values()}) < 2:
             return whole
@@ -68,6 +72,13 @@ class Parts:
             issues=[Issue(*span, [label for label, _ in statutes]) for span, statutes in found.items()],
             abstains=False,
         )
+
+    def _bar(self, fact: str, whole: Prediction, part: Prediction, threshold: float) -> float:
+        if part.charges and whole.charges:
+            charge = part.charges[0]
+            if charge.score >= OTHER_CHARGE and charge.label != whole.charges[0].label:
+                return threshold
+        return threshold if len(fact) > self.long else SURE
 
 
 def _best_scores(lists: Sequence[Sequence[Scored]]) -> dict[str, float]:
