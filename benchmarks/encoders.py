@@ -56,8 +56,8 @@ def report_test(dataset: str, name: str, predictions: list[Prediction], **more: 
     rows = [
         {
             "id": row["id"],
-            "statutes": [label for label, _ in said.statutes],
-            "charges": [label for label, _ in said.charges],
+            "statutes": [statute._asdict() for statute in said.statutes],
+            "charges": [charge._asdict() for charge in said.charges],
         }
         for row, said in zip(case_rows(dataset, "test"), predictions, strict=True)
     ]

@@ -101,7 +101,7 @@ class WordDocument:
                 address = quote(piece.url, safe="%/:?#[]@!$&'()*+,;=", errors="replace")
                 relation = self._document.part.relate_to(address, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
                 link = OxmlElement("w:hyperlink", {qn("r:id"): relation})
-                run._r.addprevious(link)
+                paragraph._p.append(link)
                 link.append(run._r)
         return paragraph
 

@@ -41,7 +41,7 @@ class Spelling:
         provisions = _in_force(pks)
         styles = _in_each_style(provisions)
         untried = {provision.pk: self._spellings(provision, styles[provision.pk]) for provision in provisions}
-        labels = {}
+        labels: dict[int, str] = {}
         while untried:
             tried = {pk: spellings.pop(0) for pk, spellings in untried.items()}
             meant = provisions_meant(tried.values())

@@ -9,6 +9,7 @@ from lexweave.ml.predictors.auto.ridge import solve_by_descent, solve_exactly
 from lexweave.ml.predictors.auto.rounding import pack_coefficients, pack_index, unpack_coefficients, unpack_index
 from lexweave.ml.predictors.base import score
 from lexweave.ml.predictors.trained import TrainedModel
+from lexweave.ml.text.ngrams import NgramTfidf
 from tests.ml.test_predictors import DATA, FACTS, TEST, create, dumped, trained
 
 
@@ -29,9 +30,9 @@ def test_the_path_for_large_data_sets_is_as_accurate(monkeypatch):
 
 
 def test_rounding_for_the_file_hardly_moves_a_score():
-    index = sparse.random_array((50, 20_000), density=0.005, format="csr", dtype=np.float32, rng=0)
-    index = sparse.vstack([index, sparse.csr_array((1, 20_000), dtype=np.float32), index], format="csr")
-    assert abs(unpack_index(pack_index(index)) - index).max() < 0.002
+    tfidf, vectors = NgramTfidf.learn([*FACTS, *[""] * 300, *FACTS])
+    index = vectors.T.tocsr()
+    assert abs(unpack_index(pack_index(index, tfidf.idf), tfidf.idf) - index).max() < 0.002
     coefficients = np.random.default_rng(0).standard_t(3, (20_000, 3)).astype(np.float32) / 100
     rounded = unpack_coefficients(pack_coefficients(coefficients))
     assert rounded == pytest.approx(coefficients, abs=0.005)

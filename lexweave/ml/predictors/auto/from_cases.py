@@ -137,15 +137,15 @@ class CaseModel:
         labels, coefficients, years = state["precedents"]
         if isinstance(self.index, dict):
             self._packed_index, self._packed_coefficients = self.index, coefficients
-            self.index, coefficients = unpack_index(self.index), unpack_coefficients(coefficients)
+            self.index, coefficients = unpack_index(self.index, self.tfidf.idf), unpack_coefficients(coefficients)
         self.precedents = Precedents(labels, coefficients, years, len(self.statutes))
         self.statute_judge, self.charge_judge = (Judge(**judge) for judge in state["judges"])
         return self
 
     def _round_for_file(self) -> None:
         """The model answers from the rounded numbers at once, so that its scores are those of its file."""
-        self._packed_index = pack_index(self.index)
-        self.index = unpack_index(self._packed_index)
+        self._packed_index = pack_index(self.index, self.tfidf.idf)
+        self.index = unpack_index(self._packed_index, self.tfidf.idf)
         self._packed_coefficients = pack_coefficients(self.precedents.coefficients)
         self.precedents.coefficients = unpack_coefficients(self._packed_coefficients)
 

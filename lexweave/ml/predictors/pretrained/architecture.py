@@ -84,7 +84,7 @@ class Architecture(pydantic.BaseModel):
     def _config(self) -> Any:
         # Dropout of attention weights would rule out the CPU's fused kernel.
         if self.family == "distilbert":
-            particular = {"hidden_dim": self.hidden, "activation": self.activation}
+            particular: dict[str, Any] = {"hidden_dim": self.hidden, "activation": self.activation}
             dropout = {"dropout": DROPOUT, "attention_dropout": 0.0}
         else:
             particular = {
