@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import docx
@@ -100,7 +100,7 @@ class WordDocument:
                 run._r.style = self._style_ids["Hyperlink"]
                 address = quote(piece.url, safe="%/:?#[]@!$&'()*+,;=", errors="replace")
                 relation = self._document.part.relate_to(address, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
-                link = OxmlElement("w:hyperlink", {qn("r:id"): relation})
+                link: Any = OxmlElement("w:hyperlink", {qn("r:id"): relation})
                 paragraph._p.append(link)
                 link.append(run._r)
         return paragraph
