@@ -186,7 +186,7 @@ def random_page(number, draw):
 def test_no_word_is_lost_from_any_layout(monkeypatch, seed):
     draw = random.Random(seed)
     pages = [random_page(number, draw) for number in range(1, draw.choice([2, 3, 7]))]
-    monkeypatch.setattr(reading, "extract_pages", lambda name, content: pages)
+    monkeypatch.setattr(reading, "extract_pages", lambda *_: pages)
     assert_read_or_refused(b"")
 
 

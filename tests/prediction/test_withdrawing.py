@@ -142,9 +142,9 @@ def test_an_earlier_export_does_not_bring_it_back(shared, cli):
 def test_a_running_training_starts_again_without_it(shared, train, monkeypatch, cli, seconds_between_looks):
     fit, sizes = training.train_model, []
 
-    def withdraw_meanwhile(method, predictor, splits, monitor):
+    def withdraw_meanwhile(method, predictor, splits, *others):
         sizes.append(len(splits["train"]))
-        model = fit(method, predictor, splits, monitor)
+        model = fit(method, predictor, splits, *others)
         if len(sizes) == 1:
             assert withdraw_case(shared, None).unfinished_jobs == 1
         return model
