@@ -1,8 +1,10 @@
 """Ordering and running an alignment."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from django.db import transaction
 from django.utils.translation import gettext
 
 from lexweave.alignment import guiding
@@ -10,14 +12,17 @@ from lexweave.alignment.embeddings import StoredVectors
 from lexweave.alignment.models import Run
 from lexweave.alignment.outdated import changes_to
 from lexweave.alignment.storing import publish_run, write_hidden_run
+from lexweave.alignment.subjects.carrying import Inheritance
+from lexweave.alignment.subjects.correcting import series_of
 from lexweave.alignment.units import checked_units, choose_units, queue_for, read_units
 from lexweave.annotation.models import Project
-from lexweave.errors import InvalidInput
+from lexweave.errors import InvalidInput, NotFound
 from lexweave.jobs.kinds import Outcome
 from lexweave.jobs.launching import Order
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor
 from lexweave.ml.aligners.registry import ALIGNERS, DEFAULT_ALIGNER
+from lexweave.pages.locks import Lock, lock
 from lexweave.screening.models import Screening
 from lexweave.screening.pools import only_finds
 from lexweave.statutes.changes import Fate, law_as_of
@@ -86,41 +91,55 @@ def selection_order(
 
 
 def repeated_order(run: Run) -> Order:
-    """On its provisions that are still in force and the new ones among them, with a guide's tags as they now are."""
+    """On its provisions that are still in force and the new ones among them, with today's tags and corrections."""
     if run.method == guiding.METHOD and run.guide is None:
         raise InvalidInput(gettext("The project that guided this alignment was deleted, so it cannot be run again."))
     changes = changes_to(run)
     earlier = Run.units.through.objects.filter(run=run).order_by("pk").values_list("provision", flat=True)
     units = [pk for pk in earlier if changes.fates.get(pk) != Fate.REPEALED] + changes.new
     if run.guide:
-        return guiding.guided_order(run.guide, units, run.seed, run.project, run.settings)
-    k = run.requested_k and min(run.requested_k, len(units))
-    return alignment_order(units, run.method, k, run.seed, run.project, run.settings)
+        order = guiding.guided_order(run.guide, units, run.seed, run.project, run.settings)
+    else:
+        k = run.requested_k and min(run.requested_k, len(units))
+        order = alignment_order(units, run.method, k, run.seed, run.project, run.settings)
+    if run.contest_id:
+        return order
+    with transaction.atomic():
+        lock(Lock.MODEL)
+        if (current := Run.objects.filter(pk=run.pk).first()) is None:
+            raise NotFound(gettext("The alignment was deleted meanwhile."))
+        return replace(order, params=order.params | {"series": series_of(current).pk})
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     run = Run.objects.filter(job=job).first()
-    if run is None:
-        params = job.params
-        aligner = ALIGNERS.create(params["method"], params["seed"], params.get("preset", ""), params["settings"])
-        aligner.cache = StoredVectors()
-        monitor.progress(0, "Reading the provisions")
-        read_as_of = law_as_of()
-        aligner.fit(read_units(params["units"], params["seed"]), params["k"], monitor)
-        names = [
-            f"{number}: {found.name or ', '.join(found.words[:WORDS_IN_NAME])}"
-            for number, found in enumerate(aligner.clusters, start=1)
-        ]
-        run = write_hidden_run(
-            monitor,
-            params["units"],
-            dict(zip(names, aligner.clusters, strict=True)),
-            law_as_of=read_as_of,
-            method=params["method"],
-            settings=aligner.settings.model_dump(),
-            requested_k=params["k"],
-            encoder=aligner.encoder,
-            topics=[topic._asdict() for topic in aligner.topics],
-        )
-        publish_run(run)
-    return Outcome({"alignment": run.pk}, f"Found {run.clusters.count():,} clusters.", run.get_absolute_url())
+    while run is None:
+        run = _align(job.params, monitor)
+    return Outcome({"alignment": run.pk}, f"Found {run.clusters.count():,} subjects.", run.get_absolute_url())
+
+
+def _align(params: Mapping[str, Any], monitor: JobMonitor) -> Run | None:
+    """None if someone corrected the earlier run meanwhile."""
+    aligner = ALIGNERS.create(params["method"], params["seed"], params.get("preset", ""), params["settings"])
+    monitor.progress(0, "Reading the provisions")
+    read_as_of = law_as_of()
+    units = read_units(params["units"], params["seed"])
+    inheritance = Inheritance.of(params.get("series"), params["units"])
+    aligner.cache = StoredVectors()
+    aligner.hints = inheritance.hints
+    aligner.fit(units, params["k"], monitor)
+    named = [replace(found, name=found.name or ", ".join(found.words[:WORDS_IN_NAME])) for found in aligner.clusters]
+    subjects = inheritance.subjects(named)
+    run = write_hidden_run(
+        monitor,
+        params["units"],
+        [unit.text for unit in units],
+        subjects,
+        law_as_of=read_as_of,
+        method=params["method"],
+        settings=aligner.settings.model_dump(),
+        requested_k=params["k"],
+        encoder=aligner.encoder,
+        topics=[topic._asdict() for topic in aligner.topics],
+    )
+    return run if publish_run(run, subjects, inheritance) else None

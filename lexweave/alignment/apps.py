@@ -7,13 +7,16 @@ class AlignmentConfig(AppConfig):
 
     def ready(self) -> None:
         from lexweave.alignment import aligning, counterparts, guiding, nearest
+        from lexweave.alignment.borrowing import searching
+        from lexweave.alignment.correspondence import making
+        from lexweave.alignment.views import subjects
         from lexweave.alignment.views.counterparts import panel
         from lexweave.annotation.views.projects import ADMIN_ACTIONS
         from lexweave.jobs.kinds import register
         from lexweave.statutes.reading import PANELS
         from lexweave.statutes.signals import provisions_changed
 
-        for module in (aligning, guiding, counterparts, nearest):
+        for module in (aligning, guiding, counterparts, nearest, searching, making):
             register(module.KIND, module.run_job)
         ADMIN_ACTIONS.extend(
             [
@@ -22,6 +25,6 @@ class AlignmentConfig(AppConfig):
                 (gettext_lazy("Compare methods"), "new-contest"),
             ]
         )
-        PANELS.append(panel)
+        PANELS.extend([subjects.panel, panel])
         provisions_changed.connect(counterparts.forget_amended)
         provisions_changed.connect(guiding.forget_suggestions)

@@ -1,7 +1,8 @@
 """Guided alignment: a project's tags carried to other provisions, as a run and as suggestions in its workbench."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from django.utils.translation import gettext
 
@@ -10,6 +11,8 @@ from lexweave.alignment.models import Run
 from lexweave.alignment.outdated import invalidated
 from lexweave.alignment.results import unplaced_units
 from lexweave.alignment.storing import publish_run, write_hidden_run
+from lexweave.alignment.subjects.carrying import Inheritance
+from lexweave.alignment.subjects.correcting import GUIDED
 from lexweave.alignment.units import checked_units, read_units
 from lexweave.annotation.models import Project, Suggestion
 from lexweave.annotation.results import TagsByProvision, gold_tags
@@ -20,11 +23,15 @@ from lexweave.jobs.launching import Order
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import AfterCommit, JobMonitor
 from lexweave.ml.aligners.base import Cluster, Member
+from lexweave.ml.text.passages import Span
 from lexweave.statutes.changes import law_as_of
 from lexweave.statutes.lookup import chunks
 
+if TYPE_CHECKING:
+    from lexweave.ml.aligners.guided import Guided
+
 KIND = "guide"
-METHOD = "guided"
+METHOD = GUIDED
 
 
 def guided_order(
@@ -54,7 +61,9 @@ def suggestion_order(project: Project, settings: Mapping[str, Any] | None = None
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     if (guide := Project.objects.filter(pk=job.params["guide"]).first()) is None:
         raise NotFound(gettext("The project was deleted."))
-    run = Run.objects.filter(job=job).first() or _carry(job, guide, monitor)
+    run = Run.objects.filter(job=job).first()
+    while run is None:
+        run = _carry(job, guide, monitor)
     made = guide.suggestions.filter(provision__in=run.units.all(), tag__isnull=False)
     provisions = made.values("provision").distinct().count()
     summary = f"Provisions with suggestions: {provisions:,}."
@@ -66,30 +75,30 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
     return Outcome(result, summary, run.get_absolute_url())
 
 
-def _carry(job: Job, guide: Project, monitor: JobMonitor) -> Run:
+def _carry(job: Job, guide: Project, monitor: JobMonitor) -> Run | None:
+    """None if someone corrected the earlier run meanwhile."""
     from lexweave.ml.aligners.guided import Guided
 
     params, gold = job.params, gold_tags(guide)
-    method, units, definitions = (
-        Guided(params["seed"], **params["settings"]),
-        params["units"],
-        _definitions(guide, gold),
-    )
+    units = params["units"]
+    method = Guided(params["seed"], **params["settings"])
     method.cache = StoredVectors()
     monitor.progress(0, "Reading the provisions")
     read_as_of = law_as_of()
     # The guide's provisions are learnt from even where they are not among those to be tagged.
-    read = [*units, *sorted(gold.keys() - set(units))]
-    known = {at: gold[pk] for at, pk in enumerate(read) if pk in gold}
-    tagged = method.fit(read_units(read, params["seed"]), known, definitions, monitor).tagged[: len(units)]
-    clusters = {tag: Cluster([], []) for tag in definitions}
-    for at, own in enumerate(tagged):
-        for tag, score in own.items():
-            clusters[tag].members.append(Member(at, score))
+    pks = [*units, *sorted(gold.keys() - set(units))]
+    read = read_units(pks, params["seed"])
+    tags = _definitions(guide, gold)
+    inheritance = Inheritance.of(params.get("series"), units)
+    hint_of = _hints_by_tag(inheritance, tags)
+    known = _placed_by_people(inheritance, hint_of) | {index: gold[pk] for index, pk in enumerate(pks) if pk in gold}
+    method.fit(read, known, dict.fromkeys(hint_of, "") | tags, monitor)
+    subjects = inheritance.subjects(_clusters(method, len(units), hint_of), by_overlap=False)
     run = write_hidden_run(
         monitor,
         units,
-        dict(sorted(clusters.items(), key=lambda named: -len(named[1].members))),
+        [unit.text for unit in read],
+        subjects,
         law_as_of=read_as_of,
         method=METHOD,
         settings=method.settings.model_dump(),
@@ -98,13 +107,46 @@ def _carry(job: Job, guide: Project, monitor: JobMonitor) -> Run:
         expected=method.expected,
     )
     # A provision that someone has finished would only be told their tags back.
-    scores = {pk: tags for pk, tags in zip(units, tagged, strict=True) if pk not in gold}
+    scores = {
+        pk: {tag: score for tag, score in found.items() if tag in tags}
+        for pk, found in zip(units, method.tagged, strict=False)
+        if pk not in gold
+    }
     replace_suggestions(guide, scores, units, AfterCommit(monitor, 1, 1))
     # Some may have been changed while the job ran.
     if changed := [pk for chunk in chunks(scores) for pk in invalidated(chunk, read_as_of)]:
         replace_suggestions(guide, {}, changed)
-    publish_run(run)
-    return run
+    return run if publish_run(run, subjects, inheritance) else None
+
+
+def _hints_by_tag(inheritance: Inheritance, tags: Collection[str]) -> dict[str, int]:
+    """A subject that stands for none of the project's tags, such as one that was split off, is learnt as a tag too."""
+    hint_of = {tag: index for index, kept in enumerate(inheritance.kept) for tag in kept.tags if tag in tags}
+    for index, kept in enumerate(inheritance.kept):
+        if index not in hint_of.values():
+            hint_of.setdefault(kept.name, index)
+    return hint_of
+
+
+def _placed_by_people(inheritance: Inheritance, hint_of: Mapping[str, int]) -> dict[int, Collection[str]]:
+    placed = defaultdict(set)
+    for tag, index in hint_of.items():
+        for unit in inheritance.hints[index].placed:
+            placed[unit].add(tag)
+    return dict(placed)
+
+
+def _clusters(method: "Guided", units: int, hint_of: Mapping[str, int]) -> list[Cluster]:
+    """One for each tag, of the first so many units, the largest first."""
+    members: dict[str, list[Member]] = {tag: [] for tag in sorted(method.tags)}
+    passages: dict[str, dict[int, Span]] = defaultdict(dict)
+    for unit in range(units):
+        for tag, score in method.tagged[unit].items():
+            members[tag].append(Member(unit, score))
+        for tag, span in method.passages[unit].items():
+            passages[tag][unit] = span
+    clusters = [Cluster([], found, tag, passages[tag], hint_of.get(tag)) for tag, found in members.items()]
+    return sorted(clusters, key=lambda cluster: -len(cluster.members))
 
 
 def forget_suggestions(amended: Sequence[int], repealed: Sequence[int], **_: Any) -> None:

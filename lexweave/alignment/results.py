@@ -137,5 +137,5 @@ def jurisdictions_of(run: Run) -> list[str]:
 
 def members_of(cluster: Cluster) -> QuerySet[Membership]:
     """By jurisdiction, the most typical first."""
-    members = cluster.members.select_related("provision__jurisdiction", "provision__edition")
+    members = cluster.members.select_related("provision__jurisdiction", "provision__edition", "placed_by")
     return members.order_by("provision__jurisdiction__key", "-score", "pk")

@@ -77,7 +77,9 @@ def jurisdictions_among(provision_ids: Sequence[int]) -> list[str]:
 def read_units(provision_ids: Sequence[int], seed: int) -> list[Unit]:
     units, places = {}, dict(Jurisdiction.objects.values_list("pk", "key"))
     for chunk in chunks(provision_ids):
-        for provision in Provision.objects.filter(pk__in=chunk):
+        provisions = list(Provision.objects.filter(pk__in=chunk))
+        chapters = _chapters_of(provisions)
+        for provision in provisions:
             below = _sample_below(provision, seed)
             names = [heading or opening[:UNHEADED_CHARACTERS] for heading, opening in _spread(below)]
             units[provision.pk] = Unit(
@@ -87,10 +89,18 @@ def read_units(provision_ids: Sequence[int], seed: int) -> list[Unit]:
                 "\n".join([provision.text, *names]) if below else "",
                 provision.parent_id or 0,
                 provision.position,
+                chapters.get(provision.parent_id, ""),
             )
     if len(units) < len(set(provision_ids)):
         raise NotFound(gettext("Some of these provisions were deleted with their jurisdiction."))
     return [units[pk] for pk in provision_ids]
+
+
+def _chapters_of(provisions: Sequence[Provision]) -> dict[int | None, str]:
+    """By parent: the heading above it, and then its own."""
+    parents = Provision.objects.filter(pk__in={provision.parent_id for provision in provisions})
+    rows = parents.values_list("pk", "parent__heading", "heading")
+    return {pk: "\n".join(filter(None, headings)) for pk, *headings in rows}
 
 
 def _sample_below(provision: Provision, seed: int) -> list[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -20,6 +20,8 @@ from docx.text.paragraph import Paragraph
 LATIN_FONT = "Times New Roman"
 CHINESE_FONT, CHINESE_HEADING_FONT = "SimSun", "SimHei"
 BLUE, GREY = RGBColor(0x1F, 0x4E, 0x79), RGBColor(0x55, 0x55, 0x55)
+RED, GREEN = RGBColor(0xA0, 0x26, 0x20), RGBColor(0x1D, 0x63, 0x40)
+TEXT_WIDTH_MM = 160
 HEADING_POINTS = {"Title": 22, "Heading 1": 15, "Heading 2": 13, "Heading 3": 11.5, "Heading 4": 11}
 INDENT_MM, DEEPEST_INDENT = 8, 6
 LONGEST_PROPERTY = 255
@@ -32,6 +34,14 @@ class Strong(NamedTuple):
     text: str
 
 
+class Removed(NamedTuple):
+    text: str
+
+
+class Added(NamedTuple):
+    text: str
+
+
 class Link(NamedTuple):
     """Only a web address becomes a link. Word would also open files and programs."""
 
@@ -39,7 +49,7 @@ class Link(NamedTuple):
     url: str
 
 
-Piece = str | Strong | Link
+Piece = str | Strong | Removed | Added | Link
 
 
 class WordDocument:
@@ -83,6 +93,19 @@ class WordDocument:
         for name, value in entries:
             self._add("Particulars", Strong(name), "\t", value)
 
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[str]], widths: Sequence[float]) -> None:
+        """`widths` are the columns' proportions. The header is repeated on each page."""
+        table = self._document.add_table(0, len(header), style="Table Grid")
+        table.autofit = False
+        for column, width in zip(table.columns, widths, strict=True):
+            column.width = Mm(TEXT_WIDTH_MM * width / sum(widths))
+        for texts in (header, *rows):
+            row = table.add_row()
+            for cell, text in zip(row.cells, texts, strict=True):
+                cell.paragraphs[0].add_run(_writable(text)).bold = texts is header
+            if texts is header:
+                row._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
+
     def content(self) -> bytes:
         file = io.BytesIO()
         self._document.save(file)
@@ -94,8 +117,8 @@ class WordDocument:
         paragraph._p.style = self._style_ids[style]
         for piece in pieces:
             run = paragraph.add_run(_writable(piece if isinstance(piece, str) else piece.text))
-            if isinstance(piece, Strong):
-                run._r.style = self._style_ids["Strong"]
+            if isinstance(piece, Strong | Removed | Added):
+                run._r.style = self._style_ids[type(piece).__name__]
             elif isinstance(piece, Link) and _WEB_ADDRESS.match(piece.url):
                 run._r.style = self._style_ids["Hyperlink"]
                 address = quote(piece.url, safe="%/:?#[]@!$&'()*+,;=", errors="replace")
@@ -125,6 +148,9 @@ class WordDocument:
         link = styles.add_style("Hyperlink", WD_STYLE_TYPE.CHARACTER, builtin=True)
         link.font.color.rgb = BLUE
         link.font.underline = True
+        removed, added = (styles.add_style(name, WD_STYLE_TYPE.CHARACTER).font for name in ("Removed", "Added"))
+        removed.strike, removed.color.rgb = True, RED
+        added.underline, added.color.rgb = True, GREEN
 
         _set_font(styles["Normal"], 11, CHINESE_FONT)
         styles["Normal"].paragraph_format.space_after = Pt(6)

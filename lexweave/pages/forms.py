@@ -84,6 +84,16 @@ class DayField(forms.Field):
             raise forms.ValidationError(str(error)) from error
 
 
+class KeysField(forms.Field):
+    """The primary keys of the boxes that are ticked. Whoever takes them checks that they may be chosen."""
+
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[int]:
+        key = forms.IntegerField(min_value=1, max_value=2**63 - 1)
+        return [key.clean(written) for written in value or []]
+
+
 class SettingsField(forms.JSONField):
     def __init__(self, example: str) -> None:
         help_text = format_lazy(

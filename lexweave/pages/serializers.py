@@ -49,6 +49,11 @@ def seed() -> serializers.IntegerField:
     return serializers.IntegerField(default=0, min_value=0, max_value=MAX_SEED)
 
 
+def keys(**options: Any) -> serializers.ListField:
+    """Primary keys."""
+    return serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=2**63 - 1), **options)
+
+
 def files() -> serializers.ListField:
     return serializers.ListField(child=serializers.FileField(), min_length=1, help_text="Repeat it for several files.")
 

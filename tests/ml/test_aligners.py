@@ -5,7 +5,7 @@ import random
 import pytest
 
 from lexweave.errors import InvalidInput
-from lexweave.ml.aligners import auto
+from lexweave.ml.aligners import centres
 from lexweave.ml.aligners.base import Unit
 from lexweave.ml.aligners.registry import ALIGNERS, PAIRWISE
 
@@ -60,7 +60,7 @@ def test_nothing_in_common_is_said_plainly(name):
 
 
 def test_units_beyond_the_linked_sample_join_the_nearest_cluster(monkeypatch):
-    monkeypatch.setattr(auto, "MAX_LINKED", 15)
+    monkeypatch.setattr(centres, "MAX_LINKED", 15)
     assert groups(ALIGNERS.create("auto").fit(planted(ENGLISH), 3)) == PLANTED
 
 

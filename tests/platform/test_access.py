@@ -9,7 +9,8 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
-from lexweave.alignment.models import Contest, Run
+from lexweave.alignment.correspondence.making import sections_in
+from lexweave.alignment.models import BorrowingSearch, Contest, CorrespondenceTable, Run, SharedText
 from lexweave.annotation.assignments import assign
 from lexweave.annotation.links import add_link
 from lexweave.annotation.models import Project
@@ -47,6 +48,10 @@ RULES = [
     (r"POST projects/<pk>/screening/", ADMIN),
     (r"GET projects/<pk>/screening/progress/", READERS),
     (r"GET coding/", EVERYONE),
+    # The sample made these, so they are no analyst's.
+    (r"DELETE (correspondences|borrowings)/<pk>/|POST (correspondences|borrowings)/<pk>/delete/", ADMIN),
+    (r"\w+ (correspondences|borrowings)/.*|POST alignments/<pk>/(.*/correct|provisions/.*)/", READERS),
+    (r"GET provisions/<pk>/subjects/|GET alignments/<pk>/clusters/.*", READERS),
     (r"\w+ surveys/<pk>/(coders|codings)/import/", ADMIN),
     (r"\w+ surveys/(import|server|<pk>/cells/import)/", ADMIN),
     # Only the annotator has the jurisdiction assigned.
@@ -120,8 +125,12 @@ def url_of(annotator, analyst):
     save_protocol(by_section["surveys"], None, authors=["An author"], valid_through=timezone.localdate())
     run_here(release_order(by_section["surveys"], None, accept_gaps=True), SILENT)
     by_section["releases"] = Release.objects.get()
+    table = by_section["correspondences"] = CorrespondenceTable.objects.get()
+    by_section["borrowings"] = BorrowingSearch.objects.get()
     others = {
-        "provision_pk": by_section["provisions"].pk,
+        "provision_pk": sections_in(table.part).first().pk,
+        "column_pk": table.columns.first().pk,
+        "pair_pk": SharedText.objects.first().pk,
         "number": 1,
         "question_pk": Question.objects.first().pk,
         "jurisdiction_pk": Cell.objects.first().jurisdiction_id,

@@ -9,11 +9,13 @@ from lexweave.accounts.access import Access, Endpoint
 from lexweave.alignment import results
 from lexweave.alignment.adopting import cluster_to_tag, shown_of_run
 from lexweave.alignment.aligning import repeated_order, selection_order
+from lexweave.alignment.api.subjects import PlacedSerializer
 from lexweave.alignment.exporting import FORMATS, run_download
 from lexweave.alignment.guiding import suggestion_order
 from lexweave.alignment.models import Cluster, Membership, Run
 from lexweave.alignment.outdated import changes_to, fates_by_cluster, in_all
 from lexweave.alignment.storing import delete_run
+from lexweave.alignment.subjects.reading import matching_subjects
 from lexweave.annotation.api.results import PairScoresSerializer
 from lexweave.annotation.models import Project
 from lexweave.jobs.api import JOB_ACCEPTED, accept
@@ -111,14 +113,17 @@ class ClusterSerializer(serializers.Serializer):
         return {str(fate): count for fate, count in in_all(self.context["changed"][cluster.pk]).items()}
 
 
-class MemberSerializer(serializers.Serializer):
+class MemberSerializer(PlacedSerializer):
     provision = OutlineSerializer()
-    score = serializers.FloatField()
     changed = serializers.SerializerMethodField()
 
     def get_changed(self, member: Membership) -> str | None:
         """Whether it was repealed, rewritten or renumbered since the run."""
         return self.context["fates"].get(member.provision_id)
+
+
+class SubjectFilter(serializers.Serializer):
+    q = fields.optional_name(help_text="Words of the subject's name, or of a member's number and heading.")
 
 
 class ScoreFilter(serializers.Serializer):
@@ -183,11 +188,12 @@ class Clusters(Endpoint):
     access = {"GET": Access.RESULTS}
     serializer_class = ClusterSerializer
 
-    @extend_schema(responses=ClusterSerializer(many=True))
+    @extend_schema(parameters=[SubjectFilter], responses=ClusterSerializer(many=True))
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         run = get_object_or_404(Run, pk=pk)
         changed = fates_by_cluster(run, changes_to(run))
-        return self.listed(run.clusters.all(), sizes=results.sizes_by_jurisdiction(run), changed=changed)
+        clusters = matching_subjects(run, fields.validated(SubjectFilter, request.query_params)["q"])
+        return self.listed(clusters, sizes=results.sizes_by_jurisdiction(run), changed=changed)
 
 
 class ChangedProvisions(Endpoint):
@@ -250,7 +256,7 @@ class Repeat(Endpoint):
 
     @extend_schema(request=None, responses=JOB_ACCEPTED)
     def post(self, request: Request, pk: int) -> Response:
-        """Run an alignment again on the law as it now is and, if it is guided, with the corrections made since."""
+        """Run an alignment again on the law as it now is, with the tags and corrections made since."""
         return accept(request, repeated_order(get_object_or_404(Run, pk=pk)))
 
 

@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from itertools import groupby
 
 from django.contrib import messages
@@ -10,52 +9,55 @@ from lexweave.accounts.access import Access, page
 from lexweave.alignment import results
 from lexweave.alignment.adopting import cluster_to_tag, shown_of_run
 from lexweave.alignment.forms import AdoptionForm
-from lexweave.alignment.models import Cluster, Membership
-from lexweave.alignment.outdated import Changes, changes_to
+from lexweave.alignment.models import Cluster
+from lexweave.alignment.outdated import changes_to
+from lexweave.alignment.subjects.forms import CorrectionForm
+from lexweave.alignment.subjects.reading import entries_of
 from lexweave.errors import InvalidInput
 from lexweave.pages.paging import page_of
 from lexweave.pages.revisions import revision_of
-from lexweave.statutes.changes import Fate
 from lexweave.statutes.naming import names_by_key
-from lexweave.statutes.proper_citations import citations_of
 
 MEMBERS_PER_PAGE = 300
 COLUMNS_UNASKED, MOST_COLUMNS, MEMBERS_PER_COLUMN = 3, 6, 30
 
 
-def _cluster(pk: int, number: int) -> Cluster:
+def cluster_or_404(pk: int, number: int) -> Cluster:
     return get_object_or_404(Cluster.objects.select_related("run"), run=pk, run__is_whole=True, number=number)
-
-
-def _with_fates(members: Iterable[Membership], changes: Changes) -> list[tuple[Membership, Fate | None]]:
-    return [(member, changes.fates.get(member.provision_id)) for member in members]
 
 
 @page(Access.RESULTS)
 def cluster_detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    cluster = _cluster(pk, number)
-    members, present = page_of(request, results.members_of(cluster), MEMBERS_PER_PAGE), results.sizes_of(cluster)
-    near = {near.number - number: near for near in cluster.run.clusters.filter(number__range=(number - 1, number + 1))}
-    groups = groupby(members, lambda member: member.provision.jurisdiction)
-    changes, names = changes_to(cluster.run), names_by_key()
-    initial = {"project": cluster.run.project_id, "name": cluster.subject, "seen": revision_of(shown_of_run(changes))}
+    return cluster_page(request, cluster_or_404(pk, number))
+
+
+def cluster_page(request: HttpRequest, cluster: Cluster, refused: CorrectionForm | None = None) -> HttpResponse:
+    """A form that was `refused` is shown again, with its ticks."""
+    run = cluster.run
+    members = page_of(request, results.members_of(cluster), MEMBERS_PER_PAGE)
+    present, changes, names = results.sizes_of(cluster), changes_to(run), names_by_key()
+    groups = groupby(entries_of(members, changes), lambda entry: entry.provision.jurisdiction)
+    initial = {"project": run.project_id, "name": cluster.subject, "seen": revision_of(shown_of_run(changes))}
+    correction = refused or CorrectionForm(cluster)
     context = {
         "cluster": cluster,
         "changes": changes,
         "page": members,
-        "citations": citations_of([member.provision for member in members]),
-        "groups": [(place, present[place.key], _with_fates(group, changes)) for place, group in groups],
-        "absent": [names.get(key, key) for key in results.jurisdictions_of(cluster.run) if not present[key]],
-        "previous": near.get(-1),
-        "next": near.get(1),
+        "groups": [(jurisdiction, present[jurisdiction.key], list(group)) for jurisdiction, group in groups],
+        "absent": [names.get(key, key) for key in results.jurisdictions_of(run) if not present[key]],
+        "previous": run.clusters.filter(number__lt=cluster.number).last(),
+        "next": run.clusters.filter(number__gt=cluster.number).first(),
         "form": AdoptionForm(initial=initial),
+        "correction": correction,
+        "ticked": correction.ticked(),
+        "successor": run.successor(),
     }
     return render(request, "alignment/cluster.html", context)
 
 
 @page(Access.RESULTS)
 def side_by_side(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    cluster = _cluster(pk, number)
+    cluster = cluster_or_404(pk, number)
     places, sizes = results.jurisdictions_of(cluster.run), results.sizes_of(cluster)
     wanted = [place for place in places if place in request.GET.getlist("jurisdiction")]
     chosen = wanted[:MOST_COLUMNS] or [place for place in places if sizes[place]][:COLUMNS_UNASKED]
@@ -66,15 +68,14 @@ def side_by_side(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         "cluster": cluster,
         "places": [(place, sizes[place], place in chosen) for place in places],
         "too_many": len(wanted) > MOST_COLUMNS and MOST_COLUMNS,
-        "columns": [(key, sizes[key], _with_fates(column, changes)) for key, column in shown.items()],
-        "citations": citations_of([member.provision for column in shown.values() for member in column]),
+        "columns": [(key, sizes[key], entries_of(column, changes)) for key, column in shown.items()],
     }
     return render(request, "alignment/side_by_side.html", context)
 
 
 @page(Access.ADMIN, "POST")
 def adopt(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    cluster, form = _cluster(pk, number), AdoptionForm(request.POST)
+    cluster, form = cluster_or_404(pk, number), AdoptionForm(request.POST)
     if not form.is_valid():
         raise InvalidInput(gettext("Choose a project, and give the tag a name."))
     tag, covered, outdated = cluster_to_tag(cluster, **form.cleaned_data)

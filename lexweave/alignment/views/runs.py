@@ -14,6 +14,7 @@ from lexweave.alignment.models import Contest, Membership, Run
 from lexweave.alignment.outdated import changes_to, fates_by_cluster, in_all
 from lexweave.alignment.storing import delete_run
 from lexweave.alignment.strips import COLOURS, strips
+from lexweave.alignment.subjects.reading import matching_subjects
 from lexweave.annotation.models import Project
 from lexweave.pages.errors import shown_on
 from lexweave.pages.paging import page_of
@@ -36,7 +37,9 @@ def run_list(request: HttpRequest) -> HttpResponse:
 def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     jurisdictions, sizes = results.jurisdictions_of(run), results.sizes_by_jurisdiction(run)
-    clusters, rows = page_of(request, run.clusters.all(), CLUSTERS_PER_PAGE), []
+    query = request.GET.get("q", "")
+    clusters = page_of(request, matching_subjects(run, query), CLUSTERS_PER_PAGE)
+    rows = []
     changes = changes_to(run)
     changed = fates_by_cluster(run, changes)
     for cluster in clusters:
@@ -53,6 +56,7 @@ def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
         "jurisdictions": jurisdictions,
         "page": clusters,
         "rows": rows,
+        "query": query,
         "unplaced": unplaced.total(),
         "unplaced_cells": [unplaced[key] for key in jurisdictions],
         "uncovered": run.guide and run.units.exclude(pk__in=run.guide.selection.provisions()).count(),

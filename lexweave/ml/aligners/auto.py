@@ -1,39 +1,36 @@
-"""The default aligner: average linkage on words, meaning and context, and then clusters that may overlap."""
+"""The default aligner: average linkage on words, meaning and context, and then a subject for each paragraph."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean
 from typing import Self
 
 import numpy as np
 from pydantic import Field
 from scipy import sparse
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
 from sklearn.preprocessing import normalize
 
-from lexweave.ml.aligners.base import Aligner, Cluster, Unit
-from lexweave.ml.aligners.clustering import describe_clusters, one_hot
+from lexweave.ml.aligners.base import Aligner, Cluster, Hint, Unit
+from lexweave.ml.aligners.centres import centres_of, nearest
+from lexweave.ml.aligners.clustering import describe_clusters
 from lexweave.ml.aligners.context import slices, with_neighbours, with_recurrence
-from lexweave.ml.aligners.features import FeatureSettings, extract
+from lexweave.ml.aligners.features import Features, FeatureSettings, extract
+from lexweave.ml.aligners.naming import names_of
+from lexweave.ml.aligners.paragraphs import Paragraphs
 from lexweave.ml.monitor import SILENT, Monitor, Stage
-from lexweave.ml.text.stop_words import STOP_WORDS
-from lexweave.ml.text.terms import spaced_terms
+from lexweave.ml.text.passages import Span
 
-# Linkage compares every pair, so of more units than this it sees a sample, and the rest join the nearest cluster.
-MAX_LINKED = 4000
-# Without k: this many clusters for each square root of the number of units...
-CLUSTERS_PER_ROOT = 2.4
-# ...but groups whose mean cosine is below the first are never joined, and above the second always.
-NEVER_JOINED, ALWAYS_JOINED = 0.2, 0.35
-LONGEST_NAME, RECURRENCE_IN_NAME = 70, 1.5
+# The share of a section's paragraphs beyond which no one passage of it stands for a subject.
+MOSTLY = 0.6
+HIDDEN_BONUS = 1.25
 
 
 class AutoSettings(FeatureSettings):
+    text_meaning_weight: float = Field(0.7, ge=0, le=100)
     recurrence_weight: float = Field(0.5, ge=0, le=100)
     # A unit is in every cluster whose centre is at least this share as near as the nearest. With 1, none overlap.
     overlap: float = Field(0.85, ge=0.5, le=1)
+    # A paragraph brings its section into its nearest cluster if it is this share as near as the median paragraph is.
+    paragraph_bar: float = Field(0.95, ge=0, le=100)
 
 
 class Auto(Aligner):
@@ -45,46 +42,83 @@ class Auto(Aligner):
         vectors = with_neighbours(features.vectors, units, self.settings.neighbour_weight)
         vectors = with_recurrence(vectors, units, self.settings.recurrence_weight, Stage(monitor, 0.8, 0.95))
         monitor.progress(0.95, "Clustering")
-        usable = np.flatnonzero(vectors.any(axis=1))
-        linked = np.sort(np.random.default_rng(self.seed).permutation(usable)[:MAX_LINKED])
-        centres = normalize(one_hot(_linked(vectors[linked], k, len(usable))).T @ vectors[linked])
-        if len(linked) < len(usable):
-            centres = normalize(_near(vectors, centres, 1).T @ vectors)
-        found = describe_clusters(_near(vectors, centres, self.settings.overlap), features.bags)
-        self.clusters = [replace(cluster, name=_name(cluster, units)) for cluster in found]
+        found, hidden = centres_of(units, vectors, features, k, self.seed)
+        hinted = [index for index, hint in enumerate(self.hints) if hint.placed]
+        of_sections = np.vstack([found, *(_centre_of(self.hints[index], vectors, features) for index in hinted)])
+        centres = np.vstack([of_sections, hidden])
+        hint_of = dict(enumerate(hinted, start=len(found)))
+
+        scores = _near(vectors, of_sections, self.settings.overlap, len(found))
+        scores.resize(len(units), len(centres))
+        # A paragraph has drawn its own section's centre towards itself, which a hidden subject must make up for.
+        favoured = np.vstack([of_sections, HIDDEN_BONUS * hidden])
+        subjects, closeness = nearest(features.paragraph_vectors, favoured)
+        if self.settings.overlap < 1:
+            # A hidden subject takes no section from the broader one that its paragraph is nearest to otherwise.
+            broad = nearest(features.paragraph_vectors, of_sections)
+            scores = scores.maximum(self._by_paragraph(*broad, features.paragraphs, scores.shape))
+            scores = scores.maximum(self._by_paragraph(subjects, closeness, features.paragraphs, scores.shape))
+        # `describe_clusters` leaves out the empty ones, and sorts the others by size.
+        sizes = np.diff(scores.tocsc().indptr)
+        columns = [column for column in np.argsort(-sizes, kind="stable").tolist() if sizes[column]]
+        clusters = [
+            replace(
+                cluster,
+                passages=_passages(cluster, centres[column], subjects == column, features),
+                hint=hint_of.get(column),
+            )
+            for column, cluster in zip(columns, describe_clusters(scores, features.bags), strict=True)
+        ]
+        names = names_of(clusters, units, features)
+        self.clusters = [replace(cluster, name=name) for cluster, name in zip(clusters, names, strict=True)]
         self.encoder = features.encoder
         return self
 
+    def _by_paragraph(
+        self, subjects: np.ndarray, closeness: np.ndarray, paragraphs: Paragraphs, shape: tuple[int, int]
+    ) -> sparse.csr_array:
+        """Units × clusters: the closeness of the unit's best paragraph there."""
+        bar = self.settings.paragraph_bar * np.median(closeness[closeness > 0]) if closeness.any() else 0
+        near = np.flatnonzero(closeness > bar)
+        near = near[np.argsort(-closeness[near], kind="stable")]
+        cells, firsts = np.unique([paragraphs.owners[near], subjects[near]], axis=1, return_index=True)
+        return sparse.csr_array((closeness[near[firsts]], cells), shape)
 
-def _linked(vectors: np.ndarray, k: int | None, units: int) -> np.ndarray:
-    if len(vectors) < 2:
-        return np.zeros(len(vectors), int)
-    tree = linkage(squareform((1 - vectors @ vectors.T).clip(0), checks=False), "average")
-    fewest, most = (1 + np.count_nonzero(tree[:, 2] > 1 - cosine) for cosine in (NEVER_JOINED, ALWAYS_JOINED))
-    return fcluster(tree, k or np.clip(round(CLUSTERS_PER_ROOT * units**0.5), fewest, most), "maxclust") - 1
+
+def _centre_of(hint: Hint, vectors: np.ndarray, features: Features) -> np.ndarray:
+    """Of what people placed under a subject. A long section counts by its paragraph that is most like the others."""
+    placed, others = np.array(sorted(hint.placed)), sorted(hint.members - hint.placed)
+    examples = vectors[placed]
+    if others:
+        likeness = features.paragraph_vectors @ vectors[others].mean(axis=0)
+        for row, unit in enumerate(placed):
+            first, end = features.paragraphs.firsts[unit : unit + 2]
+            if end - first > 1:
+                examples[row] = features.paragraph_vectors[first + likeness[first:end].argmax()]
+    return normalize(examples.sum(axis=0, keepdims=True))
 
 
-def _near(vectors: np.ndarray, centres: np.ndarray, share: float) -> sparse.csr_array:
-    """Units × clusters: the cosine, where it is at least that share of the unit's best."""
+def _passages(cluster: Cluster, centre: np.ndarray, is_on_subject: np.ndarray, features: Features) -> dict[int, Span]:
+    passages = {}
+    for unit, _ in cluster.members:
+        first, end = features.paragraphs.firsts[unit : unit + 2]
+        inside = is_on_subject[first:end]
+        # A section that is mostly on the subject, or that is here only as a whole, is read from its start.
+        if inside.any() and inside.mean() <= MOSTLY:
+            scores = features.paragraph_vectors[first:end] @ centre + inside
+            if passage := features.paragraphs.passage(unit, scores, inside):
+                passages[unit] = passage
+    return passages
+
+
+def _near(vectors: np.ndarray, centres: np.ndarray, share: float, overlapping: int) -> sparse.csr_array:
+    """Units × clusters: the cosine, where it is at least that share of the unit's best.
+
+    Centres past the first `overlapping` take only the units to which they are the nearest.
+    """
+    shares = np.where(np.arange(len(centres)) < overlapping, np.float32(share), np.float32(1))
     parts = []
     for part in slices(len(vectors), len(centres)):
         cosines = (vectors[part] @ centres.T).clip(0)
-        parts.append(sparse.csr_array(cosines * (cosines >= share * cosines.max(axis=1, keepdims=True))))
+        parts.append(sparse.csr_array(cosines * (cosines >= shares * cosines.max(axis=1, keepdims=True))))
     return sparse.vstack(parts, format="csr")
-
-
-def _name(cluster: Cluster, units: Sequence[Unit]) -> str:
-    """The heading of a typical member whose words recur in the others' headings, and rather a short one."""
-    headings = [(score, " ".join(units[unit].heading.split())) for unit, score in cluster.members]
-    terms = {heading: set(spaced_terms(heading).split()) - STOP_WORDS for _, heading in headings}
-    holders = Counter(term for _, heading in headings for term in terms[heading])
-
-    def recurrence(heading: str) -> float:
-        return fmean([holders[term] - 1 for term in terms[heading]] or [0]) / len(headings)
-
-    fitting = [
-        (score + RECURRENCE_IN_NAME * recurrence(heading) - len(heading) / 300, heading)
-        for score, heading in headings
-        if 0 < len(heading) <= LONGEST_NAME
-    ]
-    return max(fitting, default=(0, ""))[1]

@@ -1,13 +1,14 @@
 """The one interface behind which every aligner stands."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from lexweave.ml.methods import Method
 from lexweave.ml.monitor import SILENT, Monitor
 from lexweave.ml.text.encoder import NO_CACHE, VectorCache
+from lexweave.ml.text.passages import Span
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Unit:
     # Units with the same parent are siblings, in the order of their positions. None: it has no place in a tree.
     parent: int | None = None
     position: int = 0
+    # The headings of the divisions above it, the nearest last.
+    chapter: str = ""
 
 
 class Member(NamedTuple):
@@ -37,6 +40,21 @@ class Cluster:
     members: list[Member]
     # Without one, it goes by its first words.
     name: str = ""
+    # By unit: where it treats the subject, if that is only a part of its text.
+    passages: Mapping[int, Span] = field(default_factory=dict)
+    # The index of the hint that it carries on.
+    hint: int | None = None
+
+
+class Hint(NamedTuple):
+    """A subject of an earlier run, as people left it. Each set holds indexes of units."""
+
+    members: frozenset[int]
+    # Whether people have corrected it, so that it must be in the result.
+    is_kept: bool = False
+    # Those that a person put into it, and took out of it.
+    placed: frozenset[int] = frozenset()
+    removed: frozenset[int] = frozenset()
 
 
 class Topic(NamedTuple):
@@ -50,6 +68,8 @@ class Aligner(Method, ABC):
     # The pretrained encoder that it used, if any.
     encoder: str = ""
     topics: Sequence[Topic] = ()
+    # A method may learn from them. `hints.follow_hints` then makes any method's clusters obey them.
+    hints: Sequence[Hint] = ()
     # Largest first. A unit may be in several, or in none if it has no usable words.
     clusters: list[Cluster]
 

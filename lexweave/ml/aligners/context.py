@@ -13,6 +13,7 @@ from lexweave.ml.monitor import Monitor
 
 # The most similarities that are held at once.
 CELLS = 2**24
+MUTUAL_BONUS, CYCLE_BONUS = 2, 1
 
 
 def slices(rows: int, columns: int) -> Iterator[slice]:
@@ -56,20 +57,40 @@ def apart_from_siblings(vectors: np.ndarray, units: Sequence[Unit], weight: floa
 
 
 def with_recurrence(vectors: np.ndarray, units: Sequence[Unit], weight: float, monitor: Monitor) -> np.ndarray:
-    """A subject recurs across jurisdictions, so each unit moves towards its best match in every other."""
+    """A subject recurs across jurisdictions, so each unit moves towards its best match in every other.
+
+    A match counts for more if it is mutual, and if third jurisdictions lead to it too.
+    """
     groups = by_jurisdiction(units)
     if not weight or len(groups) < 2:
         return vectors
-    pull, total = np.zeros_like(vectors), np.full((len(units), 1), 1e-6, np.float32)
-    for place in monitor.each(list(groups), "Looking for the same subjects in"):
-        there, others = vectors[groups[place]], np.setdiff1d(np.arange(len(units)), groups[place])
-        for part in slices(len(others), len(there)):
-            similarity = vectors[others[part]] @ there.T
-            best = similarity.argmax(axis=1)
-            strength = np.take_along_axis(similarity, best[:, None], axis=1).clip(0)
-            pull[others[part]] += strength * there[best]
-            total[others[part]] += strength
-    return _moved(vectors, pull / total, weight)
+    best = np.zeros((len(units), len(groups)), np.int64)
+    strengths = np.zeros(best.shape, np.float32)
+    homes = np.zeros(len(units), np.int64)
+    for column, jurisdiction in enumerate(monitor.each(list(groups), "Looking for the same subjects in")):
+        members = groups[jurisdiction]
+        there, others = vectors[members], np.setdiff1d(np.arange(len(units)), members)
+        best[members, column], homes[members] = members, column
+        for part in slices(len(others), len(members)):
+            similarities = vectors[others[part]] @ there.T
+            best[others[part], column] = members[similarities.argmax(axis=1)]
+            strengths[others[part], column] = similarities.max(axis=1).clip(0)
+    is_mutual = best[best, homes[:, None]] == np.arange(len(units))[:, None]
+    strengths *= 1 + MUTUAL_BONUS * is_mutual + CYCLE_BONUS * cycle_agreement(best)
+    pulls = sparse.csr_array((strengths.ravel(), best.ravel(), np.arange(len(units) + 1) * len(groups)))
+    pulls.resize(len(units), len(units))
+    return _moved(vectors, normalize(pulls, "l1") @ vectors, weight)
+
+
+def cycle_agreement(best: np.ndarray) -> np.ndarray:
+    """The share of third jurisdictions in which a unit's best match has the same best match as the unit itself.
+
+    `best` is units × jurisdictions, and in a unit's own it is the unit.
+    """
+    jurisdictions = best.shape[1]
+    agreeing = sum((best[best[:, third]] == best).astype(np.float32) for third in range(jurisdictions))
+    # Going by way of either end always agrees.
+    return np.clip(agreeing - 2, 0, None) / max(jurisdictions - 2, 1)
 
 
 def _siblings(units: Sequence[Unit]) -> list[list[int]]:

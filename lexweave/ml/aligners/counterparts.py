@@ -9,8 +9,9 @@ import numpy as np
 from pydantic import Field
 
 from lexweave.ml.aligners.base import Member, Unit
-from lexweave.ml.aligners.context import apart_from_siblings, by_jurisdiction, slices, with_neighbours
+from lexweave.ml.aligners.context import apart_from_siblings, by_jurisdiction, slices, with_neighbours, with_recurrence
 from lexweave.ml.aligners.features import FeatureSettings, extract
+from lexweave.ml.aligners.match_evidence import Comparison, Profiles
 from lexweave.ml.aligners.word_vectors import ReductionSettings
 from lexweave.ml.methods import Method
 from lexweave.ml.monitor import SILENT, Monitor, Stage
@@ -18,8 +19,23 @@ from lexweave.ml.text.encoder import NO_CACHE, VectorCache
 from lexweave.ml.text.reduction import tfidf
 
 MOST_MATCHES = 10
-# How crowded a provision is, is its mean cosine with this many nearest.
-CROWD = 5
+# Beside 1 for the cosine of the whole vectors. `MatchSettings` has the others, and `match_evidence` defines them all.
+WEIGHTS = {
+    "paragraphs": 0.35,
+    "in_paragraph": 0.5,
+    "key_words": 0.15,
+    "key_words_around": 0.35,
+    "heading_in_paragraph": 0.55,
+    "heading_words": 0.35,
+    "other_heading_words": 0.25,
+    "chapter_votes": 0.55,
+    "chapter_headings": 0.7,
+    "chapter_text": 0.2,
+    "breadth": 0.1,
+}
+# About what each gives for two sections with the same words. The others give 1.
+USUAL_BEST = {"heading_in_paragraph": 0.6, "heading_fit": 0.6, "heading_words": 0.6, "other_heading_words": 0.6}
+USUAL_BEST |= {"key_words_around": 0.6, "chapter_headings": 0.7, "chapter_text": 0.3, "breadth": 0, "crowd": 0}
 
 
 class Matches(NamedTuple):
@@ -34,20 +50,21 @@ class Matches(NamedTuple):
 class Matcher(Method, ABC):
     cache: VectorCache = NO_CACHE
     threshold: ClassVar[float]
+    # The pretrained encoder that it used, if any.
+    encoder: str = ""
 
-    def match(self, units: Sequence[Unit], monitor: Monitor = SILENT) -> Iterator[Matches]:
+    def match(self, units: Sequence[Unit], monitor: Monitor = SILENT, only_of: str | None = None) -> Iterator[Matches]:
+        """For the units of every jurisdiction, or `only_of` one."""
         self._prepare(units, Stage(monitor, 0, 0.7))
         groups = by_jurisdiction(units)
-        pairs = list(permutations(groups, 2))
-        for done, (own, other) in enumerate(pairs):
-            monitor.progress(0.7 + 0.3 * done / len(pairs), f"Matching {own} with {other}")
-            rows, columns = groups[own], groups[other]
-            handicaps = self._handicaps(rows, columns)
-            for part in slices(len(rows), len(columns)):
-                scores = self._similarities(rows[part], columns) - handicaps
+        pairs = [pair for pair in permutations(groups, 2) if only_of in (None, pair[0])]
+        for done, (first, other) in enumerate(pairs):
+            columns = groups[other]
+            for rows, scores in self._scores(groups[first], columns):
+                monitor.progress(0.7 + 0.3 * done / len(pairs), f"Matching {first} with {other}")
                 best = np.argsort(-scores, axis=1, kind="stable")[:, :MOST_MATCHES]
                 values = np.take_along_axis(scores, best, axis=1).clip(max=1).astype(float).round(4)
-                for unit, *ranked in zip(rows[part].tolist(), columns[best].tolist(), values.tolist(), strict=True):
+                for unit, *ranked in zip(rows.tolist(), columns[best].tolist(), values.tolist(), strict=True):
                     matches = [match for match in map(Member, *ranked) if match.score > 0]
                     yield Matches(unit, other, matches, bool(matches) and matches[0].score >= self.threshold)
 
@@ -55,10 +72,8 @@ class Matcher(Method, ABC):
     def _prepare(self, units: Sequence[Unit], monitor: Monitor) -> None: ...
 
     @abstractmethod
-    def _similarities(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray: ...
-
-    def _handicaps(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        return np.zeros(len(columns), np.float32)
+    def _scores(self, rows: np.ndarray, columns: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Some of the rows at a time, with their scores for each column."""
 
 
 class TfidfSettings(ReductionSettings):
@@ -74,17 +89,20 @@ class TfidfMatcher(Matcher):
         monitor.progress(0, "Counting words")
         self._weights = tfidf(self.settings.bags(units, lambda unit: f"{unit.heading}\n{unit.text}"))
 
-    def _similarities(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        return (self._weights[rows] @ self._weights[columns].T).toarray()
+    def _scores(self, rows: np.ndarray, columns: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        for part in slices(len(rows), len(columns)):
+            yield rows[part], (self._weights[rows[part]] @ self._weights[columns].T).toarray()
 
 
 class MatchSettings(FeatureSettings):
     sibling_weight: float = Field(0.2, ge=0, lt=1)
+    # With three jurisdictions or more, how far a section moves towards its best matches in the others.
+    recurrence_weight: float = Field(0.3, ge=0, le=100)
     # Beside the cosine of the whole vectors: that of the exact words, and how well the other's heading fits.
     word_weight: float = Field(0.25, ge=0, le=100)
-    heading_fit_weight: float = Field(0.1, ge=0, le=100)
+    heading_fit_weight: float = Field(0.4, ge=0, le=100)
     # A general provision is near everything, and loses this share of its crowdedness.
-    crowd_weight: float = Field(0.25, ge=0, le=1)
+    crowd_weight: float = Field(0.4, ge=0, le=1)
 
 
 class AutoMatcher(Matcher):
@@ -93,29 +111,40 @@ class AutoMatcher(Matcher):
     threshold = 0.33
 
     def _prepare(self, units: Sequence[Unit], monitor: Monitor) -> None:
-        settings, features = self.settings, extract(units, self.settings, self.seed, monitor, self.cache)
+        settings = self.settings
+        features = extract(units, settings, self.seed, Stage(monitor, 0, 0.9), self.cache)
         vectors = with_neighbours(features.vectors, units, settings.neighbour_weight)
-        self._vectors, self._weights = (
-            apart_from_siblings(vectors, units, settings.sibling_weight),
-            tfidf(features.bags),
-        )
-        self._headings, self._meaning = features.heading_meaning, features.heading_meaning + features.text_meaning
+        vectors = apart_from_siblings(vectors, units, settings.sibling_weight)
+        # Between two, a section would only move towards the match that it has already.
+        if len({unit.jurisdiction for unit in units}) > 2:
+            vectors = with_recurrence(vectors, units, settings.recurrence_weight, Stage(monitor, 0.9, 1))
+        self._profiles, self.encoder = Profiles(units, features, vectors), features.encoder
+        self._weights = WEIGHTS | {
+            "whole": 1,
+            "words": settings.word_weight,
+            "heading_fit": settings.heading_fit_weight,
+            "crowd": settings.crowd_weight,
+        }
 
-    def _similarities(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        settings, scores = self.settings, self._vectors[rows] @ self._vectors[columns].T
-        scores += settings.word_weight * (self._weights[rows] @ self._weights[columns].T).toarray()
-        scores += settings.heading_fit_weight * self._meaning[rows] @ self._headings[columns].T
-        return scores / self._scale(columns)
+    def _scores(self, rows: np.ndarray, columns: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        comparison, scale = Comparison(self._profiles, rows, columns), self._scale(rows, columns)
+        has_words = self._profiles.vectors.any(axis=1)
+        for part in slices(len(rows), comparison.width):
+            evidence = comparison.evidence(rows[part])
+            scores = sum(np.float32(weight / scale) * evidence[name] for name, weight in self._weights.items())
+            # Its chapter alone must not find a counterpart for a section, or make one of a note of repeal.
+            yield rows[part], scores * has_words[rows[part], None] * has_words[columns]
 
-    def _handicaps(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        own, crowd = self._vectors[rows], min(CROWD, len(rows))
-        nearest = [
-            np.partition(self._vectors[columns[part]] @ own.T, -crowd, axis=1)[:, -crowd:].sum(axis=1) / CROWD
-            for part in slices(len(columns), len(rows))
-        ]
-        return self.settings.crowd_weight * np.concatenate(nearest).clip(0) / self._scale(columns)
-
-    def _scale(self, columns: np.ndarray) -> float:
-        """About the highest score, which is lower where the other code has no headings."""
-        headed = self._headings[columns].any(axis=1).mean()
-        return 1 + self.settings.word_weight + self.settings.heading_fit_weight * float(headed)
+    def _scale(self, rows: np.ndarray, columns: np.ndarray) -> float:
+        """About the highest score, which is lower without an encoder, and where a code has no headings."""
+        features = self._profiles.features
+        headed, encoded = np.diff(features.heading_counts.indptr) > 0, features.heading_meaning.any(axis=1)
+        in_chapter = features.chapter_meaning.any(axis=1)
+        present = {
+            "heading_in_paragraph": encoded[rows].mean(),
+            "heading_fit": encoded[columns].mean(),
+            "heading_words": headed[rows].mean(),
+            "other_heading_words": headed[columns].mean(),
+            "chapter_headings": in_chapter[rows].mean() * in_chapter[columns].mean(),
+        }
+        return sum(weight * USUAL_BEST.get(name, 1) * present.get(name, 1) for name, weight in self._weights.items())

@@ -1,28 +1,28 @@
-"""Provisions as dense vectors: their words, their headings and, with an encoder, the meaning of both."""
+"""Provisions and their paragraphs as dense vectors: their words, their headings and, with an encoder, their meaning."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
 from scipy import sparse
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from lexweave.ml.aligners.base import Unit
 from lexweave.ml.aligners.clustering import require_words
+from lexweave.ml.aligners.latent import Latent, centred, idf_of, mean_of, unit_rows, weighted
+from lexweave.ml.aligners.paragraphs import Paragraphs
 from lexweave.ml.aligners.word_vectors import ReductionSettings
 from lexweave.ml.monitor import Monitor, Stage
 from lexweave.ml.text.encoder import BY_LANGUAGE, VectorCache, embed
-from lexweave.ml.text.passages import PASSAGE_WORDS, passages
-from lexweave.ml.text.reduction import Bags, tfidf
+from lexweave.ml.text.passages import passages
+from lexweave.ml.text.reduction import Bags, kept_columns, recounted, whole_bags
+from lexweave.ml.text.stubs import is_stub_text
 
 # Encoding more would take a CPU the better part of an hour, so it has to be asked for by name.
 MOST_ENCODED_UNASKED = 30_000
 # A list of headings changes its subject faster than prose does.
 OUTLINE_WORDS = 60
-# The mean of a few vectors is mostly those vectors, so it is taken as if this many more were zero.
-MEAN_SHRINKAGE = 5
 PLAIN_HEADING_WEIGHT = 0.7
 
 
@@ -35,52 +35,136 @@ class FeatureSettings(ReductionSettings):
     heading_meaning_weight: float = Field(0.7, ge=0, le=100)
     text_meaning_weight: float = Field(1, ge=0, le=100)
     neighbour_weight: float = Field(0.2, ge=0, le=100)
+    # The share of those weights that a heading has in one paragraph among several.
+    heading_in_paragraph: float = Field(0.4, ge=0, le=1)
+
+
+class Space(NamedTuple):
+    """What was learnt from a run's units, by which further ones get vectors that can be compared with theirs."""
+
+    words: list[str]
+    idf: np.ndarray
+    text: Latent
+    heading: Latent
+    # Of the encoder's vectors of headings, and of texts.
+    heading_mean: np.ndarray
+    text_mean: np.ndarray
 
 
 @dataclass(frozen=True)
 class Features:
     bags: Bags
-    # Rows have unit length, or are zero where a unit has no words. Without an encoder the last two have no columns.
+    # Rows have unit length, or are zero where a unit has no words. Without an encoder, meanings have no columns.
     vectors: np.ndarray
     heading_meaning: np.ndarray
     text_meaning: np.ndarray
     encoder: str
     # Of heading and text together, as the encoder gave it. Unlike the others it does not depend on the other units.
-    plain_meaning: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    plain_meaning: np.ndarray
+    # The same with every word kept, since those that a guide lacks are what shows a provision to be foreign to it.
+    plain_words: sparse.csr_array
+    # TF-IDF of the words in `bags`.
+    weights: sparse.csr_array
+    # In the columns of `space.words`.
+    heading_counts: sparse.csr_array
+    paragraph_counts: sparse.csr_array
+    chapter_meaning: np.ndarray
+    paragraphs: Paragraphs
+    paragraph_vectors: np.ndarray
+    paragraph_meaning: np.ndarray
+    space: Space
+
+
+class _Meaning(NamedTuple):
+    encoder: str
+    headings: np.ndarray
+    chapters: np.ndarray
+    paragraphs: np.ndarray
 
 
 def extract(
-    units: Sequence[Unit], settings: FeatureSettings, seed: int, monitor: Monitor, cache: VectorCache
+    units: Sequence[Unit],
+    settings: FeatureSettings,
+    seed: int,
+    monitor: Monitor,
+    cache: VectorCache,
+    space: Space | None = None,
 ) -> Features:
-    encoder, heading_meaning, text_meaning = _meaning(units, settings.encoder, Stage(monitor, 0, 0.8), cache)
-    plain_meaning = text_meaning
-    if encoder:
-        plain_meaning = normalize(text_meaning + PLAIN_HEADING_WEIGHT * heading_meaning, copy=False)
-        heading_meaning, text_meaning = _centred(heading_meaning), _centred(text_meaning)
+    """With the `space` of an earlier call, the settings must name the encoder that it used."""
+    # Whatever its heading once was, a note of repeal has no subject.
+    units = [Unit(unit.jurisdiction, "", "") if is_stub_text(unit.text) else unit for unit in units]
+    paragraphs = Paragraphs.of(units)
+    texts = paragraphs.texts(units)
+    meaning = _meaning(units, paragraphs, texts, settings.encoder, Stage(monitor, 0, 0.8), cache)
+    text_meaning = unit_rows(paragraphs.summing(np.array([len(text) for text in texts])) @ meaning.paragraphs)
+
     monitor.progress(0.8, "Counting words")
-    bags = settings.bags(units, lambda unit: f"{unit.heading}\n{unit.text}")
+    whole = whole_bags([*(unit.heading for unit in units), *texts])
+    all_counts = whole.counts if space is None else recounted(whole, space.words)
+    heading_counts, paragraph_counts = all_counts[: len(units)], all_counts[len(units) :]
+    counts = heading_counts + paragraphs.summing() @ paragraph_counts
+    is_new_space = space is None
+    if space is None:
+        reduction = [unit.jurisdiction for unit in units], settings.min_jurisdictions, settings.max_share
+        space = Space(
+            whole.words,
+            idf_of(counts),
+            Latent.learn(counts, kept_columns(counts, *reduction), settings.dimensions, seed),
+            Latent.learn(heading_counts, kept_columns(heading_counts, *reduction), 2 * settings.dimensions, seed),
+            mean_of(meaning.headings),
+            mean_of(text_meaning),
+        )
+    bags = Bags(counts[:, space.text.columns], [space.words[column] for column in space.text.columns.tolist()])
     # An encoder can tell what texts have in common without one shared word.
-    if not encoder:
+    if is_new_space and not meaning.encoder:
         require_words(bags, monitor)
-    parts = [
-        _latent(bags, settings.dimensions, seed),
-        _latent(settings.bags(units, lambda unit: unit.heading), 2 * settings.dimensions, seed)
-        * settings.heading_weight,
-        heading_meaning * settings.heading_meaning_weight,
-        text_meaning * settings.text_meaning_weight,
-    ]
+
+    heading_meaning = centred(meaning.headings, space.heading_mean)
+    chapter_meaning = centred(meaning.chapters, mean_of(meaning.chapters))
+    headings = np.hstack(
+        [
+            settings.heading_weight * space.heading.vectors(heading_counts),
+            settings.heading_meaning_weight * heading_meaning,
+        ]
+    )
+
+    def joined(counts: sparse.csr_array, meaning: np.ndarray, headings: np.ndarray) -> np.ndarray:
+        return unit_rows(np.hstack([space.text.vectors(counts), settings.text_meaning_weight * meaning, headings]))
+
+    centred_text = centred(text_meaning, space.text_mean)
+    paragraph_meaning = centred(meaning.paragraphs, space.text_mean)
     return Features(
-        bags, normalize(np.hstack(parts), copy=False), heading_meaning, text_meaning, encoder, plain_meaning
+        bags=bags,
+        vectors=joined(counts, centred_text, headings),
+        heading_meaning=heading_meaning,
+        text_meaning=centred_text,
+        encoder=meaning.encoder,
+        plain_meaning=unit_rows(text_meaning + PLAIN_HEADING_WEIGHT * meaning.headings),
+        plain_words=_plain_words(counts + heading_counts, whole, paragraphs, space, is_new_space),
+        weights=space.text.weights(counts),
+        heading_counts=heading_counts,
+        paragraph_counts=paragraph_counts,
+        chapter_meaning=chapter_meaning,
+        paragraphs=paragraphs,
+        paragraph_vectors=joined(
+            paragraph_counts, paragraph_meaning, settings.heading_in_paragraph * headings[paragraphs.owners]
+        ),
+        paragraph_meaning=paragraph_meaning,
+        space=space,
     )
 
 
-def _latent(bags: Bags, dimensions: int, seed: int) -> np.ndarray:
-    """Latent semantic analysis."""
-    weights = tfidf(bags)
-    if not bags.words:
-        return weights.toarray()
-    _, _, axes = randomized_svd(weights, min(dimensions, *weights.shape), random_state=seed)
-    return _centred(weights @ axes.T)
+def _plain_words(
+    counts: sparse.csr_array, whole: Bags, paragraphs: Paragraphs, space: Space, knows_all: bool
+) -> sparse.csr_array:
+    """A word that the space lacks is as rare as any, and must still count in the length of its row."""
+    if knows_all:
+        return weighted(counts, space.idf)
+    units = counts.shape[0]
+    all_words = np.diff((whole.counts[:units] + paragraphs.summing() @ whole.counts[units:]).indptr)
+    unknown = (all_words - np.diff(counts.indptr)) * space.idf.max(initial=1) ** 2
+    known = counts.sign() @ space.idf**2
+    return sparse.diags_array(np.sqrt(known / (known + unknown).clip(1)), dtype="f4") @ weighted(counts, space.idf)
 
 
 def is_encoded(units: Sequence[Unit], encoder: str) -> bool:
@@ -88,25 +172,25 @@ def is_encoded(units: Sequence[Unit], encoder: str) -> bool:
 
 
 def _meaning(
-    units: Sequence[Unit], encoder: str, monitor: Monitor, cache: VectorCache
-) -> tuple[str, np.ndarray, np.ndarray]:
-    """The encoder's name, and its vectors of each heading and of each whole text."""
-    nothing = np.zeros((len(units), 0), np.float32)
-    if not is_encoded(units, encoder):
+    units: Sequence[Unit],
+    paragraphs: Paragraphs,
+    texts: Sequence[str],
+    encoder: str,
+    monitor: Monitor,
+    cache: VectorCache,
+) -> _Meaning:
+    pieces = [[unit.heading] for unit in units] + [[unit.chapter] for unit in units]
+    for unit, text in zip(paragraphs.owners.tolist(), texts, strict=True):
+        pieces.append(passages(units[unit].outline, OUTLINE_WORDS) if units[unit].outline else [text])
+    pieces = [[piece for piece in each if piece] for each in pieces]
+    embedded = None
+    if is_encoded(units, encoder):
+        embedded = embed(encoder, [piece for each in pieces for piece in each], monitor, cache)
+    else:
         monitor.log(f"Past {MOST_ENCODED_UNASKED:,} provisions this uses words alone, unless an encoder is named.")
-        return "", nothing, nothing
-    pieces = [[unit.heading] if unit.heading else [] for unit in units] + [
-        passages(unit.outline, OUTLINE_WORDS) if unit.outline else passages(unit.text, PASSAGE_WORDS) for unit in units
-    ]
-    if (embedded := embed(encoder, [piece for own in pieces for piece in own], monitor, cache)) is None:
-        return "", nothing, nothing
-    count, starts = len(embedded.vectors), np.cumsum([0, *map(len, pieces)])
-    sums = sparse.csr_array((np.ones(count, np.float32), np.arange(count), starts)) @ embedded.vectors.astype("f4")
-    return embedded.encoder, normalize(sums[: len(units)]), normalize(sums[len(units) :])
-
-
-def _centred(vectors: np.ndarray) -> np.ndarray:
-    """Without what all of them share, which is only that they are law."""
-    vectors, present = normalize(vectors, copy=False), vectors.any(axis=1)
-    vectors[present] -= vectors.sum(axis=0) / np.float32(present.sum() + MEAN_SHRINKAGE)
-    return normalize(vectors, copy=False)
+    vectors = np.zeros((len(pieces), 0), np.float32)
+    if embedded:
+        count, starts = len(embedded.vectors), np.cumsum([0, *map(len, pieces)])
+        summing = sparse.csr_array((np.ones(count, np.float32), np.arange(count), starts))
+        vectors = unit_rows(summing @ embedded.vectors.astype(np.float32))
+    return _Meaning(embedded.encoder if embedded else "", *np.split(vectors, [len(units), 2 * len(units)]))

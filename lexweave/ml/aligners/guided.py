@@ -1,80 +1,66 @@
-"""From the tags of some provisions to those of the others, by kernel ridge regression on their vectors."""
+"""From the tags of some provisions to those of the others, by kernel ridge regression on sections and on paragraphs."""
 
-import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
-from safetensors.numpy import load, save
-from scipy import linalg, sparse
-from sklearn.preprocessing import normalize
+from scipy import sparse
 
 from lexweave.ml.aligners.base import Unit
-from lexweave.ml.aligners.context import by_jurisdiction, slices, with_neighbours, with_recurrence
-from lexweave.ml.aligners.features import FeatureSettings, extract, is_encoded
-from lexweave.ml.aligners.relevance import Relevance, plain_words
+from lexweave.ml.aligners.context import by_jurisdiction
+from lexweave.ml.aligners.guided_vectors import VectorSettings, vectors_of
+from lexweave.ml.aligners.kernel_ridge import KernelRidge
+from lexweave.ml.aligners.latent import unit_rows
+from lexweave.ml.aligners.relevance import Relevance
 from lexweave.ml.methods import Method
 from lexweave.ml.metrics.pairwise import PairScores
 from lexweave.ml.monitor import SILENT, Monitor, Stage
-from lexweave.ml.text.encoder import NO_CACHE, VectorCache, chosen_encoder, fingerprint_if_present
+from lexweave.ml.text.encoder import NO_CACHE, VectorCache
+from lexweave.ml.text.passages import Span
 
-# Every example is learnt from, but compared with at most this many (Nyström), so that memory stays linear.
-LANDMARKS = 1500
 MOST_LEFT_OUT = 8
-# Raise it with any change to how vectors are made, so that kept ones are not used.
-VECTORS_VERSION = 3
+SECTION_SHARPNESS, PARAGRAPH_SHARPNESS = 1, 1.5
+# People tag sections. A tag goes to the paragraphs that are most like its name and its other sections, this sharply.
+NAME_WEIGHT, FOCUS = 0.7, 8
+# With so many examples of a tag, the consensus has half its weight.
+EXAMPLES_TO_HALVE = 4
+# A definition alone gives lower scores than examples do, so such a tag needs only this part of the usual share.
+BY_DEFINITION = 0.75
+# A paragraph is on a subject if it has this share of the score of its section's best.
+ON_SUBJECT = 0.5
 
 
-class GuidedSettings(FeatureSettings):
-    recurrence_weight: float = Field(0.4, ge=0, le=100)
-    penalty: float = Field(0.2, ge=1e-3)
-    # The part of a score that is the cosine with all that the regression gave the tag to.
-    consensus: float = Field(0.3, ge=0, le=1)
-    most_tags: int = Field(3, ge=1, le=100)
-    # A further tag needs at least this share of the best one's score.
-    further_tag: float = Field(0.65, gt=0, le=1)
+class GuidedSettings(VectorSettings):
+    penalty: float = Field(0.3, ge=1e-3)
+    # The part of a score that comes from the section's best paragraph, and not from the whole of it.
+    paragraph_share: float = Field(0.5, ge=0, le=1)
+    # For a tag with few examples, the part that is the likeness to all paragraphs that the regression gave it to.
+    consensus: float = Field(0.6, ge=0, le=1)
+    most_tags: int = Field(12, ge=1, le=100)
+    # A further tag needs this score, or this share of the best one's.
+    threshold: float = Field(0.25, gt=0)
+    further_tag: float = Field(0.8, gt=0, le=1)
     # It scales how like the guide a provision must be to get any tag. With 0 each gets its nearest, however far.
     strictness: float = Field(1, ge=0, le=10)
 
 
-class _Vectors(NamedTuple):
-    """Of the units and then the tags."""
-
-    encoder: str
-    relative: np.ndarray
-    plain_words: sparse.csr_array
-    plain_meaning: np.ndarray
-
-    def dump(self) -> bytes:
-        words = self.plain_words
-        return save(
-            {
-                "encoder": np.frombuffer(self.encoder.encode(), np.uint8),
-                "relative": self.relative.astype(np.float16),
-                "meaning": self.plain_meaning.astype(np.float16),
-                "weights": words.data.astype(np.float32),
-                "columns": words.indices,
-                "starts": words.indptr,
-                "shape": np.array(words.shape),
-            }
-        )
-
-    @classmethod
-    def load(cls, content: bytes) -> Self:
-        arrays = load(content)
-        words = sparse.csr_array((arrays["weights"], arrays["columns"], arrays["starts"]), tuple(arrays["shape"]))
-        encoder = arrays["encoder"].tobytes().decode()
-        return cls(encoder, arrays["relative"].astype(np.float32), words, arrays["meaning"].astype(np.float32))
+class _Tagging(NamedTuple):
+    # Units × tags, and 0 where a tag is not given.
+    scores: np.ndarray
+    by_paragraph: np.ndarray
 
 
 class Guided(Method):
     settings_class = GuidedSettings
     settings: GuidedSettings
     cache: VectorCache = NO_CACHE
+    tags: list[str]
     # For each unit its likeliest tags, best first, with scores up to 1. A known unit has its own, with 1.
     # One that is far from every tag has none.
     tagged: list[dict[str, float]]
+    # For each unit, by tag: where it treats that subject, if that is only a part of its text.
+    passages: list[dict[str, Span]]
     # For each jurisdiction with known units, how well they are tagged without its tags.
     expected: list[dict[str, Any]]
     encoder: str
@@ -86,84 +72,113 @@ class Guided(Method):
         definitions: Mapping[str, str],
         monitor: Monitor = SILENT,
     ) -> Self:
-        """`known` has the tags of some units, by their place. A tag's name and definition is one more example of it."""
-        self._tags = list(definitions)
-        described = [Unit(units[0].jurisdiction, tag, f"{tag}\n{definitions[tag]}") for tag in self._tags]
-        self.encoder, self._vectors, words, meaning = self._kept_vectors(units, described, Stage(monitor, 0, 0.85))
-        monitor.progress(0.85, f"Learning {len(self._tags):,} tags from {len(known):,} provisions")
-        examples = {**known, **{len(units) + at: [tag] for at, tag in enumerate(self._tags)}}
-        self._examples = np.array(list(examples))
-        # The last column is "nothing applies".
-        self._targets = np.array([[*(tag in own for tag in self._tags), not own] for own in examples.values()], "f4")
-        self._relevance = Relevance(units, words, meaning, self._examples, self._targets[:, :-1], self.seed)
-        self._prepare_kernel()
-        self.tagged = self._tag(np.ones(len(examples), bool))[: len(units)]
-        for at, own in known.items():
-            self.tagged[at] = dict.fromkeys(own, 1.0)
+        """`known` has the tags of some units, by their index. A tag's name and definition is one more example of it."""
+        self.tags, settings = list(definitions), self.settings
+        described = [Unit("", tag, f"{tag}\n{definitions[tag]}") for tag in self.tags]
+        self.encoder, self._vectors, self._paragraphs = vectors_of(
+            units, described, settings, self.seed, Stage(monitor, 0, 0.85), self.cache
+        )
+        monitor.progress(0.85, f"Learning {len(self.tags):,} tags from {len(known):,} provisions")
+        examples = {**known, **{len(units) + index: [tag] for index, tag in enumerate(self.tags)}}
+        self._prepare(units, examples)
+        tagging = self._tag(np.ones(len(examples), bool), np.arange(len(units)))
+        self.tagged = self._ranked(tagging.scores)
+        for unit, tags in known.items():
+            self.tagged[unit] = dict.fromkeys(tags, 1.0)
+        self.passages = self._passages(tagging.by_paragraph)
         self.expected = self._left_out(units, known, Stage(monitor, 0.9, 1))
         return self
 
-    def _kept_vectors(self, units: Sequence[Unit], tags: Sequence[Unit], monitor: Monitor) -> _Vectors:
-        """They do not depend on anyone's judgments, so a run after corrections finds them made."""
-        settings, everything = self.settings, [*units, *tags]
-        wanted = chosen_encoder(settings.encoder, [unit.text for unit in units])
-        # Too many units for the site's own encoder must not fetch it only to learn what it is.
-        identity = fingerprint_if_present(wanted) if is_encoded(everything, settings.encoder) else ""
-        inputs = (VECTORS_VERSION, wanted, identity, self.seed, settings.model_dump(exclude={"strictness"}), everything)
-        key = hashlib.blake2b(repr(inputs).encode()).hexdigest()
-        if (content := self.cache.recall(key)) is None:
-            features = extract(everything, settings, self.seed, Stage(monitor, 0, 0.9), self.cache)
-            own = with_neighbours(features.vectors[: len(units)], units, settings.neighbour_weight)
-            own = with_recurrence(own, units, settings.recurrence_weight, Stage(monitor, 0.9, 1))
-            relative = np.vstack([own, features.vectors[len(units) :]])
-            content = _Vectors(features.encoder, relative, plain_words(everything), features.plain_meaning).dump()
-            # An encoder that could not be loaded this time may be there the next.
-            if features.encoder == wanted:
-                self.cache.remember(key, content)
-        return _Vectors.load(content)
+    def _prepare(self, units: Sequence[Unit], examples: Mapping[int, Collection[str]]) -> None:
+        vectors, penalty = self._vectors, self.settings.penalty
+        self._examples = np.array(list(examples))
+        # The last column is "nothing applies".
+        self._targets = np.array([[*(tag in tags for tag in self.tags), not tags] for tags in examples.values()], "f4")
+        self._relevance = Relevance(
+            units, vectors.plain_words, vectors.plain_meaning, self._examples, self._targets[:, :-1], self.seed
+        )
+        self._by_section = KernelRidge(
+            vectors.sections, vectors.section_words, self._examples, SECTION_SHARPNESS, penalty, self.seed
+        )
+        paragraphs, _ = self._paragraphs.within(self._examples)
+        self._by_paragraph = KernelRidge(
+            vectors.paragraphs, vectors.paragraph_words, paragraphs, PARAGRAPH_SHARPNESS, penalty, self.seed
+        )
 
-    def _prepare_kernel(self) -> None:
-        self._landmarks = self._vectors[np.random.default_rng(self.seed).permutation(self._examples)[:LANDMARKS]]
-        among = self._kernel(self._landmarks).astype(float) + 1e-4 * np.eye(len(self._landmarks))
-        self._whitening = linalg.inv(linalg.cholesky(among)).astype(np.float32)
-        self._inputs = self._kernel(self._vectors[self._examples]) @ self._whitening
-        self._similarities = self._kernel(self._vectors)
-
-    def _kernel(self, vectors: np.ndarray) -> np.ndarray:
-        return np.exp(vectors @ self._landmarks.T - 1)
-
-    def _tag(self, used: np.ndarray) -> list[dict[str, float]]:
+    def _tag(self, used: np.ndarray, units: np.ndarray) -> _Tagging:
         """`used` says which examples to learn from."""
-        inputs, targets, settings = self._inputs[used], self._targets[used], self.settings
-        system = inputs.T @ inputs + np.float32(settings.penalty) * np.eye(inputs.shape[1], dtype=np.float32)
-        weights = self._whitening @ linalg.cho_solve(linalg.cho_factor(system), inputs.T @ targets)
-        scores = self._similarities @ weights
-        given = self._leading(scores)
-        given[self._examples[used]] = targets
-        centres = normalize(sparse.csr_array(given.T) @ self._vectors)
-        for part in slices(*scores.shape):
-            scores[part] += settings.consensus * (self._vectors[part] @ centres.T - scores[part])
-        scores = self._leading(scores).clip(max=1)
-        scores[(scores.argmax(axis=1) == len(self._tags)) | ~self._vectors.any(axis=1)] = 0
-        if settings.strictness:
-            scores[np.flatnonzero(~self._relevance.applies(self._vectors, used, settings.strictness))] = 0
-        best = np.argsort(-scores[:, :-1], axis=1, kind="stable")[:, : settings.most_tags]
-        ranked = zip(best.tolist(), np.take_along_axis(scores, best, axis=1).tolist(), strict=True)
-        return [{self._tags[tag]: score for tag, score in zip(*row, strict=True) if score} for row in ranked]
+        settings, targets = self.settings, self._targets[used]
+        paragraphs, starts = self._paragraphs.within(units)
+        examples, example_targets = self._paragraph_targets(used)
+        used_paragraphs = used.repeat(np.diff(self._paragraphs.firsts)[self._examples])
+        by_paragraph = self._by_paragraph.scores(used_paragraphs, example_targets, paragraphs)
+        scores = self._by_section.scores(used, targets, units)
+        # One paragraph to which nothing applies does not speak for its section.
+        best = np.maximum.reduceat(by_paragraph, starts)
+        best[:, -1] = np.minimum.reduceat(by_paragraph[:, -1], starts)
+        scores += settings.paragraph_share * (best - scores)
 
-    def _leading(self, scores: np.ndarray) -> np.ndarray:
-        return scores.clip(0) * (scores >= self.settings.further_tag * scores.max(axis=1, keepdims=True))
+        vectors = self._vectors.paragraphs[paragraphs]
+        given = sparse.csr_array((by_paragraph * self._are_leading(by_paragraph)).T)
+        centres = unit_rows(given @ vectors + example_targets.T @ self._vectors.paragraphs[examples])
+        likeness = np.maximum.reduceat((vectors @ centres.T).clip(0) ** 2, starts)
+        scores += settings.consensus / (1 + targets.sum(axis=0) / EXAMPLES_TO_HALVE) * (likeness - scores)
+
+        scores = (scores * self._are_leading(scores)).clip(max=1)
+        scores[(scores.argmax(axis=1) == len(self.tags)) | ~self._vectors.sections[units].any(axis=1)] = 0
+        if settings.strictness:
+            scores[~self._relevance.applies(self._vectors.sections, used, settings.strictness)[units]] = 0
+        return _Tagging(scores[:, :-1], by_paragraph)
+
+    def _paragraph_targets(self, used: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The paragraphs of the examples, and how far each bears each tag of its section."""
+        targets = self._targets[used]
+        paragraphs, starts = self._paragraphs.within(self._examples[used])
+        sizes, vectors = np.diff(starts, append=len(paragraphs)), self._vectors.paragraphs[paragraphs]
+        means = np.add.reduceat(vectors, starts) / sizes[:, None].astype(np.float32)
+        inherited = targets.repeat(sizes, axis=0)
+        # A section must not vouch for its own paragraphs.
+        to_itself = (vectors * means.repeat(sizes, axis=0)).sum(axis=1, keepdims=True)
+        affinity = (vectors @ (targets.T @ means).T - to_itself) / targets.sum(axis=0).clip(1)
+        affinity[:, :-1] += NAME_WEIGHT * vectors @ self._vectors.sections[-len(self.tags) :].T
+        affinity[:, -1] = 0
+        shortfall = affinity - np.maximum.reduceat(affinity, starts).repeat(sizes, axis=0)
+        return paragraphs, inherited * np.exp(FOCUS * shortfall)
+
+    def _are_leading(self, scores: np.ndarray) -> np.ndarray:
+        shares = self.settings.further_tag * np.where(self._targets.sum(axis=0) > 1, 1, BY_DEFINITION)
+        bars = (shares * scores.max(axis=1, keepdims=True)).clip(1e-9, self.settings.threshold)
+        return scores >= bars
+
+    def _ranked(self, scores: np.ndarray) -> list[dict[str, float]]:
+        best = np.argsort(-scores, axis=1, kind="stable")[:, : self.settings.most_tags]
+        ranked = zip(best.tolist(), np.take_along_axis(scores, best, axis=1).tolist(), strict=True)
+        return [{self.tags[tag]: score for tag, score in zip(*row, strict=True) if score} for row in ranked]
+
+    def _passages(self, by_paragraph: np.ndarray) -> list[dict[str, Span]]:
+        """A section with a single tag is read from its start."""
+        columns, firsts = {tag: column for column, tag in enumerate(self.tags)}, self._paragraphs.firsts
+        passages: list[dict[str, Span]] = [{} for _ in self.tagged]
+        for unit, tags in enumerate(self.tagged):
+            for tag in tags if len(tags) > 1 else ():
+                scores = by_paragraph[firsts[unit] : firsts[unit + 1], columns[tag]]
+                if passage := self._paragraphs.passage(unit, scores, scores >= ON_SUBJECT * scores.max()):
+                    passages[unit][tag] = passage
+        return passages
 
     def _left_out(
         self, units: Sequence[Unit], known: Mapping[int, Collection[str]], monitor: Monitor
     ) -> list[dict[str, Any]]:
-        guides = {place: np.intersect1d(own, list(known)).astype(int) for place, own in by_jurisdiction(units).items()}
-        largest = sorted((place for place in guides if len(guides[place])), key=lambda place: -len(guides[place]))
+        guides = {
+            key: np.intersect1d(members, list(known)).astype(int) for key, members in by_jurisdiction(units).items()
+        }
+        largest = sorted((key for key in guides if len(guides[key])), key=lambda key: -len(guides[key]))
         rows = []
-        for place in monitor.each(sorted(largest[:MOST_LEFT_OUT]), "Leaving out"):
-            tagged = self._tag(~np.isin(self._examples, guides[place]))
-            pairs = [(set(known[at]), set(tagged[at])) for at in guides[place].tolist()]
-            scores = PairScores(*np.sum([(len(a & b), len(b), len(a)) for a, b in pairs], axis=0).tolist())
+        for key in monitor.each(sorted(largest[:MOST_LEFT_OUT]), "Leaving out"):
+            tagged = self._ranked(self._tag(~np.isin(self._examples, guides[key]), guides[key]).scores)
+            pairs = [(set(known[unit]), set(tags)) for unit, tags in zip(guides[key].tolist(), tagged, strict=True)]
+            counts = np.sum([(len(true & given), len(given), len(true)) for true, given in pairs], axis=0)
+            scores = PairScores(*counts.tolist())
             figures = {"precision": scores.precision, "recall": scores.recall, "f1": scores.f1}
-            rows.append({"jurisdiction": place, "units": len(pairs), **figures})
+            rows.append({"jurisdiction": key, "units": len(pairs), **figures})
         return rows

@@ -13,7 +13,6 @@ from sklearn.preprocessing import normalize
 
 from lexweave.ml.aligners.base import Unit
 from lexweave.ml.aligners.context import slices, surroundings
-from lexweave.ml.text.reduction import reduced_bags, tfidf
 
 
 class Bar(NamedTuple):
@@ -40,12 +39,6 @@ NEIGHBOURS = 3
 # The most that one of them counts for. Otherwise an example, or its copy, would carry all its neighbours along.
 MOST_VOUCHED = 0.1
 MOST_EXAMPLES = 1500
-
-
-def plain_words(units: Sequence[Unit]) -> sparse.csr_array:
-    """With every word kept, since those that the guide lacks are what shows a provision to be foreign to it."""
-    texts = [f"{unit.heading}\n{unit.heading}\n{unit.text}" for unit in units]
-    return tfidf(reduced_bags(texts, [""] * len(units), min_jurisdictions=1, max_share=1))
 
 
 class Relevance:

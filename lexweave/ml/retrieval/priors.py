@@ -7,18 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexweave.ml.retrieval.documents import Document
+from lexweave.ml.text.stubs import LONGEST_STUB, is_stub_text
 
-LONGEST_STUB = 200
-_STUB = re.compile(
-    r"""
-    \W* (?: (?:repealed|reserved|renumbered|recodified|recompiled|omitted|expired|transferred|deleted|revoked)
-            # Not "Expired licenses are void", nor "Revoked, lost or stolen permits".
-            (?: \s* (?: $ | [.:;)\]—(\[] | ,?\s*[§\d] )
-              | ,?\s+ (?: by | as | eff | effective | to\s+(?:§|sec|\d) | for\s+(?:future|expansion) ) (?![a-z]) )
-          | (?:本条)? 已? (?:废止|删除|删去) \W*$ )
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
+__all__ = ["LONGEST_STUB", "citing_laws", "is_stub"]
+
 # A title in its brackets, or the words before an article's number, which may end in the name of a law.
 _BRACKETED_TITLE = re.compile(r"《([^《》]{2,80})》")
 _ARTICLE = re.compile(r"第[零〇一二三四五六七八九十百千]+条")
@@ -28,7 +20,7 @@ _COUNTRY = "中华人民共和国"
 
 def is_stub(document: Document) -> bool:
     """Whether its text only says that there is no law here any more, or none yet."""
-    return len(document.text) <= LONGEST_STUB and bool(_STUB.match(document.text))
+    return is_stub_text(document.text)
 
 
 def citing_laws(documents: Sequence[Document]) -> np.ndarray:

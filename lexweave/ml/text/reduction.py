@@ -33,13 +33,13 @@ def reduced_bags(
     texts: Sequence[str], jurisdictions: Sequence[str], min_jurisdictions: int | None, max_share: float
 ) -> Bags:
     """`max_share` drops the words that stand in more than that share of the texts."""
-    bags = [Counter(filter(_is_content_word, tokenize(text))) for text in texts]
+    bags = [Counter(filter(is_content_word, tokenize(text))) for text in texts]
     totals: Counter[str] = Counter()
     for bag in bags:
         totals.update(bag)
     words = [word for word, _ in totals.most_common()]
     stem_columns: dict[str, int] = defaultdict(lambda: len(stem_columns))
-    stems = Stemmer.Stemmer("english").stemWords(words)
+    stems = stems_of(words)
     columns = {word: stem_columns[stem] for word, stem in zip(words, stems, strict=True)}
     spellings = {columns[word]: word for word in reversed(words)}
     counts = sparse.csr_array(
@@ -51,12 +51,35 @@ def reduced_bags(
         shape=(len(texts), len(spellings)),
     )
     counts.sum_duplicates()
-    places, place_of_text = np.unique(jurisdictions, return_inverse=True)
-    in_place = sparse.csr_array((np.ones(len(texts)), (place_of_text, np.arange(len(texts)))))
-    needed = min(min_jurisdictions or min_jurisdictions_for(len(places)), len(places))
-    kept = ((in_place @ counts) > 0).sum(axis=0) >= needed
-    kept &= ~too_common(counts, max_share)
-    return Bags(counts[:, kept], [spellings[column] for column in np.flatnonzero(kept).tolist()])
+    kept = kept_columns(counts, jurisdictions, min_jurisdictions, max_share)
+    return Bags(counts[:, kept], [spellings[column] for column in kept.tolist()])
+
+
+def whole_bags(texts: Sequence[str]) -> Bags:
+    """With every content word, however common or local."""
+    return reduced_bags(texts, [""] * len(texts), min_jurisdictions=1, max_share=1)
+
+
+def kept_columns(
+    counts: sparse.csr_array, jurisdictions: Sequence[str], min_jurisdictions: int | None, max_share: float
+) -> np.ndarray:
+    names, rows = np.unique(jurisdictions, return_inverse=True)
+    by_jurisdiction = sparse.csr_array((np.ones(len(rows)), (rows, np.arange(len(rows)))))
+    needed = min(min_jurisdictions or min_jurisdictions_for(len(names)), len(names))
+    is_shared = ((by_jurisdiction @ counts) > 0).sum(axis=0) >= needed
+    return np.flatnonzero(is_shared & ~too_common(counts, max_share))
+
+
+def stems_of(words: Sequence[str]) -> list[str]:
+    return Stemmer.Stemmer("english").stemWords(words)
+
+
+def recounted(bags: Bags, words: Sequence[str]) -> sparse.csr_array:
+    """The counts in the columns of another vocabulary. A word that it lacks is left out."""
+    columns = {stem: column for column, stem in enumerate(stems_of(words))}
+    shared = np.array([(row, columns[stem]) for row, stem in enumerate(stems_of(bags.words)) if stem in columns], int)
+    moves = sparse.csr_array((np.ones(len(shared), np.float32), shared.reshape(-1, 2).T), (len(bags.words), len(words)))
+    return bags.counts @ moves
 
 
 def too_common(counts: sparse.csr_array, max_share: float) -> np.ndarray:
@@ -71,6 +94,6 @@ def tfidf(bags: Bags) -> sparse.csr_array:
     return sparse.csr_array(TfidfTransformer(sublinear_tf=True).fit_transform(bags.counts))
 
 
-def _is_content_word(word: str) -> bool:
+def is_content_word(word: str) -> bool:
     # Numbers and the letters of subsections say where a provision stands, not what it is about.
     return word.isalpha() and word not in STOP_WORDS and not (word.isascii() and len(word) < 3)

@@ -1,7 +1,9 @@
 """Numbers and their pictures. Charts are SVG drawn on the server, so they need no script and they print."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 from django import template
@@ -26,6 +28,14 @@ def percent(value: float, decimals: int = 0) -> str:
 def shortened(name: str, length: int) -> str:
     """Cuts out the middle, since the end of a statute's label is its number."""
     return name if len(name) <= length else f"{name[: length // 3]}…{name[length // 3 + 1 - length :]}"
+
+
+@register.filter
+def fitted(text: str, width: int) -> str:
+    """Cut to the width of so many Latin letters, for a drawing, whose text cannot wrap."""
+    widths = accumulate(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+    fitting = sum(total <= width for total in widths)
+    return text if fitting == len(text) else f"{text[: fitting - 1]}…"
 
 
 @register.inclusion_tag("figures/bar.html")

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -5,6 +6,8 @@ import typer
 
 from lexweave.alignment import results
 from lexweave.alignment.aligning import alignment_order
+from lexweave.alignment.borrowing.reading import pair_rows
+from lexweave.alignment.borrowing.searching import start_search
 from lexweave.alignment.comparing import contest_rows, start_on_selection
 from lexweave.alignment.counterparts import counterparts_order
 from lexweave.alignment.guiding import suggestion_order
@@ -19,6 +22,7 @@ from lexweave.ml.aligners.registry import ALIGNERS, DEFAULT_ALIGNER, MATCHERS
 from lexweave.pages.templatetags.figures import score
 from lexweave.platform.cli.terminal import Assignments, Seed, TerminalMonitor, emit, parse_settings, say
 from lexweave.statutes.lookup import find_jurisdiction, find_provisions
+from lexweave.statutes.selection import Selection
 
 Units = Annotated[Path, typer.Option(help="Rows of jurisdiction and id; nothing else in them is read.")]
 
@@ -61,6 +65,13 @@ def counterparts(
     pair = [find_jurisdiction(jurisdiction), find_jurisdiction(other)]
     run_here(counterparts_order(pair, method, parse_settings(assignments)), TerminalMonitor())
     emit(counterpart_rows(*pair))
+
+
+def borrowing(jurisdiction: str, other: str) -> None:
+    """The pairs of provisions of two jurisdictions that share passages, the most shared words first."""
+    pair = [find_jurisdiction(jurisdiction), find_jurisdiction(other)]
+    search = start_search(Selection.of(pair, []), None, partial(run_here, echo=TerminalMonitor()))
+    emit(pair_rows(search, first=pair[0].key))
 
 
 def suggest(project: str, assignments: Assignments = None) -> None:

@@ -58,6 +58,7 @@ app = _group(
         "predict": prediction.predict,
         "align": alignment.align,
         "counterparts": alignment.counterparts,
+        "borrowing": alignment.borrowing,
         "survey": surveys.survey,
         "survey-agreement": coding.agreement,
         "protocol": publishing.protocol,

@@ -7,7 +7,9 @@ from django.db import transaction
 
 from lexweave.accounts.models import User, name_key
 from lexweave.alignment.aligning import selection_order
+from lexweave.alignment.borrowing.searching import start_search
 from lexweave.alignment.comparing import start_on_selection
+from lexweave.alignment.correspondence.making import make_table
 from lexweave.alignment.counterparts import counterparts_order
 from lexweave.alignment.guiding import suggestion_order
 from lexweave.annotation.importing import import_codebook, import_links, import_tags
@@ -26,6 +28,7 @@ from lexweave.prediction.models import Dataset, NamedModel
 from lexweave.prediction.training import training_order
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
+from lexweave.statutes.selection import Selection
 from lexweave.surveys.editing import save_survey
 from lexweave.surveys.importing import import_answers
 from lexweave.surveys.models import Survey
@@ -36,6 +39,7 @@ PROJECT = "Family law (invented)"
 DATASET = "Aldermoor cases (invented)"
 MODEL = "demo"
 SURVEY = "Divorce and marriage (invented)"
+TABLE = "Three family codes (invented)"
 # The sample downloads no encoder.
 WORDS_ALONE = {"encoder": ""}
 GUIDELINES = "These states and their codes are invented. Tag each section with every subject that it regulates."
@@ -83,6 +87,9 @@ def load_sample(start: Callable[[Order], object]) -> None:
     start(suggestion_order(project, WORDS_ALONE))
     start(selection_order(project=project, k=project.tags.count(), settings=WORDS_ALONE))
     start(counterparts_order(list(project.selection.jurisdictions), settings=WORDS_ALONE))
+    first, *others = project.selection.parts
+    make_table(Selection([first]), Selection(others), None, start, TABLE, WORDS_ALONE)
+    start_search(project.selection, None, start)
     start(search_order(survey))
     start(training_order(dataset, MODEL))
     start_comparison(start, dataset, ["auto", "se", "tpp", "ml-knn"], seeds=1)

@@ -1,6 +1,7 @@
 """Removing the sample, and what was made from it, without losing anyone's own work."""
 
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
@@ -9,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from lexweave.accounts.models import User
-from lexweave.alignment.models import Run
+from lexweave.alignment.removal import correction_rows, remove_comparisons
 from lexweave.annotation.links import link_rows
 from lexweave.annotation.models import Cause, Judgment, Link, Project, Revision, Tag
 from lexweave.annotation.standings import extras_of, with_tags
@@ -60,7 +61,9 @@ def remove_sample() -> Path | None:
         headings,
         decisions.exclude(made_by=None).exclude(made_by__in=unused),
         codings.exclude(cause=SurveyCause.AMENDMENT),
+        correction_rows(made["jurisdictions"]),
     )
+    remove_comparisons(made["jurisdictions"])
     decisions.delete()
     codings.delete()
     headings.delete()
@@ -68,8 +71,6 @@ def remove_sample() -> Path | None:
     links.delete()
     _remove_surveys(made["surveys"], made["jurisdictions"])
     _cancel_jobs(made["projects"], set(provisions.values_list("pk", flat=True)))
-    real_units = Run.units.through.objects.exclude(provision__in=provisions)
-    Run.objects.filter(units__in=provisions).exclude(pk__in=real_units.values("run")).delete()
     # The project stays if someone has since used it on real law, and a demo annotator if someone logs in as them.
     Project.objects.filter(pk__in=made["projects"], judgments=None, links=None).delete()
     in_use = Q(pk__in=Tag.objects.exclude(owner=None).values("owner")) | Q(
@@ -107,6 +108,7 @@ def _rescue(
     headings: QuerySet[HeadingCorrection],
     decisions: QuerySet[Decision],
     codings: QuerySet[Coding],
+    corrections: list[dict[str, Any]],
 ) -> Path | None:
     rows = [
         {
@@ -128,6 +130,7 @@ def _rescue(
         {"jurisdiction": own.cell.jurisdiction.key, **DecisionSerializer(own).data} for own in decisions.order_by("pk")
     ]
     rows += step_rows(codings)
+    rows += corrections
     if not rows:
         return None
     path = settings.HOME / f"{RESCUED_PREFIX}{timezone.now():%Y%m%d-%H%M%S}.jsonl"

@@ -7,6 +7,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from lexweave.ml.text.passages import Span
 from lexweave.ml.text.pinpoints import subsection_quoted
 from lexweave.ml.text.subsections import Subsection, lines_of
 from lexweave.statutes.models import Provision
@@ -22,6 +23,20 @@ MAIN = "p"
 def law_text(text: str, anchored: bool = False) -> SafeString:
     """Only one text of a page may be `anchored`."""
     return _html((LinkedParagraph(line, [Piece(line.text)]) for line in lines_of(text)), MAIN if anchored else "")
+
+
+@register.simple_tag
+def law_around(text: str, span: Span) -> dict[str, SafeString]:
+    """The paragraphs `before` a passage, those that it is `inside`, and those `after`, each with its indent."""
+    start, end = span
+    groups: dict[str, list[LinkedParagraph]] = {"before": [], "inside": [], "after": []}
+    offset = 0
+    for line in lines_of(text):
+        line_start = text.index(line.text, offset)
+        offset = line_start + len(line.text)
+        group = "before" if offset <= start else "after" if line_start >= end else "inside"
+        groups[group].append(LinkedParagraph(line, [Piece(line.text)]))
+    return {group: _html(paragraphs, "") for group, paragraphs in groups.items()}
 
 
 @register.simple_tag

@@ -2,9 +2,11 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from lexweave.accounts.models import User
+from lexweave.alignment.models.corrections import KeptSubject, Series
 from lexweave.annotation.models import Project
 from lexweave.jobs.models import Job
-from lexweave.statutes.models import Jurisdiction, Provision
+from lexweave.statutes.models import Provision
 
 
 class Contest(models.Model):
@@ -26,7 +28,7 @@ class _WholeRuns(models.Manager["Run"]):
 
 
 class Run(models.Model):
-    """Written in batches when its job succeeds, hidden until it is whole, and then never changed."""
+    """Written in batches when its job succeeds, and hidden until it is whole. Only corrections change it then."""
 
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
     title = models.TextField()
@@ -47,6 +49,8 @@ class Run(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     # It has not read what was imported after this.
     law_as_of = models.DateTimeField(default=timezone.now)
+    # Null until it is corrected or run again.
+    series = models.ForeignKey(Series, models.SET_NULL, null=True, related_name="runs")
     # False while it is being written or deleted.
     is_whole = models.BooleanField(default=True)
 
@@ -61,6 +65,10 @@ class Run(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("alignment", args=[self.pk])
 
+    def successor(self) -> "Run | None":
+        """The latest run of its series, if that is another."""
+        return Run.objects.filter(series=self.series_id, pk__gt=self.pk).first() if self.series_id else None
+
 
 class Cluster(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="clusters", db_index=False)
@@ -68,6 +76,8 @@ class Cluster(models.Model):
     # Unique within its run.
     name = models.TextField()
     words = models.JSONField()
+    # Null unless someone has corrected it.
+    kept = models.ForeignKey(KeptSubject, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         ordering = ["number"]
@@ -88,53 +98,11 @@ class Membership(models.Model):
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="members")
     provision = models.ForeignKey(Provision, models.CASCADE, related_name="+")
     score = models.FloatField()
+    # The first and last words of the paragraph that treats the subject. Empty if that is the whole provision.
+    passage_opening = models.TextField(blank=True, default="")
+    passage_ending = models.TextField(blank=True, default="")
+    # Null if the method put it there.
+    placed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
     def __str__(self) -> str:
         return f"{self.provision} in {self.cluster}"
-
-
-class CounterpartSearch(models.Model):
-    """The latest search for the counterparts of one jurisdiction's provisions in another."""
-
-    jurisdiction = models.ForeignKey(Jurisdiction, models.CASCADE, related_name="+", db_index=False)
-    other = models.ForeignKey(Jurisdiction, models.CASCADE, related_name="+")
-    # Only this job may write the pair's counterparts.
-    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
-    # It has not read what was imported after this.
-    law_as_of = models.DateTimeField()
-    # False while its counterparts are being written.
-    is_whole = models.BooleanField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["jurisdiction", "other"], name="one_search_per_pair")]
-
-    def __str__(self) -> str:
-        return f"{self.jurisdiction} in {self.other}"
-
-
-class Counterparts(models.Model):
-    """What the latest search found for a provision in one other jurisdiction."""
-
-    provision = models.ForeignKey(Provision, models.CASCADE, related_name="counterparts", db_index=False)
-    other = models.ForeignKey(Jurisdiction, models.CASCADE, related_name="+")
-    method = models.CharField(max_length=50)
-    # Pairs of a provision's primary key and its score, best first.
-    matches = models.JSONField()
-    found = models.BooleanField()
-    searched_on = models.DateField(auto_now_add=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["provision", "other"], name="one_search_per_jurisdiction")]
-
-    def __str__(self) -> str:
-        return f"{self.provision} in {self.other}"
-
-
-class Embedding(models.Model):
-    """A text's vector, by a hash of the encoder's fingerprint and the text. Deleting one loses only time."""
-
-    key = models.CharField(max_length=32, primary_key=True)
-    vector = models.BinaryField()
-
-    def __str__(self) -> str:
-        return self.key

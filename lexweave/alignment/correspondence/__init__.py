@@ -1,0 +1,1 @@
+"""Correspondence tables: each section of a chapter or model act, with its counterparts in other chapters."""

@@ -1,0 +1,1 @@
+"""The subjects of a run: correcting them, carrying corrections into the next run, and reading and exporting one."""

@@ -1,0 +1,55 @@
+"""Carrying people's corrections of an earlier run over to the clusters of a new one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from lexweave.ml.aligners.base import Cluster, Hint, Member
+from lexweave.ml.text.passages import Span
+
+
+def follow_hints(clusters: Sequence[Cluster], hints: Sequence[Hint], by_overlap: bool = True) -> list[Cluster]:
+    """One cluster for each kept hint, and those that carry none on. The largest come first.
+
+    A cluster carries on the hint that it names or, `by_overlap`, the one that held most of its members.
+    """
+    subjects_of = defaultdict(list)
+    for index, hint in enumerate(hints):
+        for unit in hint.members:
+            subjects_of[unit].append(index)
+    heirs: dict[int, list[Cluster]] = {index: [] for index, hint in enumerate(hints) if hint.is_kept}
+    others = []
+    for cluster in clusters:
+        earlier = cluster.hint
+        if earlier is None and by_overlap:
+            earlier = _predecessor(cluster, hints, subjects_of)
+        if earlier in heirs:
+            heirs[earlier].append(cluster)
+        else:
+            others.append(cluster)
+    kept = [_joined(found, hints[index], index) for index, found in heirs.items()]
+    return sorted([*kept, *others], key=lambda cluster: -len(cluster.members))
+
+
+def _predecessor(cluster: Cluster, hints: Sequence[Hint], subjects_of: dict[int, list[int]]) -> int | None:
+    """Of two that held as many, the smaller: a narrow subject must not vanish into a broad one that overlaps it."""
+    held = Counter(index for unit, _ in cluster.members for index in subjects_of.get(unit, ()))
+    # The method knows nothing of a removal, and will have made the same mistake again.
+    for index in held:
+        held[index] += sum(unit in hints[index].removed for unit, _ in cluster.members)
+    best = max(held, key=lambda index: (held[index], -len(hints[index].members)), default=None)
+    return best if best is not None and 2 * held[best] > len(cluster.members) else None
+
+
+def _joined(clusters: Sequence[Cluster], hint: Hint, index: int) -> Cluster:
+    scores: dict[int, float] = {}
+    passages: dict[int, Span] = {}
+    for cluster in clusters:
+        for unit, score in cluster.members:
+            if unit not in hint.removed and score > scores.get(unit, -1):
+                scores[unit] = score
+                passages.pop(unit, None)
+                if unit in cluster.passages:
+                    passages[unit] = cluster.passages[unit]
+    scores |= dict.fromkeys(hint.placed, 1.0)
+    words = max(clusters, key=lambda cluster: len(cluster.members)).words if clusters else []
+    return Cluster(words, sorted(map(Member, scores, scores.values())), passages=passages, hint=index)

@@ -1,0 +1,1 @@
+"""Passages that two codes share, by local alignment of their words. It knows nothing of topics."""
