@@ -17,7 +17,7 @@ TEXTS = {
 }
 
 
-def chapter(jurisdiction, names, key="c", **texts):
+def chapter(jurisdiction, names, /, key="c", **texts):
     sections = [node(f"{key}-{name}", key, (TEXTS | texts)[name], jurisdiction, heading=name.title()) for name in names]
     return [node(key, None, "", jurisdiction), *sections]
 

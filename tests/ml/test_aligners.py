@@ -79,8 +79,8 @@ def test_auto_puts_a_provision_on_two_subjects_in_both_and_names_clusters_by_a_h
     aligner = create("auto", recurrence_weight=0, overlap=0.6)
     aligner.fit([*planted(ENGLISH), Unit("a", "", f"{ENGLISH[0]} {ENGLISH[1]}")], 3)
     assert {cluster.name for cluster in aligner.clusters if 27 in dict(cluster.members)} == {
-        "custody child",
-        "alimony spouse",
+        "Custody child",
+        "Alimony spouse",
     }
 
 

@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from lexweave.ml.aligners.base import Cluster, Hint, Member, Unit
+from lexweave.ml.aligners.context import cycle_agreement
 from lexweave.ml.aligners.hints import follow_hints
 from lexweave.ml.aligners.paragraphs import paragraph_spans
 from lexweave.ml.aligners.registry import ALIGNERS
@@ -73,3 +75,9 @@ def test_a_narrow_subject_does_not_vanish_into_a_corrected_one_that_overlaps_it(
         (0, 6),
         (None, 2),
     ]
+
+
+def test_a_match_that_a_third_jurisdiction_leads_to_as_well_is_agreed_on():
+    # Units 0, 1 and 2 all match each other. Unit 3 is in the third jurisdiction, and goes to 0 and to 4.
+    best = np.array([[0, 1, 2], [0, 1, 2], [0, 1, 2], [0, 4, 3], [5, 4, 3], [5, 4, 3]])
+    assert cycle_agreement(best)[[0, 3], :2].tolist() == [[1, 1], [0, 0]]

@@ -22,6 +22,8 @@ from lexweave.ml.text.passages import Span
 # The share of a section's paragraphs beyond which no one passage of it stands for a subject.
 MOSTLY = 0.6
 HIDDEN_BONUS = 1.25
+# People left the other provisions where they were, so only one that is clearly nearer follows those that they moved.
+HINT_HANDICAP = 0.95
 
 
 class AutoSettings(FeatureSettings):
@@ -95,7 +97,7 @@ def _centre_of(hint: Hint, vectors: np.ndarray, features: Features) -> np.ndarra
             first, end = features.paragraphs.firsts[unit : unit + 2]
             if end - first > 1:
                 examples[row] = features.paragraph_vectors[first + likeness[first:end].argmax()]
-    return normalize(examples.sum(axis=0, keepdims=True))
+    return HINT_HANDICAP * normalize(examples.sum(axis=0, keepdims=True))
 
 
 def _passages(cluster: Cluster, centre: np.ndarray, is_on_subject: np.ndarray, features: Features) -> dict[int, Span]:
