@@ -38,14 +38,19 @@ def with_neighbours(vectors: np.ndarray, units: Sequence[Unit], weight: float) -
 
 def surroundings(units: Sequence[Unit], reach: int) -> sparse.csr_array:
     """Its rows average over each section and up to `reach` siblings on either side. A title stands alone."""
-    pairs = [(unit, unit) for unit in range(len(units))]
-    for siblings in _siblings(units):
-        sections = [unit for unit in siblings if not units[unit].outline]
-        for distance in range(1, reach + 1):
-            for first, second in zip(sections, sections[distance:], strict=False):
-                pairs += [(first, second), (second, first)]
-    near = sparse.csr_array((np.ones(len(pairs), np.float32), np.transpose(pairs)), (len(units), len(units)))
+    near = sparse.eye_array(len(units), dtype=np.float32, format="csr")
+    for first, second in sibling_pairs(units, reach):
+        following = sparse.csr_array((np.ones(len(first), np.float32), (first, second)), near.shape)
+        near += following + following.T
     return normalize(near, "l1")
+
+
+def sibling_pairs(units: Sequence[Unit], reach: int) -> Iterator[np.ndarray]:
+    """For each distance up to `reach`: the sections, and their siblings that come so much later."""
+    families = [[unit for unit in siblings if not units[unit].outline] for siblings in _siblings(units)]
+    for distance in range(1, reach + 1):
+        pairs = [pair for family in families for pair in zip(family, family[distance:], strict=False)]
+        yield np.array(pairs, np.int64).reshape(-1, 2).T
 
 
 def apart_from_siblings(vectors: np.ndarray, units: Sequence[Unit], weight: float) -> np.ndarray:

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 from scipy.special import softmax
+from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
 
 from lexweave.ml.aligners.base import Unit
 from lexweave.ml.aligners.context import slices, surroundings, with_neighbours
 from lexweave.ml.aligners.features import Features
+from lexweave.ml.aligners.latent import idf_of, weighted
 
 # How crowded a provision is, is its mean cosine with this many nearest.
 CROWD = 5
@@ -32,6 +34,11 @@ class Profiles:
         self.chapters = np.unique(names, return_inverse=True)[1]
         counts = features.heading_counts + features.paragraphs.summing() @ features.paragraph_counts
         self.heading_words = _shares(features.heading_counts.sign() * (features.space.idf - 1), "l1")
+        letters = HashingVectorizer(
+            analyzer="char_wb", ngram_range=(4, 5), n_features=2**18, alternate_sign=False, norm=None
+        )
+        spellings = sparse.csr_array(letters.transform([unit.heading for unit in units]))
+        self.heading_letters = weighted(spellings, idf_of(spellings))
         self.saturated = _saturated(counts)
         self.key_words = _shares(features.weights.power(3), "l2")
         self.key_words_around = _shares((surroundings(units, REACH) @ features.weights).power(3), "l2")
@@ -87,6 +94,7 @@ class Comparison:
             "heading_fit": features.text_meaning[rows] @ other_headings.T,
             "heading_words": (profiles.heading_words[rows] @ profiles.saturated[columns].T).toarray(),
             "other_heading_words": (profiles.saturated[rows] @ profiles.heading_words[columns].T).toarray(),
+            "heading_letters": (profiles.heading_letters[rows] @ profiles.heading_letters[columns].T).toarray(),
             "chapter_votes": np.sqrt(votes)[:, self._chapters],
             "chapter_headings": features.chapter_meaning[rows] @ features.chapter_meaning[columns].T,
             "chapter_text": self._chapter_means[chapters] @ self._other.T,
