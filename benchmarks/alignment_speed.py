@@ -1,6 +1,10 @@
-"""How long alignments take: the 15 family codes through a worker, and the four whole codes on words alone."""
+"""How long alignments take: the 15 family codes through a worker, and the four whole codes on words alone.
+
+python -m benchmarks.alignment_speed [whole] [family]
+"""
 
 import resource
+import sys
 from typing import Any
 
 from benchmarks.common import DATA, code_files, code_rows, empty_site, report, run_job, timed, written
@@ -42,5 +46,6 @@ def family_codes() -> None:
 
 
 if __name__ == "__main__":
-    whole_codes()
-    family_codes()
+    parts = {"whole": whole_codes, "family": family_codes}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

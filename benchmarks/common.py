@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import random
+import shutil
 import statistics
 import subprocess
 import sys
@@ -96,8 +97,11 @@ def milliseconds(seconds: Sequence[float]) -> dict[str, float]:
 
 
 @contextmanager
-def empty_site() -> Iterator[Site]:
+def empty_site(copy_of: Path | None = None) -> Iterator[Site]:
+    """A copy of a home spares a benchmark the encoding that was done there."""
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder) / "home") as site:
+        if copy_of:
+            shutil.copytree(copy_of, site.home, dirs_exist_ok=True)
         yield site
 
 

@@ -28,11 +28,12 @@ HINT_HANDICAP = 0.95
 
 class AutoSettings(FeatureSettings):
     text_meaning_weight: float = Field(0.7, ge=0, le=100)
+    heading_in_paragraph: float = Field(0.25, ge=0, le=1)
     recurrence_weight: float = Field(0.5, ge=0, le=100)
     # A unit is in every cluster whose centre is at least this share as near as the nearest. With 1, none overlap.
-    overlap: float = Field(0.85, ge=0.5, le=1)
+    overlap: float = Field(0.8, ge=0.5, le=1)
     # A paragraph brings its section into its nearest cluster if it is this share as near as the median paragraph is.
-    paragraph_bar: float = Field(0.95, ge=0, le=100)
+    paragraph_bar: float = Field(1, ge=0, le=100)
 
 
 class Auto(Aligner):
