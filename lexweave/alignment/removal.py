@@ -5,7 +5,15 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from lexweave.alignment.models import BorrowingSearch, Correction, Placement, Run, Series, TableCorrection
+from lexweave.alignment.models import (
+    BorrowingSearch,
+    Correction,
+    CorrespondenceTable,
+    Placement,
+    Run,
+    Series,
+    TableCorrection,
+)
 from lexweave.jobs.launching import cancel_all
 from lexweave.statutes.models import Jurisdiction, Provision
 
@@ -40,6 +48,8 @@ def correction_rows(jurisdictions: Sequence[int]) -> list[dict[str, Any]]:
 def remove_comparisons(jurisdictions: Sequence[int]) -> None:
     """An alignment or a search that has other law too stays."""
     _table_corrections(jurisdictions).delete()
+    tables = CorrespondenceTable.objects.filter(jurisdiction__in=jurisdictions)
+    cancel_all(table.job for table in tables if table.job)
     Placement.objects.filter(provision__jurisdiction__in=jurisdictions).delete()
     other_units = Run.units.through.objects.exclude(provision__jurisdiction__in=jurisdictions)
     Run.objects.filter(units__jurisdiction__in=jurisdictions).exclude(pk__in=other_units.values("run")).delete()

@@ -1,7 +1,7 @@
 import pytest
 
 from lexweave.accounts.models import User
-from lexweave.alignment.models import Run
+from lexweave.alignment.models import BorrowingSearch, CorrespondenceTable, Run, SharedText
 from lexweave.annotation.importing import import_tags
 from lexweave.annotation.models import Project
 from lexweave.errors import Conflict
@@ -24,11 +24,22 @@ def without_jgm(order):
 def test_removal_takes_the_sample_and_nothing_else(project, worker, settings, django_capture_on_commit_callbacks):
     load_sample(without_jgm)
     assert NamedModel.objects.get().serving
+    assert SharedText.objects.exclude(family=None).exists()
     with django_capture_on_commit_callbacks(execute=True):
         assert remove_sample() is None
     left = [
         str(thing)
-        for model in (Jurisdiction, Project, User, Dataset, NamedModel, Run, Survey)
+        for model in (
+            Jurisdiction,
+            Project,
+            User,
+            Dataset,
+            NamedModel,
+            Run,
+            Survey,
+            CorrespondenceTable,
+            BorrowingSearch,
+        )
         for thing in model.objects.all()
     ]
     assert left == ["north", "south", "family", "ann"]
