@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any
 
@@ -35,17 +35,22 @@ def unguarded(cell: str) -> str:
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
-def xlsx_bytes(sheets: Mapping[str, Table]) -> bytes:
+def xlsx_bytes(sheets: Mapping[str, Table], wrapped: Container[str] = ()) -> bytes:
+    """The `wrapped` sheets are for reading, so their cells are wide and show all their lines."""
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"constant_memory": True, "default_date_format": "yyyy-mm-dd"}) as workbook:
         for name, rows in sheets.items():
-            _fill(workbook.add_worksheet(name), rows)
+            sheet = workbook.add_worksheet(name)
+            if name in wrapped:
+                sheet.set_column(0, 60, 50, workbook.add_format({"text_wrap": True, "valign": "top"}))
+            else:
+                sheet.set_column(0, 30, 22)
+            _fill(sheet, rows)
     return content.getvalue()
 
 
 def _fill(sheet: Any, rows: Table) -> None:
     sheet.freeze_panes(1, 0)
-    sheet.set_column(0, 30, 22)
     for number, row in enumerate(rows):
         for column, cell in enumerate(row):
             if isinstance(cell, date) and cell.year < FIRST_EXCEL_YEAR:

@@ -81,3 +81,10 @@ def test_an_unfinished_search_shows_progress_and_no_rows(codes, analyst, monkeyp
     pk = analyst.api("post", "borrowings/", {"jurisdictions": ["north", "south"]}).json()["pk"]
     assert "<progress" in analyst.get(f"/borrowings/{pk}/matrix/").text
     assert analyst.api("get", f"borrowings/{pk}/export/").status_code == 409
+
+
+def test_a_search_says_that_one_of_its_jurisdictions_was_deleted(search, analyst, cli):
+    assert "has been deleted" not in analyst.get(search.get_absolute_url()).text
+    cli("remove", "jurisdiction", "west")
+    for tab in ("", "matrix/", "families/", "families/1/"):
+        assert "has been deleted" in analyst.get(f"{search.get_absolute_url()}{tab}").text

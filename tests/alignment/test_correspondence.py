@@ -105,3 +105,29 @@ def test_the_workbook_and_the_document_have_the_table_and_the_redlines(table, an
     assert [row.cells[1].text.split()[-1] for row in document.tables[0].rows[1:]] == ["Grounds", "Alimony", "none"]
     runs = [(run.style.name, run.text.strip()) for paragraph in document.paragraphs for run in paragraph.runs]
     assert [run for run in runs if run[0] in ("Removed", "Added")] == [("Removed", "monthly"), ("Added", "yearly")]
+
+
+def test_the_workbook_shows_each_line_of_a_cell(table, analyst):
+    content = analyst.get(f"{table.get_absolute_url()}export/", {"format": "xlsx"}).getvalue()
+    assert openpyxl.load_workbook(io.BytesIO(content))["Table"]["B2"].alignment.wrap_text
+
+
+def test_two_columns_of_one_code_have_different_tabs(table, analyst):
+    import_code([source(chapter("south", ["alimony"], key="d"))], edition="2021")
+    columns = {"subtrees": [provision(key, "south").pk for key in "cd"]}
+    asked = {"rows": {"subtrees": [provision("c").pk]}, "columns": columns}
+    pk = analyst.api("post", "correspondences/", asked).json()["pk"]
+    assert len({name for _, name in analyst.get(f"/correspondences/{pk}/").context["sheet"].tabs()}) == 2
+
+
+def test_saving_a_cell_leads_back_to_it(table, analyst):
+    url = f"/{cell(table, 'c-bees')}"
+    saved = analyst.post(url, {"seen": analyst.get(url).context["form"]["seen"].value()}, follow=True)
+    assert f'<td id="{saved.redirect_chain[0][0].split("#")[1]}">' in saved.text
+
+
+def test_a_table_says_when_its_last_column_is_deleted_and_goes_with_its_rows(table, analyst, cli):
+    cli("remove", "jurisdiction", "south")
+    assert "has been deleted" in analyst.get(table.get_absolute_url()).text
+    cli("remove", "jurisdiction", "north")
+    assert not CorrespondenceTable.objects.exists()

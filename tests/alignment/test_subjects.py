@@ -141,3 +141,9 @@ def test_a_long_section_is_read_and_exported_at_the_paragraph_that_treats_the_su
     assert f"(2) {ALIMONY}" in [
         line.text for line in docx.Document(io.BytesIO(analyst.get(export).getvalue())).paragraphs
     ]
+
+
+@only_auto
+def test_the_pager_under_a_refused_correction_leads_to_the_subject(run, analyst):
+    url = run.clusters.first().get_absolute_url()
+    assert analyst.get(f"{url}correct/", {"page": 2}, follow=False).url == f"{url}?page=2"

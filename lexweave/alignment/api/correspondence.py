@@ -29,7 +29,7 @@ class NewTableSerializer(fields.OrderSerializer):
 class TablePartSerializer(serializers.Serializer):
     pk = serializers.IntegerField()
     jurisdiction = serializers.CharField(source="jurisdiction.key")
-    root = serializers.IntegerField(source="root_id", allow_null=True)
+    root = serializers.IntegerField(source="root_id", allow_null=True)  # type: ignore[assignment]
 
 
 class CorrespondenceSerializer(TablePartSerializer, ProgressSerializer):
@@ -101,8 +101,9 @@ class TableCell(Endpoint):
         column = get_object_or_404(TableColumn, table=pk, pk=column_pk)
         get_object_or_404(sections_in(column.table.part), pk=provision_pk)
         revision = revision_of(shown_of_cell(column, provision_pk))
-        latest = column.corrections.filter(provision=provision_pk).values("counterparts", "note").last()
-        return Response({"counterparts": None, "note": "", **(latest or {}), "revision": revision})
+        latest = column.corrections.filter(provision=provision_pk).last()
+        counterparts, note = (latest.counterparts, latest.note) if latest else (None, "")
+        return Response({"counterparts": counterparts, "note": note, "revision": revision})
 
     @extend_schema(request=TableCorrectionSerializer)
     def put(self, request: Request, pk: int, column_pk: int, provision_pk: int) -> Response:

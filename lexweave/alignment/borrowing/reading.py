@@ -130,6 +130,7 @@ def families(search: BorrowingSearch, numbers: Sequence[int]) -> list[Family]:
     for number, *ends, share, other_share in pairs.values_list(
         "family", "provision", "counterpart", "share", "counterpart_share"
     ):
+        assert number is not None
         for pk in ends:
             closeness[number][pk] += min(share, other_share)
     provisions = Provision.objects.select_related("jurisdiction", "edition").in_bulk(

@@ -1,5 +1,6 @@
 """What a table says of each section: a person's word where there is one, and else the method's."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -60,6 +61,12 @@ class Sheet:
 
     def rows(self) -> list[tuple[Provision, list[Cell]]]:
         return [(section, [self.cells[column][section.pk] for column in self.columns]) for section in self.sections]
+
+    def tabs(self) -> list[tuple[TableColumn, str]]:
+        """All the table's columns, each with a name that is as short as tells it from the others."""
+        columns = list(self.table.columns.select_related("jurisdiction", "root"))
+        counts = Counter(column.jurisdiction for column in columns)
+        return [(each, str(each if counts[each.jurisdiction] > 1 else each.jurisdiction)) for each in columns]
 
     def sections_of(self, column: TableColumn) -> list[Provision]:
         return [self.provisions[pk] for pk in sections_in(column.part).values_list("pk", flat=True)]

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from lexweave.alignment.correspondence.cells import Cell, Sheet
 from lexweave.alignment.models import CorrespondenceTable, TableColumn
 from lexweave.errors import Conflict, InvalidInput
-from lexweave.formats.spreadsheets import xlsx_bytes
+from lexweave.formats.spreadsheets import Table, xlsx_bytes
 from lexweave.formats.word_writing import Added, Piece, Removed, WordDocument
 from lexweave.ml.text.redline import redline
 from lexweave.pages.downloads import download, json_lines_download
@@ -76,7 +76,7 @@ def _in_words(cell: Cell, citations: Citations) -> str:
 
 def _remarks(cell: Cell) -> str:
     changed = cell.fate and gettext("this section: {fate}").format(fate=cell.fate.label)
-    return "; ".join(filter(None, [cell.source, changed, cell.correction and cell.correction.note]))
+    return "; ".join(filter(None, [cell.source, changed, cell.correction.note if cell.correction else ""]))
 
 
 def _workbook(sheet: Sheet, citations: Citations) -> bytes:
@@ -96,7 +96,13 @@ def _workbook(sheet: Sheet, citations: Citations) -> bytes:
     unmatched: list[list[object]] = [["column", "citation", "heading"]]
     for column in sheet.columns:
         unmatched += [[str(column), str(citations[each.pk]), each.heading] for each in sheet.unmatched(column)]
-    return xlsx_bytes({"Table": overview, "Pairs": pairs, "Only in a column": unmatched, "Sources": _sources(sheet)})
+    sheets: dict[str, Table] = {
+        "Table": overview,
+        "Pairs": pairs,
+        "Only in a column": unmatched,
+        "Sources": _sources(sheet),
+    }
+    return xlsx_bytes(sheets, wrapped=["Table", "Only in a column", "Sources"])
 
 
 def _sources(sheet: Sheet) -> list[list[str]]:
@@ -149,7 +155,8 @@ def _add_redlines(document: WordDocument, sheet: Sheet, citations: Citations) ->
     if sum(len(full[provision.pk].text) for pair in pairs for provision in pair) > MOST_REDLINED_CHARACTERS:
         document.warning(
             gettext(
-                "These sections are too long to redline in one file. Export one column at a time, or read them on the site."
+                "These sections are too long to redline in one file. Export one column at a time, "
+                "or read them on the site."
             )
         )
         return

@@ -41,7 +41,8 @@ class Inheritance:
             series, last_correction_of(series), kept=list(KeptSubject.objects.filter(series=series).order_by("pk"))
         )
         index_of = {pk: index for index, pk in enumerate(units)}
-        of_kept, of_others = defaultdict(set), defaultdict(set)
+        of_kept: dict[int, set[int]] = defaultdict(set)
+        of_others: dict[int, set[int]] = defaultdict(set)
         latest = Membership.objects.filter(cluster__run=Run.objects.filter(series=series).first())
         for cluster, kept, pk in latest.values_list("cluster", "cluster__kept", "provision"):
             if pk in index_of:

@@ -102,7 +102,7 @@ def cell(request: HttpRequest, pk: int, column_pk: int, provision_pk: int) -> Ht
             correct_cell(column, provision_pk, user=user_of(request), **form.cleaned_data)
             if "next" in request.POST and later:
                 return redirect("correspondence-cell", pk, column_pk, later[0].pk)
-            return redirect(_address_of_row(column.table, len(sheet.sections) - len(later) - 1, provision_pk))
+            return redirect(_address_of_cell(column, len(sheet.sections) - len(later) - 1, provision_pk))
     if form.is_bound:
         ticked = form.cleaned_data.get("counterparts", [])
     likeness = dict(shown.match.nearest) if shown.match else {}
@@ -126,9 +126,10 @@ def cell(request: HttpRequest, pk: int, column_pk: int, provision_pk: int) -> Ht
     return render(request, "alignment/correspondence/cell.html", context)
 
 
-def _address_of_row(table: CorrespondenceTable, index: int, section: int) -> str:
+def _address_of_cell(column: TableColumn, index: int, section: int) -> str:
+    table = column.table
     number = index // max(CELLS_PER_PAGE // table.columns.count(), FEWEST_ROWS) + 1
-    return f"{table.get_absolute_url()}?page={number}#section-{section}"
+    return f"{table.get_absolute_url()}?page={number}#cell-{column.pk}-{section}"
 
 
 @page(Access.RESULTS)

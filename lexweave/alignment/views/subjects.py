@@ -24,9 +24,12 @@ from lexweave.statutes.models import Provision
 RUNS_IN_PANEL = 3
 
 
-@page(Access.RESULTS, "POST")
+@page(Access.RESULTS, "GET", "POST")
 def correct_subject(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     cluster = cluster_or_404(pk, number)
+    if request.method != "POST":
+        # A refused correction is shown at this address, and its pager leads back here.
+        return redirect(f"{cluster.get_absolute_url()}?{request.GET.urlencode()}".rstrip("?"))
     form = CorrectionForm(cluster, data=request.POST)
     if form.is_valid():
         asked = form.cleaned_data

@@ -8,7 +8,7 @@ import "./reader.js";
 import "./several.js";
 
 document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
 
@@ -36,6 +36,10 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (ledToLogin(responseURL)) {
     // An expired login answers with its own page, which lacks the part that was asked for.
     detail.shouldSwap = false;
+    location.reload();
+  } else if (status === 404 && "reloadIfGone" in detail.requestConfig.elt.dataset) {
+    // Someone has deleted what the page waits for, which is no fault of the network.
+    detail.isError = false;
     location.reload();
   } else if (detail.boosted && status >= 400 && status < 500) {
     // A refusal is a page that gives its reason.
