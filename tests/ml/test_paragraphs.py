@@ -6,6 +6,7 @@ from lexweave.ml.aligners.context import cycle_agreement
 from lexweave.ml.aligners.hints import follow_hints
 from lexweave.ml.aligners.paragraphs import paragraph_spans
 from lexweave.ml.aligners.registry import ALIGNERS
+from lexweave.ml.text.redline import redline
 
 ALIMONY = (
     "Alimony is paid monthly to a spouse in need, by the income and earning capacity of each spouse and the standard "
@@ -81,3 +82,7 @@ def test_a_match_that_a_third_jurisdiction_leads_to_as_well_is_agreed_on():
     # Units 0, 1 and 2 all match each other. Unit 3 is in the third jurisdiction, and goes to 0 and to 4.
     best = np.array([[0, 1, 2], [0, 1, 2], [0, 1, 2], [0, 4, 3], [5, 4, 3], [5, 4, 3]])
     assert cycle_agreement(best)[[0, 3], :2].tolist() == [[1, 1], [0, 0]]
+
+
+def test_curly_and_straight_quotation_marks_are_no_difference_in_a_redline():
+    assert [edit.kind for edit in redline('The "child\'s home" is kept.', "The “child’s home” is kept.")] == ["kept"]

@@ -33,7 +33,7 @@ class AutoSettings(FeatureSettings):
     # A unit is in every cluster whose centre is at least this share as near as the nearest. With 1, none overlap.
     overlap: float = Field(0.8, ge=0.5, le=1)
     # A paragraph brings its section into its nearest cluster if it is this share as near as the median paragraph is.
-    paragraph_bar: float = Field(1, ge=0, le=100)
+    paragraph_bar: float = Field(0.9, ge=0, le=100)
 
 
 class Auto(Aligner):

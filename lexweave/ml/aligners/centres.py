@@ -24,7 +24,7 @@ REFINEMENTS = 2
 PARAGRAPH_PULL = 0.5
 # A group of paragraphs is a subject if it has so many, of two jurisdictions, that on average are this much nearer to
 # it than to any centre, and if no centre has this cosine with its own.
-FEWEST_PARAGRAPHS, LEAST_GAIN, SAME_SUBJECT = 5, 0.07, 0.62
+FEWEST_PARAGRAPHS, LEAST_GAIN, SAME_SUBJECT = 5, 0.04, 0.68
 GROUPS_PER_CLUSTER = 2
 # The most clusters, as a share of all, that come from paragraphs alone.
 MOST_FROM_PARAGRAPHS = 0.25

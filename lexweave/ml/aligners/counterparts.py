@@ -38,7 +38,8 @@ WEIGHTS = {
 }
 # About what each gives for two sections with the same words. The others give 1.
 USUAL_BEST = {"heading_in_paragraph": 0.6, "heading_fit": 0.6, "heading_words": 0.6, "other_heading_words": 0.6}
-USUAL_BEST |= {"key_words_around": 0.6, "chapter_headings": 0.7, "chapter_text": 0.3, "breadth": 0, "crowd": 0}
+USUAL_BEST |= {"key_words_around": 0.6, "chapter_text": 0.3}
+USUAL_BEST |= dict.fromkeys(["chapter_votes", "chapter_headings", "breadth", "crowd"], 0)
 
 
 class Matches(NamedTuple):
@@ -121,7 +122,7 @@ class MatchSettings(FeatureSettings):
 class AutoMatcher(Matcher):
     settings_class = MatchSettings
     settings: MatchSettings
-    threshold = 0.35
+    threshold = 0.3
 
     def _prepare(self, units: Sequence[Unit], monitor: Monitor) -> None:
         settings = self.settings
@@ -164,13 +165,11 @@ class AutoMatcher(Matcher):
         """About the highest score, which is lower without an encoder, and where a code has no headings."""
         features = self._profiles.features
         headed, encoded = np.diff(features.heading_counts.indptr) > 0, features.heading_meaning.any(axis=1)
-        in_chapter = features.chapter_meaning.any(axis=1)
         present = {
             "heading_in_paragraph": encoded[rows].mean(),
             "heading_fit": encoded[columns].mean(),
             "heading_words": headed[rows].mean(),
             "other_heading_words": headed[columns].mean(),
             "heading_letters": headed[rows].mean() * headed[columns].mean(),
-            "chapter_headings": in_chapter[rows].mean() * in_chapter[columns].mean(),
         }
         return sum(weight * USUAL_BEST.get(name, 1) * present.get(name, 1) for name, weight in self._weights.items())

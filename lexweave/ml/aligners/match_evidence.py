@@ -95,8 +95,8 @@ class Comparison:
             "heading_words": (profiles.heading_words[rows] @ profiles.saturated[columns].T).toarray(),
             "other_heading_words": (profiles.saturated[rows] @ profiles.heading_words[columns].T).toarray(),
             "heading_letters": (profiles.heading_letters[rows] @ profiles.heading_letters[columns].T).toarray(),
-            "chapter_votes": np.sqrt(votes)[:, self._chapters],
-            "chapter_headings": features.chapter_meaning[rows] @ features.chapter_meaning[columns].T,
+            "chapter_votes": _behind_the_best(np.sqrt(votes)[:, self._chapters]),
+            "chapter_headings": _behind_the_best(features.chapter_meaning[rows] @ features.chapter_meaning[columns].T),
             "chapter_text": self._chapter_means[chapters] @ self._other.T,
             "breadth": profiles.breadth[None, columns],
             "crowd": -self._crowd[None],
@@ -115,6 +115,11 @@ class Comparison:
             for part in slices(len(self._other), len(rows))
         ]
         return np.concatenate(nearest).clip(0)
+
+
+def _behind_the_best(by_chapter: np.ndarray) -> np.ndarray:
+    """Chapters only choose among matches. A likeness must not depend on whether two chapters or two codes are read."""
+    return by_chapter - by_chapter.max(axis=1, keepdims=True)
 
 
 def _one_hot(labels: np.ndarray) -> sparse.csr_array:

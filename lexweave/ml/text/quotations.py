@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lexweave.ml.text.passages import Span
 
-_PLAIN = str.maketrans("“”‘’–—‑", "\"\"''---")
+PLAIN_PUNCTUATION = str.maketrans("“”‘’–—‑", "\"\"''---")
 
 
 def locate(quotation: str, text: str) -> Span | None:
@@ -15,6 +15,6 @@ def locate(quotation: str, text: str) -> Span | None:
 
 def occurrences(quotation: str, text: str) -> Iterator[Span]:
     """Everywhere that `locate` would accept, in the order of the text."""
-    if words := quotation.translate(_PLAIN).split():
-        for found in re.finditer(r"\s*".join(map(re.escape, words)), text.translate(_PLAIN), re.IGNORECASE):
+    if words := quotation.translate(PLAIN_PUNCTUATION).split():
+        for found in re.finditer(r"\s*".join(map(re.escape, words)), text.translate(PLAIN_PUNCTUATION), re.IGNORECASE):
             yield found.span()

@@ -4,6 +4,7 @@ import re
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
+from lexweave.ml.text.quotations import PLAIN_PUNCTUATION
 from lexweave.ml.text.tokens import HAN
 
 # Matching is quadratic at worst. Past this many words, the rest of both texts is shown as replaced.
@@ -17,9 +18,11 @@ class Edit(NamedTuple):
 
 
 def redline(before: str, after: str) -> list[Edit]:
-    """Letter case and spacing make no difference. What is kept is given as `after` has it."""
+    """Letter case, spacing and the shape of quotation marks make no difference. What is kept is given as `after` has it."""
     old, new = _PIECE.findall(before), _PIECE.findall(after)
-    old_keys, new_keys = ([word.strip().lower() for word in own[:MAX_WORDS]] for own in (old, new))
+    old_keys, new_keys = (
+        [word.strip().lower().translate(PLAIN_PUNCTUATION) for word in own[:MAX_WORDS]] for own in (old, new)
+    )
     matcher = SequenceMatcher(None, old_keys, new_keys, autojunk=False)
     edits, old_done, new_done = [], 0, 0
     # A lone "the" in the middle of two different sentences is no common ground, and would only break them up.
