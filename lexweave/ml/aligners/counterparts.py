@@ -154,7 +154,7 @@ class AutoMatcher(Matcher):
 
     def _scores(self, rows: np.ndarray, columns: np.ndarray) -> Iterator[np.ndarray]:
         comparison, scale = Comparison(self._profiles, rows, columns), self._scale(rows, columns)
-        has_words = self._profiles.vectors.any(axis=1)
+        has_words = np.count_nonzero(self._profiles.vectors, axis=1) > 0
         for part in slices(len(rows), comparison.width):
             evidence = comparison.evidence(rows[part])
             scores = sum(np.float32(weight / scale) * evidence[name] for name, weight in self._weights.items())
@@ -164,7 +164,10 @@ class AutoMatcher(Matcher):
     def _scale(self, rows: np.ndarray, columns: np.ndarray) -> float:
         """About the highest score, which is lower without an encoder, and where a code has no headings."""
         features = self._profiles.features
-        headed, encoded = np.diff(features.heading_counts.indptr) > 0, features.heading_meaning.any(axis=1)
+        headed, encoded = (
+            np.diff(features.heading_counts.indptr) > 0,
+            np.count_nonzero(features.heading_meaning, axis=1) > 0,
+        )
         present = {
             "heading_in_paragraph": encoded[rows].mean(),
             "heading_fit": encoded[columns].mean(),

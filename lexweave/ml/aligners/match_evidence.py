@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -63,7 +64,7 @@ class Comparison:
         in_row_chapter = _one_hot(row_chapters)
         self._chapter_sizes = np.bincount(row_chapters).astype(np.float32)
         self._chapter_means = in_row_chapter.T @ profiles.vectors[rows] / self._chapter_sizes[:, None]
-        self._votes = sum(
+        self._votes: Any = sum(
             in_row_chapter[part].T @ self._votes_of(profiles.vectors[rows[part]] @ self._other.T)
             for part in slices(len(rows), len(columns))
         )

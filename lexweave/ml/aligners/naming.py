@@ -92,9 +92,9 @@ def _candidates(cluster: Cluster, units: Sequence[Unit], holders: _Holders) -> d
     """By the columns of its words, each phrase's score and its best spelling."""
     phrases = defaultdict(list)
     for phrase in _phrases_of(cluster, units):
-        columns = [holders.columns.get(stem, -1) for stem in stems_of(phrase.words)]
+        columns = frozenset(holders.columns.get(stem, -1) for stem in stems_of(phrase.words))
         if -1 not in columns:
-            phrases[frozenset(columns)].append(phrase)
+            phrases[columns].append(phrase)
     members, typicality = (np.array(column) for column in zip(*cluster.members, strict=True))
     candidates, salience = {}, holders.salience(cluster)
     for columns, found in phrases.items():

@@ -13,6 +13,7 @@ from sklearn.preprocessing import normalize
 
 from lexweave.ml.aligners.base import Unit
 from lexweave.ml.aligners.context import slices, surroundings
+from lexweave.ml.text.reduction import tfidf, whole_bags
 
 
 class Bar(NamedTuple):
@@ -39,6 +40,11 @@ NEIGHBOURS = 3
 # The most that one of them counts for. Otherwise an example, or its copy, would carry all its neighbours along.
 MOST_VOUCHED = 0.1
 MOST_EXAMPLES = 1500
+
+
+def plain_words(units: Sequence[Unit]) -> sparse.csr_array:
+    """`Features.plain_words` for a caller that needs no vectors."""
+    return tfidf(whole_bags([f"{unit.heading}\n{unit.heading}\n{unit.text}" for unit in units]))
 
 
 class Relevance:
