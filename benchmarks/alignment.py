@@ -1,4 +1,6 @@
-"""Every aligner on the gold sets, by the independent scorer: `python -m benchmarks.alignment [SET…] [--default] [--home FOLDER]`.
+"""Every aligner on the gold sets, by the independent scorer.
+
+python -m benchmarks.alignment [SET…] [--default] [--home FOLDER]
 
 Settings are chosen on half of a set's jurisdictions, and `held_out` is the F1 among the others.
 """

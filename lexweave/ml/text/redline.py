@@ -18,7 +18,7 @@ class Edit(NamedTuple):
 
 
 def redline(before: str, after: str) -> list[Edit]:
-    """Letter case, spacing and the shape of quotation marks make no difference. What is kept is given as `after` has it."""
+    """Letter case, spacing and the shape of quotes make no difference. What is kept is given as `after` has it."""
     old, new = _PIECE.findall(before), _PIECE.findall(after)
     old_keys, new_keys = (
         [word.strip().lower().translate(PLAIN_PUNCTUATION) for word in own[:MAX_WORDS]] for own in (old, new)
