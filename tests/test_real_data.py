@@ -18,6 +18,8 @@ from lexweave.annotation.models import Project
 from lexweave.formats.codes.reading import read_code
 from lexweave.formats.judgments import read_judgments
 from lexweave.formats.sources import Source
+from lexweave.ml.aligners.base import Unit
+from lexweave.ml.aligners.guided import Guided
 from lexweave.ml.metrics.reliability import Ratings
 from lexweave.ml.metrics.sets import masi
 from lexweave.ml.text.tokens import UNIT
@@ -187,3 +189,20 @@ def test_a_title_or_book_is_replaced_alone_and_its_first_import_amends_nothing(c
         (again,) = cli("import", "code", files[1], "--jurisdiction", files[1].parent.name, "--replace-parts")
         assert (again["changed"], again["repealed"]) == (0, 0)
     assert not Amendment.objects.exists()
+
+
+def test_a_single_tag_is_not_drowned_by_the_sections_to_which_nothing_applies():
+    sections = {
+        (row["jurisdiction"], row["id"]): Unit(row["jurisdiction"], row.get("heading", ""), row["text"])
+        for code in (DATA / "codes" / "family").iterdir()
+        for row in read_jsonl(gzip.decompress(code.read_bytes()))
+    }
+    gold = read_jsonl((DATA / "gold" / "divorce.jsonl").read_text())
+    has_tag = {index for index, row in enumerate(gold) if "child custody" in row["tags"]}
+    guides = [index for index, row in enumerate(gold) if row["jurisdiction"] in ("us-ut", "us-hi")]
+    known = {index: ["child custody"] if index in has_tag else [] for index in guides}
+    units = [sections[row["jurisdiction"], row["id"]] for row in gold]
+    tagged = Guided(0, encoder="").fit(units, known, {"child custody": ""}).tagged
+    found = {index for index, tags in enumerate(tagged) if tags and index not in known}
+    assert len(found & has_tag) >= 18
+    assert len(found - has_tag) <= 8

@@ -29,6 +29,8 @@ EXAMPLES_TO_HALVE = 4
 BY_DEFINITION = 0.75
 # A paragraph is on a subject if it has this share of the score of its section's best.
 ON_SUBJECT = 0.5
+# Untagged examples usually far outnumber those of any one tag, so their score counts only by this part.
+NOTHING_WEIGHT = 0.5
 
 
 class GuidedSettings(VectorSettings):
@@ -113,9 +115,9 @@ class Guided(Method):
         used_paragraphs = used.repeat(np.diff(self._paragraphs.firsts)[self._examples])
         by_paragraph = self._by_paragraph.scores(used_paragraphs, example_targets, paragraphs)
         scores = self._by_section.scores(used, targets, units)
-        # One paragraph to which nothing applies does not speak for its section.
+        # Only whole sections decide this: the steps below lower a rare tag's score more than that of "nothing".
+        nothing_applies = NOTHING_WEIGHT * scores[:, -1] > scores[:, :-1].max(axis=1, initial=0)
         best = np.maximum.reduceat(by_paragraph, starts)
-        best[:, -1] = np.minimum.reduceat(by_paragraph[:, -1], starts)
         scores += settings.paragraph_share * (best - scores)
 
         vectors = self._vectors.paragraphs[paragraphs]
@@ -124,8 +126,9 @@ class Guided(Method):
         likeness = np.maximum.reduceat((vectors @ centres.T).clip(0) ** 2, starts)
         scores += settings.consensus / (1 + targets.sum(axis=0) / EXAMPLES_TO_HALVE) * (likeness - scores)
 
+        scores[:, -1] = 0
         scores = (scores * self._are_leading(scores)).clip(max=1)
-        scores[(scores.argmax(axis=1) == len(self.tags)) | ~self._vectors.sections[units].any(axis=1)] = 0
+        scores[nothing_applies | ~self._vectors.sections[units].any(axis=1)] = 0
         if settings.strictness:
             scores[~self._relevance.applies(self._vectors.sections, used, settings.strictness)[units]] = 0
         return _Tagging(scores[:, :-1], by_paragraph)

@@ -153,11 +153,17 @@ def _restore_tables(archive: ZipFile, manifest: layout.Manifest, monitor: Monito
         with connection.cursor() as cursor:
             for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
                 cursor.execute(statement)
-        executor = MigrationExecutor(connection)
+        executor = MigrationExecutor(connection, _check_after_migration)
         executor.migrate(executor.loader.graph.leaf_nodes())
         _keep_shut_out(once_deactivated)
         Jurisdiction.objects.update(indexed_revision=None)
         release(Job.objects.filter(status=Status.RUNNING))
+
+
+def _check_after_migration(step: str, *migration: object) -> None:
+    """All migrations share one transaction here, and PostgreSQL alters no table whose changed rows await a check."""
+    if step == "apply_success" and connection.vendor == "postgresql":
+        connection.check_constraints()
 
 
 def _keep_shut_out(once_deactivated: list[User]) -> None:
