@@ -30,6 +30,7 @@ messages: export LEXWEAVE_HOME := $(CURDIR)/.venv/lint-home
 messages: .venv/installed-dev
 	cd $(PACKAGE) && for domain in django djangojs; do \
 		$(CURDIR)/$(BIN)/lexweave makemessages --domain $$domain --locale zh_Hans --no-location --no-obsolete --no-wrap || exit; done
+	$(BIN)/python tools/collect_messages.py $(PACKAGE)
 	cd $(PACKAGE) && $(CURDIR)/$(BIN)/lexweave compilemessages
 
 # Resolve the ranges of pyproject.toml afresh.

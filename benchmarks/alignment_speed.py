@@ -24,17 +24,17 @@ def whole_codes() -> None:
 def family_codes() -> None:
     with empty_site() as site, site.start().api("benchmark") as api:
         site.run("import", "code", *code_files("family"))
-        places = sorted({row["jurisdiction"] for row in code_rows("family")})
+        jurisdictions = sorted({row["jurisdiction"] for row in code_rows("family")})
 
         def measure(step: str, path: str, **order: object) -> None:
             report(codes="family", step=step, seconds=timed(lambda: run_job(api, path, **order))[0])
 
         def guide(step: str, rows: list[dict[str, Any]]) -> None:
             site.run("import", "tags", written(site, rows), "--project", "guides", "--user", "imported")
-            measure(step, "alignments/", jurisdictions=places, guide="guides")
+            measure(step, "alignments/", jurisdictions=jurisdictions, guide="guides")
 
         for step in ("auto, cold", "auto, cached"):
-            measure(step, "alignments/", jurisdictions=places)
+            measure(step, "alignments/", jurisdictions=jurisdictions)
         gold = read_jsonl((DATA / "gold" / "divorce.jsonl").read_text())
         guides = [row for row in gold if row["jurisdiction"] in ("us-ut", "us-hi")]
         tags = {tag for row in guides for tag in row["tags"]}
@@ -42,7 +42,7 @@ def family_codes() -> None:
         guide("guided", guides)
         guide("guided, after corrections", corrections)
         guide("guided, after a new tag", [{**corrections[0], "tags": ["new"]}])
-        measure("counterparts of all in all", "counterparts/", jurisdictions=places)
+        measure("counterparts of all in all", "counterparts/", jurisdictions=jurisdictions)
 
 
 if __name__ == "__main__":

@@ -24,8 +24,8 @@ class Annotators:
         people = [api.post("users/", json={"name": f"{name}-{n}", "role": "annotator"}).json() for n in range(count)]
         # Made before the clock starts, as each takes longer than several saves.
         self.threads = [
-            threading.Thread(target=self._save, args=[person["user"], self._client(person["token"]), at / count])
-            for at, person in enumerate(people)
+            threading.Thread(target=self._save, args=[person["user"], self._client(person["token"]), index / count])
+            for index, person in enumerate(people)
         ]
         self.stop = threading.Event()
         self.seconds: list[float] = []

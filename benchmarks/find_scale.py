@@ -28,8 +28,8 @@ KEY_STEP = 10**9
 
 def queries() -> list[str]:
     rows = read_jsonl((DATA / "gold" / "lookups-us.jsonl").read_bytes())
-    own = [row["query"] for row in rows if row["jurisdiction"] == JURISDICTION]
-    return own[:: max(1, len(own) // QUERIES)][:QUERIES]
+    queries = [row["query"] for row in rows if row["jurisdiction"] == JURISDICTION]
+    return queries[:: max(1, len(queries) // QUERIES)][:QUERIES]
 
 
 def ready(site: Site) -> None:

@@ -37,7 +37,7 @@ def fuzz(stack: str) -> int:
             *("--checks", "not_a_server_error", "--phases", "coverage,fuzzing", "--max-examples", "25", "--seed", "0"),
             *(option for name in LEFT_OUT for option in ("--exclude-name", name)),
         ]
-        status = max(subprocess.call([*command, *own], cwd=site.home.parent) for own in ROUNDS)
+        status = max(subprocess.call([*command, *arguments], cwd=site.home.parent) for arguments in ROUNDS)
         print(site.log.read_text() if status else "", file=sys.stderr)
         return status
 

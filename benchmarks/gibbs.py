@@ -21,9 +21,9 @@ def processor_seconds(work: Callable[[], object]) -> float:
 
 
 def compare(corpus: Corpus, topics: int) -> None:
-    own = GibbsLda(corpus, topics, ALPHA, BETA, seed=0)
-    own.sweep()
-    ours = processor_seconds(lambda: [own.sweep() for _ in range(SWEEPS)])
+    sampler = GibbsLda(corpus, topics, ALPHA, BETA, seed=0)
+    sampler.sweep()
+    ours = processor_seconds(lambda: [sampler.sweep() for _ in range(SWEEPS)])
 
     peer = tomotopy.LDAModel(k=topics, alpha=ALPHA, eta=BETA, seed=0)
     peer.optim_interval = 0
@@ -43,7 +43,7 @@ def compare(corpus: Corpus, topics: int) -> None:
         tokens=tokens,
         million_tokens_a_second=[round(SWEEPS * tokens / seconds / 1e6, 1) for seconds in (ours, theirs)],
         times_as_fast=theirs / ours,
-        likelihood_per_token=[round(value / tokens, 4) for value in (own.log_likelihood(), likelihood)],
+        likelihood_per_token=[round(value / tokens, 4) for value in (sampler.log_likelihood(), likelihood)],
         tomotopy=f"{tomotopy.__version__} {tomotopy.isa}",
     )
 

@@ -61,10 +61,10 @@ def read(client: httpx.Client, size: int) -> None:
     pks = draw.sample(range(len(LAW) + 1, size), PAGES)
     nodes = [client.get(f"/api/v1/provisions/{pk}/").json() for pk in draw.sample(range(len(LAW) + 1, size), PAGES)]
     parents = [node["ancestors"][-1]["pk"] for node in nodes if node["ancestors"]]
-    places = [row["pk"] for row in client.get("/api/v1/jurisdictions/").json()["results"]]
+    jurisdictions = [row["pk"] for row in client.get("/api/v1/jurisdictions/").json()["results"]]
     report(page="provision", **times([f"/provisions/{pk}/" for pk in pks]))
     report(page="branch of the tree", **times([f"/provisions/{pk}/children/" for pk in parents]))
-    report(page="jurisdiction", **times([f"/codes/{pk}/" for pk in draw.choices(places, k=PAGES)]))
+    report(page="jurisdiction", **times([f"/codes/{pk}/" for pk in draw.choices(jurisdictions, k=PAGES)]))
     report(page="whole chapter", **times([f"/provisions/{pk}/" for pk in parents]))
     for query in QUERIES:
         for narrowed in ({}, {"jurisdiction": "us-ut"}):

@@ -28,19 +28,19 @@ def align(api: httpx.Client) -> None:
     gold = DATA / "gold" / "divorce.jsonl"
     run_job(api, "imports/tags/", [gold], project="divorce", user="model-labelled")
     for method in ("wv-body", "wv-titles", "auto"):
-        own, independent = [], []
+        reported, independent = [], []
         for seed in SEEDS:
             order = {"project": "divorce", "tagged_only": True, "method": method, "k": 31, "seed": seed}
             run = f"alignments/{run_job(api, 'alignments/', **order)['alignment']}"
             scores = api.get(f"{run}/scores/", params={"project": "divorce"}).json()
-            own.append(scores["cross_jurisdiction"]["f1"])
+            reported.append(scores["cross_jurisdiction"]["f1"])
             independent.append(scored("alignment", gold, read_jsonl(api.get(f"{run}/export/").text))["f1"])
         report(
             method=method,
-            f1=statistics.mean(own),
-            spread=statistics.stdev(own),
+            f1=statistics.mean(reported),
+            spread=statistics.stdev(reported),
             one_cluster=scores["one_cluster_baseline"]["f1"],
-            equal_to_scorer=[round(f1, 4) for f1 in own] == independent,
+            equal_to_scorer=[round(f1, 4) for f1 in reported] == independent,
         )
 
 
@@ -50,10 +50,10 @@ def train(site: Site, api: httpx.Client) -> None:
     test = case_file("cn-criminal", "test")
     for model in ("se", "jgm"):
         started = time.monotonic()
-        own = run_job(api, "models/", dataset="cn-criminal", name=model, model=model)["test"]
+        version = run_job(api, "models/", dataset="cn-criminal", name=model, model=model)["test"]
         seconds = round(time.monotonic() - started)
         independent = scored("prediction", test, site.run("predict", model, test))
-        equal = {measure: round(own[measure], 4) for measure in independent} == independent
+        equal = {measure: round(version[measure], 4) for measure in independent} == independent
         report(model=model, seconds=seconds, **independent, equal_to_scorer=equal)
 
 

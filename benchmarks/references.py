@@ -27,9 +27,11 @@ def links() -> None:
 
     counts: Counter[str] = Counter()
     for row in csv.DictReader(Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines(), delimiter="\t"):
-        own = Provision.objects.filter(jurisdiction__key=row["jurisdiction"])
-        source = own.get(key=row["id"])
-        meant = own.filter(number=row["means"], level__in=["section", "条"], key__startswith=row["within"].strip("-"))
+        provision = Provision.objects.filter(jurisdiction__key=row["jurisdiction"])
+        source = provision.get(key=row["id"])
+        meant = provision.filter(
+            number=row["means"], level__in=["section", "条"], key__startswith=row["within"].strip("-")
+        )
         wanted = set(meant.exclude(pk=source.pk))
         targets = (found.target for found in references(source.text) if found.start == int(row["offset"]))
         linked = set(resolve((source, target) for target in targets).values())
@@ -46,7 +48,9 @@ def headings() -> None:
 
     rows = [row for row in code_rows("family") if row["heading"] and row["text"]]
     suggested = [
-        own for at in range(0, len(rows), 900) for own in suggest_headings([r["text"] for r in rows[at : at + 900]])
+        heading
+        for index in range(0, len(rows), 900)
+        for heading in suggest_headings([r["text"] for r in rows[index : index + 900]])
     ]
     openings = [" ".join(row["text"].split()[:10]) for row in rows]
     for name, guesses in (("suggested", suggested), ("first ten words", openings)):

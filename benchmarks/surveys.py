@@ -26,7 +26,7 @@ WHOLE_CODES = ["us-ak", "us-dc", "us-hi", "us-nm", "us-ut"]
 
 
 def score(step: str, rows: list[dict[str, Any]], left_out: tuple[str, ...] = ()) -> None:
-    absent = {place for _, place in GOLD} - {row["jurisdiction"] for row in rows}
+    absent = {key for _, key in GOLD} - {row["jurisdiction"] for row in rows}
     verdicts = Counter(
         f"{row['method']} {'unlabelled' if gold is None else set(gold['answer']) == set(row['answer'])}"
         for row in rows
@@ -36,9 +36,9 @@ def score(step: str, rows: list[dict[str, Any]], left_out: tuple[str, ...] = ())
     report(step=step, **scored("survey", ANSWERS, rows, *left_out, *absent), right_by_method=dict(verdicts))
 
 
-def ask(api: httpx.Client, places: list[str], question: dict[str, Any]) -> None:
+def ask(api: httpx.Client, jurisdictions: list[str], question: dict[str, Any]) -> None:
     """As a new survey, so that the worker has only the models and the stored embeddings."""
-    url = f"surveys/{api.post('surveys/', json={'name': question['id'], 'jurisdictions': places}).json()['pk']}/"
+    url = f"surveys/{api.post('surveys/', json={'name': question['id'], 'jurisdictions': jurisdictions}).json()['pk']}/"
     api.post(f"{url}questions/", json=question).raise_for_status()
     started, first = time.perf_counter(), None
     api.post(f"{url}search/").raise_for_status()
@@ -55,7 +55,7 @@ def on_family_codes(site: Site) -> None:
     report(step="the first survey, which encodes the codes", seconds=seconds)
     score("nothing confirmed", rows)
     score("nothing confirmed, on the other twelve", rows, CONFIRMED)
-    answers = written(site, [row for (_, place), row in GOLD.items() if place in CONFIRMED])
+    answers = written(site, [row for (_, key), row in GOLD.items() if key in CONFIRMED])
     site.run("import", "answers", answers, "--survey", "all", "--user", "model-labelled")
     score("three confirmed, on the other twelve", site.run("survey", QUESTIONS, "--name", "all"), CONFIRMED)
     with site.start().api("analyst", "analyst") as api:

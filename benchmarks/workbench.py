@@ -32,10 +32,12 @@ def judgments(rows: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     """Each has the common provisions and as many others, and gives a provision's true tag 70% of the time."""
     draw, tags = random.Random(0), [f"subject {number}" for number in range(TAGS)]
     shuffled = draw.sample(rows, len(rows))
-    for at, row in enumerate(shuffled):
+    for index, row in enumerate(shuffled):
         true = draw.sample(tags, draw.choice([1, 1, 1, 2, 2, 3]))
         # The rest is dealt out so that no further provision is common to all.
-        readers = range(ANNOTATORS) if at < COMMON else [(at + n) % ANNOTATORS for n in range(1 + (at < 2 * COMMON))]
+        readers = (
+            range(ANNOTATORS) if index < COMMON else [(index + n) % ANNOTATORS for n in range(1 + (index < 2 * COMMON))]
+        )
         for reader in readers:
             given = [tag if draw.random() < 0.7 else draw.choice(tags) for tag in true]
             yield {"jurisdiction": row["jurisdiction"], "id": row["id"], "tags": given, "user": f"reader {reader}"}
@@ -63,9 +65,9 @@ def at_scale() -> None:
         report(provisions=len(rows), judgments=counts["added"], import_seconds=seconds)
         site.start()
         reader, analyst = logged_in(site, "reader 0", "annotator"), logged_in(site, "analyst", "analyst")
-        places = random.Random(1).sample(range(1, PROVISIONS), SAVES)
+        positions = random.Random(1).sample(range(1, PROVISIONS), SAVES)
         for unread in (False, True):
-            times = [timed(partial(save_and_open_next, reader, place, unread))[0] for place in places]
+            times = [timed(partial(save_and_open_next, reader, position, unread))[0] for position in positions]
             report(step=f"save, and open the next{' unread' * unread}", **milliseconds(times))
         for client, path in [(analyst, "agreement/"), (analyst, "adjudication/"), (analyst, ""), (reader, "tag/")]:
             times = [timed(lambda: client.get(f"/projects/1/{path}").raise_for_status())[0] for _ in range(3)]  # noqa: B023

@@ -11,7 +11,7 @@ from django.utils import timezone, translation
 from lexweave.accounts.models import User
 from lexweave.accounts.users import add_user
 from lexweave.annotation.models import Project
-from lexweave.annotation.projects import save_project
+from lexweave.annotation.team.projects import save_project
 from lexweave.jobs import launching
 from lexweave.jobs.models import Worker
 from lexweave.jobs.running import run_job

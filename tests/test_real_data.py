@@ -68,8 +68,8 @@ def test_alpha_on_real_tags_equals_its_definition(name):
     by_annotator, by_item = defaultdict(dict), defaultdict(list)
     for row in read_jsonl(gzip.decompress((DATA / "agreement" / f"{name}.jsonl.gz").read_bytes())):
         by_annotator[row["annotator"]][row["item"]] = frozenset(row["tags"])
-    for own in by_annotator.values():
-        for item, tags in own.items():
+    for each in by_annotator.values():
+        for item, tags in each.items():
             by_item[item].append(tags)
 
     def distance(a, b):

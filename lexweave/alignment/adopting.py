@@ -8,9 +8,9 @@ from django.utils.translation import gettext
 from lexweave.accounts.models import name_key
 from lexweave.alignment.models import Cluster, Run
 from lexweave.alignment.outdated import INVALIDATING, Changes, changes_to, invalidated
-from lexweave.annotation.codebook import add_tag
-from lexweave.annotation.locking import locked
 from lexweave.annotation.models import Project, Suggestion, Tag
+from lexweave.annotation.tags.codebook import add_tag
+from lexweave.annotation.team.locking import locked
 from lexweave.errors import Conflict, NotFound
 from lexweave.jobs.batches import write_in_batches
 from lexweave.pages.locks import Lock, lock

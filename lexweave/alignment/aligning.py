@@ -18,7 +18,7 @@ from lexweave.alignment.units import checked_units, choose_units, queue_for, rea
 from lexweave.annotation.models import Project
 from lexweave.errors import InvalidInput, NotFound
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order
+from lexweave.jobs.launching import JobSpec
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor
 from lexweave.ml.aligners.registry import ALIGNERS, DEFAULT_ALIGNER
@@ -42,7 +42,7 @@ def alignment_order(
     settings: Mapping[str, Any] | None = None,
     preset: str = "",
     guide: Project | None = None,
-) -> Order:
+) -> JobSpec:
     """`units` are the primary keys of provisions. `project` scores the clusters; `guide` gives them its tags."""
     ALIGNERS.entry(method, preset)
     units = checked_units(units)
@@ -69,7 +69,7 @@ def alignment_order(
         "settings": dict(settings or {}),
         "preset": preset,
     }
-    return Order(KIND, f"Align {len(units):,} provisions with {method}", params, queue_for(units))
+    return JobSpec(KIND, f"Align {len(units):,} provisions with {method}", params, queue_for(units))
 
 
 def selection_order(
@@ -80,7 +80,7 @@ def selection_order(
     tagged_only: bool = False,
     screening: Screening | None = None,
     **options: Any,
-) -> Order:
+) -> JobSpec:
     covering = project or options.get("guide")
     if screening and not tagged_only:
         covering = screening.project
@@ -90,7 +90,7 @@ def selection_order(
     return alignment_order(units, project=project, **options)
 
 
-def repeated_order(run: Run) -> Order:
+def repeated_order(run: Run) -> JobSpec:
     """On its provisions that are still in force and the new ones among them, with today's tags and corrections."""
     if run.method == guiding.METHOD and run.guide is None:
         raise InvalidInput(gettext("The project that guided this alignment was deleted, so it cannot be run again."))

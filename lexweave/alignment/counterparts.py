@@ -14,7 +14,7 @@ from lexweave.alignment.units import checked_units, queue_for, read_units
 from lexweave.errors import InvalidInput
 from lexweave.jobs.batches import write_in_batches
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order
+from lexweave.jobs.launching import JobSpec
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import AfterCommit, JobMonitor
 from lexweave.ml.aligners.registry import DEFAULT_ALIGNER, MATCHERS
@@ -30,12 +30,14 @@ MAX_SEARCHES = 1_000_000
 
 def counterparts_order(
     jurisdictions: Sequence[Jurisdiction], method: str = DEFAULT_ALIGNER, settings: Mapping[str, Any] | None = None
-) -> Order:
+) -> JobSpec:
     """Each of them is matched with every other."""
     MATCHERS.entry(method)
     if len(chosen := {jurisdiction.pk: jurisdiction for jurisdiction in jurisdictions}) < 2:
         raise InvalidInput(gettext("Counterparts need at least two different jurisdictions."))
-    if bare := next((place for place in chosen.values() if not with_text([place.pk]).exists()), None):
+    if bare := next(
+        (jurisdiction for jurisdiction in chosen.values() if not with_text([jurisdiction.pk]).exists()), None
+    ):
         raise InvalidInput(gettext("{bare} has no provision with text.").format(bare=bare))
     units = checked_units(with_text(list(chosen)).values_list("pk", flat=True))
     if len(units) * (len(chosen) - 1) > MAX_SEARCHES:
@@ -45,7 +47,7 @@ def counterparts_order(
             )
         )
     params = {"units": units, "jurisdictions": list(chosen), "method": method, "settings": dict(settings or {})}
-    return Order(KIND, f"Find counterparts among {len(chosen)} jurisdictions", params, queue_for(units))
+    return JobSpec(KIND, f"Find counterparts among {len(chosen)} jurisdictions", params, queue_for(units))
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
@@ -79,7 +81,7 @@ def _store(rows: Sequence[Counterparts], among: Sequence[int], read_as_of: datet
     searches = CounterpartSearch.objects.filter(job=monitor.job)
     stored = Counterparts.objects.filter(provision__jurisdiction__in=among, other__in=among)
     searched = {(row.provision_id, row.other_id) for row in rows}
-    places = dict(Provision.objects.filter(jurisdiction__in=among).values_list("pk", "jurisdiction"))
+    jurisdiction_of = dict(Provision.objects.filter(jurisdiction__in=among).values_list("pk", "jurisdiction"))
 
     def take_pairs(pairs: Sequence[tuple[int, int]]) -> None:
         lock(Lock.MODEL)
@@ -99,7 +101,7 @@ def _store(rows: Sequence[Counterparts], among: Sequence[int], read_as_of: datet
         """A later job may have taken a pair over."""
         lock(Lock.MODEL)
         pairs = set(searches.values_list("jurisdiction", "other"))
-        return [row for row in batch if (places[row.provision_id], row.other_id) in pairs]
+        return [row for row in batch if (jurisdiction_of[row.provision_id], row.other_id) in pairs]
 
     def delete(batch: Sequence[Counterparts]) -> None:
         Counterparts.objects.filter(pk__in=[row.pk for row in still_ours(batch)]).delete()

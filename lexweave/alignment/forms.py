@@ -59,7 +59,7 @@ class AlignmentForm(SelectionForm):
     seed = seed_field()
 
 
-class ContestForm(SelectionForm):
+class MethodComparisonForm(SelectionForm):
     project = forms.ModelChoiceField(
         Project.objects.all(),
         label=gettext_lazy("Project"),

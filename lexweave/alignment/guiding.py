@@ -14,12 +14,12 @@ from lexweave.alignment.storing import publish_run, write_hidden_run
 from lexweave.alignment.subjects.carrying import Inheritance
 from lexweave.alignment.subjects.correcting import GUIDED
 from lexweave.alignment.units import checked_units, read_units
+from lexweave.annotation.gold.results import TagsByProvision, gold_tags
+from lexweave.annotation.judging.suggestions import replace_suggestions
 from lexweave.annotation.models import Project, Suggestion
-from lexweave.annotation.results import TagsByProvision, gold_tags
-from lexweave.annotation.suggestions import replace_suggestions
 from lexweave.errors import InvalidInput, NotFound
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order
+from lexweave.jobs.launching import JobSpec
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import AfterCommit, JobMonitor
 from lexweave.ml.aligners.base import Cluster, Member
@@ -40,7 +40,7 @@ def guided_order(
     seed: int = 0,
     project: Project | None = None,
     settings: Mapping[str, Any] | None = None,
-) -> Order:
+) -> JobSpec:
     _definitions(guide, gold_tags(guide))
     params = {
         "units": checked_units(units),
@@ -49,10 +49,10 @@ def guided_order(
         "project": project.pk if project else None,
         "settings": dict(settings or {}),
     }
-    return Order(KIND, f"Carry the tags of {guide} to {len(units):,} provisions", params)
+    return JobSpec(KIND, f"Carry the tags of {guide} to {len(units):,} provisions", params)
 
 
-def suggestion_order(project: Project, settings: Mapping[str, Any] | None = None) -> Order:
+def suggestion_order(project: Project, settings: Mapping[str, Any] | None = None) -> JobSpec:
     """For all that the project covers."""
     units = project.selection.provisions().in_force().in_order().values_list("pk", flat=True)
     return guided_order(project, list(units), settings=settings)

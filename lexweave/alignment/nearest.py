@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from lexweave.accounts.models import User
 from lexweave.errors import Conflict, InvalidInput, NotFound
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, ask
+from lexweave.jobs.launching import JobSpec, ask
 from lexweave.jobs.models import Job, Queue
 from lexweave.jobs.monitor import JobMonitor
 from lexweave.retrieval.answering import with_small_ones_built
@@ -43,7 +43,7 @@ def nearest_in(provision: Provision, other: Jurisdiction, user: User) -> Nearest
         raise InvalidInput(gettext("This provision has no text of its own to match."))
     if other.pk == provision.jurisdiction_id:
         raise InvalidInput(gettext("Counterparts need at least two different jurisdictions."))
-    answer = ask(Order(KIND, "Find counterparts", {"provision": provision.pk, "other": other.pk}, Queue.SERVE), user)
+    answer = ask(JobSpec(KIND, "Find counterparts", {"provision": provision.pk, "other": other.pk}, Queue.SERVE), user)
     if answer["unready"]:
         raise not_ready(list(Jurisdiction.objects.filter(pk__in=answer["unready"])))
     # An import may have landed while the worker answered.

@@ -9,9 +9,9 @@ from django.db.models import Count, QuerySet
 
 from lexweave.alignment.models import Cluster, Membership, Run
 from lexweave.alignment.outdated import changes_to
+from lexweave.annotation.gold.results import gold_tags
 from lexweave.annotation.links import Findings, gold_links
 from lexweave.annotation.models import Project
-from lexweave.annotation.results import gold_tags
 from lexweave.ml.metrics.bcubed import extended_bcubed
 from lexweave.ml.metrics.pairwise import PairScores, PairwiseResult, pairwise_scores
 from lexweave.statutes.models import Jurisdiction, Provision, ProvisionQuerySet
@@ -90,7 +90,9 @@ def _against_links(units: Sequence[_Placed], gold: Findings) -> PairScores | Non
             members[cluster, ids[unit.jurisdiction]].append(unit.pk)
     if not (searches := [(pk, other) for pk, other in gold.searches if pk in clusters]):
         return None
-    predicted = {frozenset([pk, to]) for pk, other in searches for own in clusters[pk] for to in members[own, other]}
+    predicted = {
+        frozenset([pk, to]) for pk, other in searches for cluster in clusters[pk] for to in members[cluster, other]
+    }
     true = {frozenset([a, b]) for (a, _), (b, _) in gold.edges if a in clusters and b in clusters}
     return PairScores(len(true & predicted), len(predicted), len(true))
 

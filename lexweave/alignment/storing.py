@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.utils.translation import gettext
 
-from lexweave.alignment.models import Cluster, Contest, Membership, Run, Series
+from lexweave.alignment.models import Cluster, Membership, MethodComparison, Run, Series
 from lexweave.alignment.subjects.carrying import Inheritance, Subject
 from lexweave.alignment.subjects.correcting import stored_name
 from lexweave.alignment.subjects.passages import stored_words
@@ -29,7 +29,7 @@ def write_hidden_run(
     """The members of `subjects` are indexes of `units` and of their `texts`."""
     job, names = monitor.job, names_by_key()
     jurisdictions = [names.get(key, key) for key in jurisdictions_among(units)]
-    places = ", ".join(jurisdictions) if len(jurisdictions) <= 3 else f"{len(jurisdictions)} jurisdictions"
+    where = ", ".join(jurisdictions) if len(jurisdictions) <= 3 else f"{len(jurisdictions)} jurisdictions"
     monitor.progress(1, "Saving")
     with transaction.atomic():
         monitor.write(message="Saving")
@@ -38,10 +38,10 @@ def write_hidden_run(
         run = Run.objects.create(
             job=job,
             is_whole=False,
-            title=f"{len(units):,} provisions of {places}",
+            title=f"{len(units):,} provisions of {where}",
             seed=job.params.get("seed", 0),
             project=Project.objects.filter(pk=job.params.get("project")).first(),
-            contest=Contest.objects.filter(pk=job.params.get("contest", 0)).first(),
+            contest=MethodComparison.objects.filter(pk=job.params.get("contest", 0)).first(),
             series=Series.objects.filter(pk=job.params.get("series")).first(),
             **fields,
         )

@@ -70,12 +70,12 @@ def queue_for(units: Sequence[int]) -> Queue:
 
 
 def jurisdictions_among(provision_ids: Sequence[int]) -> list[str]:
-    places = Provision.objects.values_list("jurisdiction__key", flat=True).distinct()
-    return sorted({place for chunk in chunks(provision_ids) for place in places.filter(pk__in=chunk)})
+    keys = Provision.objects.values_list("jurisdiction__key", flat=True).distinct()
+    return sorted({key for chunk in chunks(provision_ids) for key in keys.filter(pk__in=chunk)})
 
 
 def read_units(provision_ids: Sequence[int], seed: int) -> list[Unit]:
-    units, places = {}, dict(Jurisdiction.objects.values_list("pk", "key"))
+    units, keys = {}, dict(Jurisdiction.objects.values_list("pk", "key"))
     for chunk in chunks(provision_ids):
         provisions = list(Provision.objects.filter(pk__in=chunk))
         chapters = _chapters_of(provisions)
@@ -83,7 +83,7 @@ def read_units(provision_ids: Sequence[int], seed: int) -> list[Unit]:
             below = _sample_below(provision, seed)
             names = [heading or opening[:UNHEADED_CHARACTERS] for heading, opening in _spread(below)]
             units[provision.pk] = Unit(
-                places[provision.jurisdiction_id],
+                keys[provision.jurisdiction_id],
                 provision.heading,
                 "\n".join([provision.text, *map("\n".join, below)]),
                 "\n".join([provision.text, *names]) if below else "",
@@ -115,4 +115,4 @@ def _sample_below(provision: Provision, seed: int) -> list[tuple[str, str]]:
 
 def _spread(below: list[tuple[str, str]]) -> list[tuple[str, str]]:
     count = min(len(below), OUTLINED_DESCENDANTS)
-    return [below[at * len(below) // count] for at in range(count)]
+    return [below[index * len(below) // count] for index in range(count)]

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from lexweave.alignment.api import borrowing as borrowing_api
-from lexweave.alignment.api import contests as contests_api
+from lexweave.alignment.api import comparisons as contests_api
 from lexweave.alignment.api import correspondence as tables_api
 from lexweave.alignment.api import counterparts as counterparts_api
 from lexweave.alignment.api import runs as api
@@ -9,7 +9,7 @@ from lexweave.alignment.api import subjects as subjects_api
 from lexweave.alignment.views import (
     borrowing,
     clusters,
-    contests,
+    comparisons,
     correspondence,
     counterparts,
     launching,
@@ -41,9 +41,9 @@ pages = [
     path(CLUSTER, clusters.cluster_detail, name="cluster"),
     path(f"{CLUSTER}side-by-side/", clusters.side_by_side, name="side-by-side"),
     path(f"{CLUSTER}adopt/", clusters.adopt, name="adopt-cluster"),
-    path("alignments/comparisons/new/", contests.new_contest, name="new-contest"),
-    path(CONTEST, contests.contest_detail, name="contest"),
-    path(f"{CONTEST}cancel/", contests.cancel_rest, name="cancel-contest"),
+    path("alignments/comparisons/new/", comparisons.new_contest, name="new-contest"),
+    path(CONTEST, comparisons.contest_detail, name="contest"),
+    path(f"{CONTEST}cancel/", comparisons.cancel_rest, name="cancel-contest"),
     path("alignments/counterparts/new/", counterparts.find, name="find-counterparts"),
     path("provisions/<int:pk>/counterparts/<int:provision_pk>/", counterparts.compare, name="redline"),
     path("provisions/<int:pk>/counterparts/nearest/", nearest.table, name="nearest"),

@@ -7,7 +7,7 @@ class AnnotationConfig(AppConfig):
 
     def ready(self) -> None:
         from lexweave.annotation import importing
-        from lexweave.annotation.searching import tag_choices, tagged_with
+        from lexweave.annotation.judging.searching import tag_choices, tagged_with
         from lexweave.annotation.views.finding import hits_form
         from lexweave.annotation.views.searching import bulk_form
         from lexweave.jobs.kinds import register

@@ -7,12 +7,12 @@ from typing import Any
 
 from django.db.models import Case, F, Q, When
 
-from lexweave.annotation.codebook import export_codebook
+from lexweave.annotation.gold.results import Finished
+from lexweave.annotation.judging.judgment_states import extras_of, with_tags
+from lexweave.annotation.judging.passages import with_pinpoints
+from lexweave.annotation.judging.rereading import amended_since, on_amended_words
 from lexweave.annotation.models import Judgment, Project, Vocabulary
-from lexweave.annotation.passages import with_pinpoints
-from lexweave.annotation.rereading import amended_since, on_amended_words
-from lexweave.annotation.results import Finished
-from lexweave.annotation.standings import extras_of, with_tags
+from lexweave.annotation.tags.codebook import export_codebook
 from lexweave.formats import doccano, label_studio
 from lexweave.formats.json_rows import json_line
 from lexweave.formats.spreadsheets import csv_lines, xlsx_bytes
@@ -95,7 +95,9 @@ def export_file(project: Project, format: Format, gold: bool = False) -> tuple[I
             definitions = {tag.name: tag.definition for tag in tags if tag.definition}
             return [label_studio.labeling_config(dict.fromkeys(tag.name for tag in tags), definitions)], "xml"
         case Format.DOCCANO:
-            examples = (doccano.example_row(data, row) for data, own in _by_provision(project, rows) for row in own)
+            examples = (
+                doccano.example_row(data, row) for data, its_rows in _by_provision(project, rows) for row in its_rows
+            )
             return map(json_line, examples), "jsonl"
 
 

@@ -8,6 +8,7 @@ from lexweave.errors import InvalidInput
 from lexweave.formats.label_studio.accounts import read_annotators
 from lexweave.formats.tags import MAX_NOTE_LENGTH
 from lexweave.pages.forms import name_field
+from lexweave.pages.translating import translated
 
 
 class CodebookImportForm(forms.Form):
@@ -47,7 +48,7 @@ class TagImportForm(LinkImportForm):
         try:
             read_annotators(self.cleaned_data["annotators"])
         except InvalidInput as error:
-            raise forms.ValidationError(str(error)) from error
+            raise forms.ValidationError(translated(error)) from error
         return self.cleaned_data["annotators"]
 
 

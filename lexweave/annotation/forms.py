@@ -7,11 +7,11 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
 from lexweave.accounts.models import Role, User
-from lexweave.annotation.assignments import shown_assignments
+from lexweave.annotation.judging.judgment_states import JudgmentState
 from lexweave.annotation.models import Project, Vocabulary
-from lexweave.annotation.projects import shown_of
-from lexweave.annotation.standings import Standing
-from lexweave.annotation.tag_references import TagReference, as_offered_at, successor
+from lexweave.annotation.tags.tag_references import TagReference, as_offered_at, successor
+from lexweave.annotation.team.assignments import shown_assignments
+from lexweave.annotation.team.projects import shown_of
 from lexweave.formats.record import LIST_SEPARATOR
 from lexweave.formats.tags import MAX_NOTE_LENGTH
 from lexweave.pages.forms import name_field
@@ -81,7 +81,7 @@ class ProjectForm(SelectionForm, RevisedForm):
 
     def settings(self) -> dict[str, Any]:
         """As `save_project` takes them. Where both "every annotator" and members are ticked, the new tick wins."""
-        settings = {field.name: self.cleaned_data[field.name] for field in self.own_fields()}
+        settings = {field.name: self.cleaned_data[field.name] for field in self.fields_beside_picker()}
         if not settings.pop("was_limited") and settings["members"]:
             settings["open_to_all"] = False
         if settings["open_to_all"]:
@@ -141,11 +141,13 @@ class VerdictForm(TagNamingForm):
     note = forms.CharField(label=gettext_lazy("Reason"), required=False, max_length=MAX_NOTE_LENGTH)
     revision = forms.IntegerField(label=gettext_lazy("Revision"), widget=forms.HiddenInput)
 
-    def __init__(self, project: Project, given: Sequence[Standing], gold: Standing, seen: str, **bound: Any) -> None:
+    def __init__(
+        self, project: Project, given: Sequence[JudgmentState], gold: JudgmentState, seen: str, **bound: Any
+    ) -> None:
         self.project = project
-        votes = Counter(name for standing in given for name in standing.tags or [])
+        votes = Counter(name for state in given for name in state.tags or [])
         # In free vocabularies, the tags of one name are one candidate.
-        ids = {tag.name: tag.id for standing in (*given, gold) for tag in standing.references}
+        ids = {tag.name: tag.id for state in (*given, gold) for tag in state.references}
         self._candidates = {name: ids[name] for name in (*dict(votes.most_common()), *(gold.tags or []))}
         majority = [name for name, count in votes.items() if 2 * count >= len(given)]
         ticked = [ids[name] for name in (majority if gold.tags is None else gold.tags)]
@@ -168,7 +170,7 @@ class VerdictForm(TagNamingForm):
             *as_offered_at(self.project, None, typed, self.cleaned_data["loaded_at"]),
         ]
 
-    def rebase(self, seen: str, gold: Standing) -> None:
+    def rebase(self, seen: str, gold: JudgmentState) -> None:
         """After a refusal the page shows things as they are, so sending the form again builds on those."""
         if gold.revision != self.cleaned_data["revision"]:
             theirs = gettext("unsettled") if gold.tags is None else "; ".join(gold.tags) or gettext("nothing applies")

@@ -11,8 +11,8 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
-from lexweave.annotation.locking import locked
 from lexweave.annotation.models import Link, Project
+from lexweave.annotation.team.locking import locked
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.ml.metrics.pairwise import PairScores
 from lexweave.statutes.models import Jurisdiction, Provision
@@ -135,9 +135,13 @@ def link_agreement(project: Project) -> list[dict[str, Any]]:
 def gold_links(project: Project) -> Findings:
     """Each link made by at least half of those who looked for the counterparts of either of its ends."""
     everyone = _findings(project).values()
-    votes = Counter(edge for own in everyone for edge in own.edges)
-    edges = {e for e, count in votes.items() if 2 * count >= sum(not own.searches.isdisjoint(e) for own in everyone)}
-    return Findings({search for own in everyone for search in own.searches}, edges)
+    votes = Counter(edge for findings in everyone for edge in findings.edges)
+    edges = {
+        e
+        for e, count in votes.items()
+        if 2 * count >= sum(not findings.searches.isdisjoint(e) for findings in everyone)
+    }
+    return Findings({search for findings in everyone for search in findings.searches}, edges)
 
 
 def _findings(project: Project) -> dict[str, Findings]:

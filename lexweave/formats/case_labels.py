@@ -102,7 +102,9 @@ class _Reader:
         return self._coded(piece)
 
     def _coded(self, piece: str) -> Reading:
-        text, labels, done = _COLON.sub(":", piece), [], 0
+        text = _COLON.sub(":", piece)
+        labels = []
+        done = 0
         while found := _CODED.match(text, done):
             labels += [f"{found['code']}:{number}" for number in _COMMA.split(found["numbers"])]
             done = found.end()

@@ -43,7 +43,9 @@ class DayReader:
             return read_day(f"{match[1]}{_full_year(match[2])}")
         if not (match := _IN_FIGURES.fullmatch(text)):
             return read_day(text)
-        first, second, year = int(match["first"]), int(match["second"]), _full_year(match["year"])
+        first = int(match["first"])
+        second = int(match["second"])
+        year = _full_year(match["year"])
         if self.day_first is None:
             return read_day(f"{match['first']}/{match['second']}/{year}")
         try:

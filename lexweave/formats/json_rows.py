@@ -27,7 +27,9 @@ def json_records(name: str, text: str) -> Iterator[Record]:
 
 def _values(name: str, text: str) -> Iterator[tuple[str, object]]:
     decoder = json.JSONDecoder()
-    line, counted, end = 1, 0, 0
+    line = 1
+    counted = 0
+    end = 0
     while start := _VALUE_START.search(text, end):
         passed = text[counted : start.start()]
         line += passed.count("\n") + passed.count("\r") - passed.count("\r\n")

@@ -83,11 +83,11 @@ def references(text: str) -> Iterator[Reference]:
 def _english(text: str) -> Iterator[Reference]:
     done = 0
     for first in _FIRST.finditer(text):
-        at = first.start()
+        offset = first.start()
         if (
-            at < done
-            or not _CUE_ENDINGS.search(text, max(at - 2, 0), at)
-            or not (cue := _CUE.search(text, max(at - 30, 0), at))
+            offset < done
+            or not _CUE_ENDINGS.search(text, max(offset - 2, 0), offset)
+            or not (cue := _CUE.search(text, max(offset - 30, 0), offset))
         ):
             continue
         is_compound, code = not first[0].isalnum(), re.sub(r"\W", "", cue["code"] or "")
@@ -98,7 +98,7 @@ def _english(text: str) -> Iterator[Reference]:
         title, law = cue["title"] or (whose and whose["title"]) or "", code if code and codes_named(code) else ""
         if whose and not law:
             law = "USC" if whose["federal"] else whose["law"] or ""
-        law = law or _name_before(text, at) or _name_after(text, done, bool(cue["article"]))
+        law = law or _name_before(text, offset) or _name_after(text, done, bool(cue["article"]))
         is_history = cue["section"] and _HISTORY.search(text, max(cue.start() - 8, 0), cue.start())
         is_vague = not is_compound and (cue["part"] or (code and not (cue["sign"] or cue["title"])))
         if not (is_history or is_vague or (whose and whose["other"])):

@@ -95,8 +95,11 @@ def _passages(record: Record) -> list[dict[str, str]]:
     if not isinstance(listed, list) or len(listed) > MAX_PASSAGES or not all(isinstance(p, dict) for p in listed):
         raise record.error(f'"passages" must be a list of at most {MAX_PASSAGES} like {{"tag": …, "quote": …}}.')
     return [
-        {"tag": own.name("tag", required=True), "quote": own.name("quote", required=True, limit=MAX_QUOTE_LENGTH)}
-        for own in (Record(record.where, passage) for passage in listed)
+        {
+            "tag": passage_record.name("tag", required=True),
+            "quote": passage_record.name("quote", required=True, limit=MAX_QUOTE_LENGTH),
+        }
+        for passage_record in (Record(record.where, passage) for passage in listed)
     ]
 
 

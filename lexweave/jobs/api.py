@@ -47,7 +47,7 @@ class WorkerSerializer(serializers.ModelSerializer):
 JOB_ACCEPTED = {202: JobDetailSerializer}
 
 
-def accept(request: Request, order: launching.Order) -> Response:
+def accept(request: Request, order: launching.JobSpec) -> Response:
     """The answer of every endpoint that launches a job."""
     return accepted(launching.launch(order, user_of(request)))
 

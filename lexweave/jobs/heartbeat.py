@@ -20,7 +20,9 @@ class Heartbeat:
     """With a worker's name it also announces that worker and sweeps; a command has only its own job to vouch for."""
 
     def __init__(self, worker: str = "", queues: Sequence[str] = (), gpus: Sequence[str] = ()) -> None:
-        self.worker, self.queues, self.gpus = worker, list(queues), list(gpus)
+        self.worker = worker
+        self.queues = list(queues)
+        self.gpus = list(gpus)
         self._lifeline = lifeline_of(worker) if Queue.SERVE in queues else None
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="heartbeat", daemon=True)

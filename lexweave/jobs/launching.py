@@ -29,7 +29,7 @@ _UNFINISHED = "SELECT 1 FROM jobs_job WHERE id = %s AND finished_at IS NULL"
 
 
 @dataclass(frozen=True)
-class Order:
+class JobSpec:
     """A checked request for a job. Pages and the API launch it; the command line runs it in place."""
 
     kind: str
@@ -38,12 +38,12 @@ class Order:
     queue: Queue = Queue.WORK
 
 
-def upload_order(kind: str, verb: str, files: Sequence[File], **options: Any) -> Order:
+def upload_order(kind: str, verb: str, files: Sequence[File], **options: Any) -> JobSpec:
     names = ", ".join(str(file.name) for file in files[:3]) + (f" and {len(files) - 3} more" if files[3:] else "")
-    return Order(kind, f"{verb}: {names}", {UPLOADS: store_uploads(files), "options": options})
+    return JobSpec(kind, f"{verb}: {names}", {UPLOADS: store_uploads(files), "options": options})
 
 
-def launch(order: Order, user: User | None) -> Job:
+def launch(order: JobSpec, user: User | None) -> Job:
     queue = order.queue
     if queue in FALLBACK_QUEUES and queue not in Worker.objects.live_queues():
         queue = FALLBACK_QUEUES[queue]
@@ -52,7 +52,7 @@ def launch(order: Order, user: User | None) -> Job:
     return job
 
 
-def run_here(order: Order, echo: Monitor) -> Any:
+def run_here(order: JobSpec, echo: Monitor) -> Any:
     """Run a job in this process and return its result. It shows on the jobs page like any other."""
     job = Job.objects.create(kind=order.kind, title=order.title, params=order.params)
     try:
@@ -65,7 +65,7 @@ def run_here(order: Order, echo: Monitor) -> Any:
     return _result_of(job)
 
 
-def ask(order: Order, user: User) -> Any:
+def ask(order: JobSpec, user: User) -> Any:
     """Wait for a `serve` worker's answer. The job is deleted afterwards, and the question with it."""
     _require_serve_worker()
     pk, started = launch(order, user).pk, time.monotonic()

@@ -93,9 +93,9 @@ class AfterCommit(Stage):
 
 
 @contextmanager
-def committing(monitor: Monitor, at: float = 1) -> Iterator[None]:
+def committing(monitor: Monitor, progress: float = 1) -> Iterator[None]:
     """A transaction for the product of some work. For a job, nothing is stored once that is cancelled or lost."""
-    monitor.progress(at, "Saving")
+    monitor.progress(progress, "Saving")
     _confirm_claim(monitor)
     with transaction.atomic():
         yield

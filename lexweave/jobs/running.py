@@ -4,7 +4,6 @@ import logging
 import traceback
 from typing import Any
 
-from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -23,17 +22,24 @@ logger = logging.getLogger(__name__)
 held: set[JobMonitor] = set()
 # Those that it had to leave when the database went away. The heartbeat hands them back once it can.
 dropped: set[JobMonitor] = set()
-# The ORM would need a second statement to read the row, and a prediction would wait for it.
-_CLAIM = (
-    "UPDATE jobs_job SET status = %s, attempt = attempt + 1, worker = %s, started_at = %s, heartbeat_at = %s, "
-    "message = '' WHERE id = %s AND status = %s RETURNING *"
-)
 
 
 def run_job(job_id: int, worker: str, echo: Monitor = SILENT) -> None:
     """Does nothing unless the job is queued, so a message that arrives twice runs nothing twice."""
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
-    for job in list(Job.objects.raw(_CLAIM, [Status.RUNNING.value, worker, now, now, job_id, Status.QUEUED.value])):
+    now, queued = timezone.now(), Job.objects.filter(pk=job_id, status=Status.QUEUED)
+    if (job := queued.first()) is None:
+        return
+    claim = {
+        "status": Status.RUNNING,
+        "attempt": job.attempt + 1,
+        "worker": worker,
+        "started_at": now,
+        "heartbeat_at": now,
+        "message": "",
+    }
+    # Of two workers that have read it, only one still finds this attempt queued.
+    if queued.filter(attempt=job.attempt).update(**claim):
+        vars(job).update(claim)
         _hold(JobMonitor(job, echo))
 
 

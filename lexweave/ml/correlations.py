@@ -32,24 +32,30 @@ def partners_of(statute: str, citations: Sequence[Collection[str]]) -> list[Part
     """By relation, then by strength. A pair never seen together is left out if chance alone would explain that."""
     cited = Counter(label for case in citations for label in set(case))
     beside = Counter(label for case in citations if statute in case for label in set(case))
-    own = beside.pop(statute, 0)
+    cited_count = beside.pop(statute, 0)
     partners = []
     for label, count in cited.items():
         together, base_rate = beside[label], count / len(citations)
-        if own and label != statute and (relation := _relation(together, own, base_rate)):
+        if cited_count and label != statute and (relation := _relation(together, cited_count, base_rate)):
             partners.append(
                 Partner(
-                    label, relation, together, together / len(citations), together / own, together / count, base_rate
+                    label,
+                    relation,
+                    together,
+                    together / len(citations),
+                    together / cited_count,
+                    together / count,
+                    base_rate,
                 )
             )
     return sorted(partners, key=lambda p: (RELATIONS.index(p.relation), -p.confidence, -p.base_rate, p.label))
 
 
-def _relation(together: int, own: int, base_rate: float) -> str | None:
+def _relation(together: int, statute_count: int, base_rate: float) -> str | None:
     """Chance is a binomial draw of the partner, at its base rate, in each of the statute's own cases."""
     if together == 0:
-        return "exclusive" if bdtr(0, own, base_rate) < SIGNIFICANCE else None
-    beyond_chance = together >= MIN_TOGETHER and bdtrc(together - 1, own, base_rate) < SIGNIFICANCE
-    if together >= INCLUSIVE_CONFIDENCE * own and (beyond_chance or together >= 20):
+        return "exclusive" if bdtr(0, statute_count, base_rate) < SIGNIFICANCE else None
+    beyond_chance = together >= MIN_TOGETHER and bdtrc(together - 1, statute_count, base_rate) < SIGNIFICANCE
+    if together >= INCLUSIVE_CONFIDENCE * statute_count and (beyond_chance or together >= 20):
         return "inclusive"
-    return "complementary" if beyond_chance and together >= MIN_LIFT * own * base_rate else "neutral"
+    return "complementary" if beyond_chance and together >= MIN_LIFT * statute_count * base_rate else "neutral"

@@ -34,7 +34,9 @@ class Stage(Monitor):
     """For one step of a longer computation: its progress fills a part of the whole."""
 
     def __init__(self, whole: Monitor, start: float, end: float) -> None:
-        self.whole, self.start, self.end = whole, start, end
+        self.whole = whole
+        self.start = start
+        self.end = end
 
     def progress(self, fraction: float, message: str) -> None:
         self.whole.progress(self.start + fraction * (self.end - self.start), message)

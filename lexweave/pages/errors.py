@@ -17,6 +17,7 @@ from rest_framework.views import exception_handler
 from lexweave.errors import Conflict, InvalidInput, LexweaveError, NotFound, Unavailable
 from lexweave.pages.locks import is_contention
 from lexweave.pages.revisions import RevisedForm, Stale
+from lexweave.pages.translating import translated
 
 DATABASE_AWAY = (OperationalError, InterfaceError)
 STATUSES = {InvalidInput: 400, NotFound: 404, Conflict: 409, Unavailable: 503}
@@ -29,7 +30,7 @@ def status_of(error: LexweaveError) -> int:
 def refusal(request: HttpRequest, message: str, status: int) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
-    return render(request, "refusal.html", {"message": message}, status=status)
+    return render(request, "refusal.html", {"message": translated(message)}, status=status)
 
 
 @contextmanager
@@ -40,7 +41,7 @@ def shown_on(form: BaseForm) -> Iterator[None]:
         if isinstance(error, Stale) and isinstance(form, RevisedForm):
             form.supersede(error)
         else:
-            form.add_error(None, str(error))
+            form.add_error(None, translated(error))
 
 
 def api_exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -18,6 +18,7 @@ from lexweave.formats.record import MAX_NAME_LENGTH
 from lexweave.formats.sources import Source
 from lexweave.ml.methods import Registry
 from lexweave.pages.texts import Text
+from lexweave.pages.translating import translated
 
 MAX_SEED = 2**31 - 1
 MAX_READ_AT_ONCE = 20 * 2**20
@@ -81,7 +82,7 @@ class DayField(forms.Field):
         try:
             return read_day(value) if value else None
         except InvalidInput as error:
-            raise forms.ValidationError(str(error)) from error
+            raise forms.ValidationError(translated(error)) from error
 
 
 class KeysField(forms.Field):

@@ -12,16 +12,17 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import Role, User
+from lexweave.annotation.judging.rereading import outdated
 from lexweave.annotation.models import Judgment, Project
-from lexweave.annotation.progress import next_unread
-from lexweave.annotation.rereading import outdated
+from lexweave.annotation.team.progress import next_unread
 from lexweave.jobs.models import Job, Status
+from lexweave.pages.translating import translated
 from lexweave.prediction.models import Dataset, NamedModel
 from lexweave.statutes.models import Jurisdiction
+from lexweave.surveys.cells.progress import Progress
 from lexweave.surveys.coding.assignments import surveys_coded_by
 from lexweave.surveys.coding.work import progress_of, totals
 from lexweave.surveys.models import Survey
-from lexweave.surveys.progress import Progress
 
 SHOWN = 4
 # Only the latest few of each are looked at, so that the page stays quick on a large site.
@@ -51,7 +52,9 @@ def _annotators(user: User) -> Iterator[Step]:
     visible = Project.objects.visible_to(user)
     worked_on = Judgment.objects.filter(annotator=user).values("project").annotate(latest=Max("judged_at"))
     latest = {row["project"]: row["latest"] for row in worked_on}
-    for project in sorted(visible, key=lambda own: latest.get(own.pk, own.created_at), reverse=True)[:RECENT]:
+    for project in sorted(visible, key=lambda project: latest.get(project.pk, project.created_at), reverse=True)[
+        :RECENT
+    ]:
         if unread := next_unread(project, user):
             action = gettext("Go on tagging") if project.pk in latest else gettext("Start tagging")
             yield Step(action, reverse("tag", args=[project.pk, unread.pk]), f"{project}: {unread}")
@@ -76,7 +79,7 @@ def _admins(user: User) -> Iterator[Step]:
     made_good = Job.objects.filter(kind=OuterRef("kind"), status=Status.DONE, pk__gt=OuterRef("pk"))
     failures = Job.objects.listed().filter(~Exists(made_good), status=Status.FAILED, finished_at__gte=lately)
     if failed := failures.only("title").first():
-        yield Step(gettext("See why a job failed"), failed.get_absolute_url(), failed.title)
+        yield Step(gettext("See why a job failed"), failed.get_absolute_url(), translated(failed.title))
     has_law = Jurisdiction.objects.exists()
     if not has_law:
         yield Step(gettext("Load the law"), reverse("import-code"), gettext("Upload a code as its publisher ships it."))

@@ -122,4 +122,4 @@ def _free_bytes() -> int | None:
         folder = Path(default_storage.path(""))
     except NotImplementedError:
         return None
-    return shutil.disk_usage(next(own for own in (folder, *folder.parents) if own.exists())).free
+    return shutil.disk_usage(next(parent for parent in (folder, *folder.parents) if parent.exists())).free

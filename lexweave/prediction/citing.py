@@ -61,7 +61,9 @@ def citations_of(provision: Provision) -> CitationsOf | None:
     numbers = {provision.number, *provision.earlier_wordings.values_list("number", flat=True)} - {""}
     if not (candidates := _labels_with(set(map(digits_of, numbers)))):
         return None
-    labels, certain, doubtful = Labels(candidates), Q(), Q()
+    labels = Labels(candidates)
+    certain = Q()
+    doubtful = Q()
     first_period = provision.periods.order_by("pk").first()
     for label, periods in labels.periods.items():
         bearers = {period.provision_id for period in periods if wording_of(period).text}

@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from lexweave.accounts.models import User
 from lexweave.errors import InvalidInput, NotFound
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, cancel_all, launch
+from lexweave.jobs.launching import JobSpec, cancel_all, launch
 from lexweave.jobs.models import Job, JobQuerySet
 from lexweave.jobs.monitor import JobMonitor, committing
 from lexweave.ml.monitor import Stage
@@ -32,7 +32,7 @@ SUBSET_SHARES = (0.25, 0.5, 0.75)
 
 
 def start_comparison(
-    start: Callable[[Order], object],
+    start: Callable[[JobSpec], object],
     dataset: Dataset,
     models: Sequence[str],
     seeds: int = DEFAULT_SEEDS,
@@ -71,7 +71,7 @@ def start_comparison(
             "settings": (settings or {}).get(trial.method),
         }
         part = "" if trial.share == 1 else f"{trial.share:.0%} of "
-        start(Order(KIND, f"Compare: {trial} on {part}{dataset}", params, queues[trial.method]))
+        start(JobSpec(KIND, f"Compare: {trial} on {part}{dataset}", params, queues[trial.method]))
     return comparison
 
 

@@ -19,7 +19,7 @@ from lexweave.formats.record import clean_name
 from lexweave.formats.sources import Source
 from lexweave.jobs.files import uploaded_sources
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, upload_order
+from lexweave.jobs.launching import JobSpec, upload_order
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import AfterCommit, JobMonitor, committing
 from lexweave.ml.monitor import SILENT, Monitor
@@ -67,7 +67,7 @@ def import_cases(
     if (
         not split
         and not any(row.split for row in rows)
-        and any(re.search("train|valid|test", own.name) for own in sources)
+        and any(re.search("train|valid|test", source.name) for source in sources)
     ):
         monitor.log("The files' names were not taken for splits. To keep those, import each file again with its split.")
     counts = _store(usable, name, split, ", ".join(source.name for source in sources), monitor)
@@ -215,7 +215,7 @@ def _refuse_renumbered(rows: Sequence[CaseRow], stored: Mapping[str, Case]) -> N
 
 def case_import_order(
     file: Sequence[File], dataset: str, split: str, columns: Columns, keep_uncited: bool = False
-) -> Order:
+) -> JobSpec:
     return upload_order(
         KIND, "Import cases", file, dataset=dataset, split=split, columns=columns, keep_uncited=keep_uncited
     )

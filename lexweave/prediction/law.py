@@ -23,7 +23,9 @@ class SiteLaw(LoadedLaw):
         self, wanted: LawWanted, cited: Mapping[str, Cited], may_wait: bool = True, monitor: Monitor = SILENT
     ) -> None:
         """`cited` has those of the wanted labels that resolve. Without `may_wait`, no large index is built."""
-        self.wanted, self._may_wait, self._monitor = wanted, may_wait, monitor
+        self.wanted = wanted
+        self._may_wait = may_wait
+        self._monitor = monitor
         self._cited = {label: cited[label] for label in wanted.labels if label in cited}
         self.provisions = {label: found.provision.pk for label, found in self._cited.items()}
         self._outdated: list[OutdatedIndex] = []

@@ -9,7 +9,7 @@ from django.db import transaction
 from lexweave.accounts.models import User
 from lexweave.formats.citations import labels_cited
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, launch
+from lexweave.jobs.launching import JobSpec, launch
 from lexweave.jobs.models import Job, Queue, Status
 from lexweave.jobs.monitor import JobMonitor
 from lexweave.ml.monitor import Monitor, Stage
@@ -29,9 +29,9 @@ _NUMBERED = re.compile(
 )
 
 
-def profile_order(dataset: Dataset) -> Order:
+def profile_order(dataset: Dataset) -> JobSpec:
     queue = Queue.WORK if dataset.cases.count() <= QUICK_CASES else Queue.TRAIN
-    return Order(KIND, f"Describe {dataset}", {"dataset": dataset.pk, "revision": dataset.revision}, queue)
+    return JobSpec(KIND, f"Describe {dataset}", {"dataset": dataset.pk, "revision": dataset.revision}, queue)
 
 
 def pending_profile(dataset: Dataset, user: User) -> Job | None:

@@ -13,7 +13,7 @@ from lexweave.accounts.models import User
 from lexweave.errors import NotFound
 from lexweave.formats.cases import FactRow
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, ask
+from lexweave.jobs.launching import JobSpec, ask
 from lexweave.jobs.models import Job, Queue
 from lexweave.jobs.monitor import JobMonitor
 from lexweave.ml.monitor import SILENT, Monitor, Stage
@@ -93,7 +93,7 @@ def _rows(model: TrainedModel, cases: Sequence[FactRow], explain: bool, monitor:
 
 def ask_worker(version: Version, case: FactRow, explain: bool, user: User) -> dict[str, Any]:
     params = {"file": version.file, "id": case.id, "fact": case.fact, "date": case.date, "explain": explain}
-    row = ask(Order(KIND, "Predict", params, Queue.SERVE), user)
+    row = ask(JobSpec(KIND, "Predict", params, Queue.SERVE), user)
     return without_cases(row, withdrawn_keys(version) if explain else ())
 
 

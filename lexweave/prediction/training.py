@@ -11,7 +11,7 @@ from lexweave.errors import InvalidInput
 from lexweave.formats.record import clean_name
 from lexweave.jobs.files import Folder, stored_file
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order
+from lexweave.jobs.launching import JobSpec
 from lexweave.jobs.models import Job, Queue
 from lexweave.jobs.monitor import JobMonitor, committing
 from lexweave.ml.monitor import Monitor, Stage
@@ -46,7 +46,7 @@ def training_order(
     seed: int = 0,
     promote: bool = False,
     jurisdictions: Iterable[Jurisdiction] = (),
-) -> Order:
+) -> JobSpec:
     """`auto` searches the law of `jurisdictions`, and then needs no cases, or else that which the cases cite."""
     PREDICTORS.entry(model, preset)
     name = clean_name(name, "model name")
@@ -65,7 +65,7 @@ def training_order(
         "promote": promote,
     }
     queue = queue_for(model, settings)
-    return Order(KIND, f"Train {name}: {model} on {dataset or ', '.join(keys)}", params, queue)
+    return JobSpec(KIND, f"Train {name}: {model} on {dataset or ', '.join(keys)}", params, queue)
 
 
 def choices_of(version: Version) -> dict[str, Any]:

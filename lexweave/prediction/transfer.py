@@ -10,7 +10,7 @@ from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.record import clean_name
 from lexweave.jobs.files import Folder, stored_file, uploaded_sources
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, upload_order
+from lexweave.jobs.launching import JobSpec, upload_order
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor, committing
 from lexweave.ml.predictors.trained import TrainedModel
@@ -54,7 +54,7 @@ def download(version: Version) -> FileResponse:
     return FileResponse(open_for_export(version), as_attachment=True, filename=name)
 
 
-def model_import_order(file: File, name: str, promote: bool = False) -> Order:
+def model_import_order(file: File, name: str, promote: bool = False) -> JobSpec:
     name = clean_name(name, "model name")
     if file.size > MAX_MODEL_BYTES:
         raise InvalidInput(

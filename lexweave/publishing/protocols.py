@@ -15,11 +15,13 @@ from lexweave.publishing.licences import LICENCES
 from lexweave.publishing.models import Protocol
 from lexweave.screening.models import Screening
 from lexweave.statutes.models import SavedSearch
+from lexweave.surveys.cells.history import changing
 from lexweave.surveys.editing import current_survey
-from lexweave.surveys.history import changing
 from lexweave.surveys.models import Survey
 
-MAX_LINE, MAX_PROSE, MAX_AUTHORS = 300, 50_000, 100
+MAX_LINE = 300
+MAX_PROSE = 50_000
+MAX_AUTHORS = 100
 LABELS = {
     "title": gettext_lazy("Title of the study"),
     "authors": gettext_lazy("Authors"),

@@ -14,11 +14,11 @@ from lexweave.errors import Conflict, InvalidInput
 from lexweave.pages.revisions import revision_of
 from lexweave.publishing.content import Gap
 from lexweave.publishing.protocols import hidden_searches, protocol_of
+from lexweave.surveys.cells.entries import NOT_APPLICABLE
 from lexweave.surveys.coding.periods import first_day, overlaps
 from lexweave.surveys.coding.stretches import State, Stretch, stretches_of
 from lexweave.surveys.coding.work import Work
-from lexweave.surveys.dated import DatedRow, dated_rows
-from lexweave.surveys.entries import NOT_APPLICABLE
+from lexweave.surveys.dates.dated import DatedRow, dated_rows
 from lexweave.surveys.models import Cause, Cell, Survey
 
 Reason = Literal["unanswered", "unreconciled", "amended"]

@@ -14,7 +14,7 @@ from lexweave.errors import Conflict, InvalidInput, NotFound
 from lexweave.formats.record import clean_name
 from lexweave.jobs.files import Folder, stored_file
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, launch
+from lexweave.jobs.launching import JobSpec, launch
 from lexweave.jobs.models import Job, JobQuerySet
 from lexweave.jobs.monitor import JobMonitor, committing
 from lexweave.pages.forms import is_storable
@@ -43,10 +43,10 @@ class _Overtaken(Exception):
     """Another release of the survey was stored meanwhile."""
 
 
-def release_order(survey: Survey, user: User | None, accept_gaps: bool) -> Order:
+def release_order(survey: Survey, user: User | None, accept_gaps: bool) -> JobSpec:
     require_complete(protocol_of(survey))
     params = {"survey": survey.pk, "user": user.pk if user else None, "accept_gaps": accept_gaps, "order": uuid4().hex}
-    return Order(KIND, f"Release {survey}", params)
+    return JobSpec(KIND, f"Release {survey}", params)
 
 
 def jobs_of(survey: Survey) -> JobQuerySet:
@@ -129,8 +129,8 @@ def withdraw(release: Release, user: User | None, reason: str) -> Release:
     reason = reason.strip()
     if not reason or len(reason) > MAX_REASON or not is_storable(reason):
         raise InvalidInput(gettext("Give a reason of at most {limit:,} characters.").format(limit=MAX_REASON))
-    standing = Release.objects.filter(pk=release.pk, withdrawn_at=None)
-    if not standing.update(withdrawn_at=timezone.now(), withdrawn_by=str(user or ""), withdrawn_because=reason):
+    current = Release.objects.filter(pk=release.pk, withdrawn_at=None)
+    if not current.update(withdrawn_at=timezone.now(), withdrawn_by=str(user or ""), withdrawn_because=reason):
         raise Conflict(gettext("This release has been withdrawn already."))
     release.refresh_from_db()
     return release

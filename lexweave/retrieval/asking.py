@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
 from lexweave.errors import InvalidInput, Unavailable
-from lexweave.jobs.launching import Order, ask
+from lexweave.jobs.launching import JobSpec, ask
 from lexweave.jobs.models import Queue, Worker
 from lexweave.ml.retrieval.documents import Match
 from lexweave.ml.retrieval.finding import LONGEST_QUERY
@@ -62,7 +62,7 @@ def find_law(
         "subtrees": [part.root.pk for part in selection.parts if part.root],
         "limit": limit,
     }
-    reply = _REPLY.validate_python(ask(Order(KIND, "Find", params, Queue.SERVE), user))
+    reply = _REPLY.validate_python(ask(JobSpec(KIND, "Find", params, Queue.SERVE), user))
     finding = reply.finding
     provisions = _provisions([*finding.matches, *(match for issue in finding.issues for match in issue.matches)])
     # Read after the provisions. If an import has come between, their words may not be those that matched.

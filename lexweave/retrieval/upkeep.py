@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from lexweave.errors import NotFound
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, launch
+from lexweave.jobs.launching import JobSpec, launch
 from lexweave.jobs.models import Job, Queue, Status, Worker
 from lexweave.ml.monitor import Monitor, Stage
 from lexweave.retrieval.indexes import index_of, index_with_meaning
@@ -81,7 +81,7 @@ def _launch(states: Sequence[IndexState], with_meaning: bool, queue: Queue) -> N
             names += f" and {len(jurisdictions) - 3} more"
         title = f"Index {'meaning' if with_meaning else 'words'} for Find: {names}"
         params = {"jurisdictions": [jurisdiction.pk for jurisdiction in jurisdictions], "with_meaning": with_meaning}
-        launch(Order(KIND, title, params, queue), None)
+        launch(JobSpec(KIND, title, params, queue), None)
 
 
 def run_job(job: Job, monitor: Monitor) -> Outcome:

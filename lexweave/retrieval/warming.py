@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, launch
+from lexweave.jobs.launching import JobSpec, launch
 from lexweave.jobs.models import Job, Queue, Status
 from lexweave.ml.monitor import Monitor
 from lexweave.ml.retrieval.finding import find
@@ -32,7 +32,7 @@ def launch_if_cold(idle_queues: Collection[str]) -> None:
     # A job that indexes may still fetch a model. After a failure, the row holds this back until it is swept away.
     is_indexing = Job.objects.filter(kind=upkeep.KIND).unfinished().exists()
     if not is_indexing and not Job.objects.filter(kind=KIND).exclude(status=Status.DONE).exists():
-        launch(Order(KIND, "Load the models for Find", {"index": newest.name}, Queue.SERVE), None)
+        launch(JobSpec(KIND, "Load the models for Find", {"index": newest.name}, Queue.SERVE), None)
 
 
 def run_job(job: Job, monitor: Monitor) -> Outcome:

@@ -105,7 +105,7 @@ class ScreeningForm(SelectionForm, TargetForm):
 
     def settings(self) -> dict[str, Any]:
         """As `start_screening` takes them."""
-        entered = {field.name: self.cleaned_data[field.name] for field in self.own_fields()}
+        entered = {field.name: self.cleaned_data[field.name] for field in self.fields_beside_picker()}
         return {**entered, "selection": self.selection()}
 
 

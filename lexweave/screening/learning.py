@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext
 
+from lexweave.annotation.gold.results import TagsByProvision, gold_tags
 from lexweave.annotation.models import Project, Vocabulary
-from lexweave.annotation.results import TagsByProvision, gold_tags
-from lexweave.annotation.tag_references import successor
+from lexweave.annotation.tags.tag_references import successor
 from lexweave.errors import InvalidInput
 from lexweave.ml.screening.ranking import Ranked, rank
 from lexweave.retrieval.documents import read_documents

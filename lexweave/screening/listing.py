@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from lexweave.annotation.models import Project
 from lexweave.errors import NotFound
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order
+from lexweave.jobs.launching import JobSpec
 from lexweave.jobs.models import Job, Queue
 from lexweave.jobs.monitor import JobMonitor
 from lexweave.statutes.lookup import find_jurisdiction
@@ -28,9 +28,9 @@ def ranked_rows(project: Project, jurisdiction: Jurisdiction, limit: int | None 
     ]
 
 
-def listing_order(project: Project, jurisdiction: Jurisdiction, limit: int | None = None) -> Order:
+def listing_order(project: Project, jurisdiction: Jurisdiction, limit: int | None = None) -> JobSpec:
     params = {"project": project.pk, "jurisdiction": jurisdiction.key, "limit": limit}
-    return Order(KIND, f"Screen {jurisdiction.key}", params, Queue.SERVE)
+    return JobSpec(KIND, f"Screen {jurisdiction.key}", params, Queue.SERVE)
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:

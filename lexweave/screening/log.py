@@ -8,10 +8,10 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 
+from lexweave.annotation.gold.results import TagsByProvision
+from lexweave.annotation.judging.judgment_states import with_tags
+from lexweave.annotation.judging.rereading import amended_since
 from lexweave.annotation.models import Cause, Revision
-from lexweave.annotation.rereading import amended_since
-from lexweave.annotation.results import TagsByProvision
-from lexweave.annotation.standings import with_tags
 from lexweave.formats.json_rows import json_line
 from lexweave.formats.spreadsheets import Table, xlsx_bytes
 from lexweave.ml.screening.stopping import CONFIDENCE

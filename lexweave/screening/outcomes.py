@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
+from lexweave.annotation.gold.results import Finished, TagsByProvision
 from lexweave.annotation.models import Project, Vocabulary
-from lexweave.annotation.results import Finished, TagsByProvision
 
 
 def outcomes_of(project: Project) -> TagsByProvision:

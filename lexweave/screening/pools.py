@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User
+from lexweave.annotation.gold.results import TagsByProvision
 from lexweave.annotation.models import Project
-from lexweave.annotation.projects import find_project, project_or_404
-from lexweave.annotation.results import TagsByProvision
+from lexweave.annotation.team.projects import find_project, project_or_404
 from lexweave.errors import InvalidInput, NotFound
 from lexweave.pages.locks import Lock, lock
 from lexweave.screening.models import Pool, Screening

@@ -8,9 +8,9 @@ from itertools import accumulate
 
 from django.db.models import Max
 
-from lexweave.annotation.assignments import assignments_of
-from lexweave.annotation.rereading import amended_since
-from lexweave.annotation.results import TagsByProvision
+from lexweave.annotation.gold.results import TagsByProvision
+from lexweave.annotation.judging.rereading import amended_since
+from lexweave.annotation.team.assignments import assignments_of
 from lexweave.ml.screening import stopping
 from lexweave.screening.models import Pool, Sample, Screening
 from lexweave.screening.outcomes import outcomes_of

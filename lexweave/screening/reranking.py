@@ -7,7 +7,7 @@ from enum import StrEnum
 from django.db.models import Count, Sum
 
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, launch
+from lexweave.jobs.launching import JobSpec, launch
 from lexweave.jobs.models import Job, JobQuerySet, Queue, Status, Worker
 from lexweave.jobs.monitor import JobMonitor
 from lexweave.retrieval.models import StoredIndex
@@ -54,7 +54,7 @@ def request_ranking(pool: Pool) -> RankingState:
         if state := _state_of_job(pool, digest):
             return state
         _latest_job(pool).filter(finished_at__isnull=False).delete()
-        order = Order(KIND, "Rank for a screening", {"pool": pool.pk, "digest": digest}, Queue.SERVE)
+        order = JobSpec(KIND, "Rank for a screening", {"pool": pool.pk, "digest": digest}, Queue.SERVE)
         pool.job_id = launch(order, None).pk
         pool.save(update_fields=["job_id"])
     return RankingState.UNDER_WAY

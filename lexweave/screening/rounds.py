@@ -4,7 +4,7 @@ from importlib.metadata import version
 from typing import Any
 
 from lexweave.accounts.models import User
-from lexweave.annotation.assignments import share_of
+from lexweave.annotation.team.assignments import share_of
 from lexweave.ml.screening.ranking import Ranked
 from lexweave.screening.learning import Lessons, lessons_of, rank_unread
 from lexweave.screening.models import Pool

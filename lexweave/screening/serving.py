@@ -11,10 +11,10 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from lexweave.accounts.models import User
-from lexweave.annotation.assignments import share_of
-from lexweave.annotation.judgments import Standing, save_judgment
-from lexweave.annotation.locking import locked
-from lexweave.annotation.rereading import amended_since
+from lexweave.annotation.judging.judgments import JudgmentState, save_judgment
+from lexweave.annotation.judging.rereading import amended_since
+from lexweave.annotation.team.assignments import share_of
+from lexweave.annotation.team.locking import locked
 from lexweave.screening.models import Draw, Pool, Screening, Serving
 from lexweave.screening.pools import locked_pool, pool_of, to_screen, unread_in
 from lexweave.screening.reranking import request_ranking
@@ -60,16 +60,16 @@ def serve(
 
 def save_reading(
     screening: Screening, annotator: User, provision: Provision, served: bool = True, **judgment: Any
-) -> Standing:
+) -> JudgmentState:
     """Saves a judgment. It enters the order of reading if the provision was served to them, and not looked up."""
     project = screening.project
     with locked(project, annotator):
-        standing = save_judgment(project, annotator, provision, **judgment)
+        state = save_judgment(project, annotator, provision, **judgment)
         pool = pool_of(screening, provision.jurisdiction)
-        if served and standing.tags is not None:
+        if served and state.tags is not None:
             pool.servings.filter(provision=provision, annotator=annotator, read_at=None).update(read_at=timezone.now())
     request_ranking(pool)
-    return standing
+    return state
 
 
 def next_pool(screening: Screening, annotator: User) -> Pool | None:

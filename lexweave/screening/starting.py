@@ -6,11 +6,11 @@ from django.db import transaction
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User, name_key
-from lexweave.annotation.codebook import add_tag
-from lexweave.annotation.locking import locked
+from lexweave.annotation.gold.results import TagsByProvision, gold_tags
 from lexweave.annotation.models import Project, Tag
-from lexweave.annotation.projects import save_project
-from lexweave.annotation.results import TagsByProvision, gold_tags
+from lexweave.annotation.tags.codebook import add_tag
+from lexweave.annotation.team.locking import locked
+from lexweave.annotation.team.projects import save_project
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.ml.screening.stopping import RECALL
 from lexweave.screening.models import Guidance, Screening

@@ -89,7 +89,9 @@ class Fetched:
     """A sequence of provisions for a paginator, which reads only the slice that it is asked for."""
 
     def __init__(self, law: LawOnDay, pks: Sequence[int], among: ProvisionQuerySet) -> None:
-        self._law, self._pks, self._among = law, pks, among
+        self._law = law
+        self._pks = pks
+        self._among = among
 
     def __len__(self) -> int:
         return len(self._pks)

@@ -86,9 +86,11 @@ class SearchForm(forms.Form):
         data.setlist("jurisdiction", list(filter(None, data.getlist("jurisdiction"))))
         super().__init__(data)
         self.user = user
-        for name, own in FILTERS.items():
-            choices: list[Any] = [("", gettext("Any")), *own.choices(user)]
-            self.fields[name] = forms.TypedChoiceField(label=own.label, choices=choices, coerce=int, required=False)
+        for name, search_filter in FILTERS.items():
+            choices: list[Any] = [("", gettext("Any")), *search_filter.choices(user)]
+            self.fields[name] = forms.TypedChoiceField(
+                label=search_filter.label, choices=choices, coerce=int, required=False
+            )
 
     def jurisdictions(self) -> list[Jurisdiction]:
         within = self.cleaned_data["within"]
@@ -126,5 +128,5 @@ class SelectionForm(forms.Form):
         ticked = Provision.objects.filter(pk__in=self.ticked("subtrees"))
         return list(ticked.select_related("jurisdiction").in_order().outline())
 
-    def own_fields(self) -> list[forms.BoundField]:
+    def fields_beside_picker(self) -> list[forms.BoundField]:
         return [field for field in self if field.name not in SelectionForm.base_fields]

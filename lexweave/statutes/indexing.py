@@ -55,8 +55,8 @@ def forget(provision_ids: Collection[int]) -> None:
 def index_pending(monitor: Monitor = SILENT) -> int:
     """Returns how many wordings it indexed."""
     indexed, pending = 0, list(Jurisdiction.objects.unindexed())
-    for at, jurisdiction in enumerate(pending):
-        stage = Stage(monitor, at / len(pending), (at + 1) / len(pending))
+    for index, jurisdiction in enumerate(pending):
+        stage = Stage(monitor, index / len(pending), (index + 1) / len(pending))
         batches = list(chunks(_unindexed(jurisdiction)))
         for done, batch in enumerate(batches):
             stage.progress(done / len(batches), f"Indexing {jurisdiction} for search")

@@ -180,7 +180,9 @@ def law_of(code: Code, top: Provision) -> Law:
 
 
 def citation_in(law: Law, provision: Provision, ancestors: Sequence[Provision], pinpoint: str) -> str:
-    known, form, jurisdiction = law.known, law.code.citation_form, law.code.jurisdiction
+    known = law.known
+    form = law.code.citation_form
+    jurisdiction = law.code.jurisdiction
     name = name_in(form) or law.name or jurisdiction.name or jurisdiction.key
     is_grouping = provision.has_children and (provision.level not in UNITS or (known and provision.level == "article"))
     level = known.title_level if known else "title"

@@ -77,5 +77,5 @@ def _is_named_from_abroad(law: Law, name: str) -> bool:
     jurisdiction = law.code.jurisdiction
     if name.isupper() or codes_named(name) or "Convention" in name or split_state(name)[0] == law.state != "":
         return True
-    places = (name_key(place) for place in (jurisdiction.name, jurisdiction.key) if len(place) > 3)
-    return any(place and place in name_key(name) for place in places)
+    names = (name_key(name_or_key) for name_or_key in (jurisdiction.name, jurisdiction.key) if len(name_or_key) > 3)
+    return any(name_or_key and name_or_key in name_key(name) for name_or_key in names)

@@ -58,14 +58,14 @@ class Divisions:
         tops = Provision.objects.filter(jurisdiction__in=jurisdictions)
         columns = ("jurisdiction", "depth", *Division._fields)
         both = tops.filter(depth=0).values_list(*columns), tops.filter(depth=1, level="title").values_list(*columns)
-        for jurisdiction, depth, *own in sorted(both[0].union(both[1], all=True)):
-            if (top := Division(*own)).last > top.position:
+        for jurisdiction, depth, *reference in sorted(both[0].union(both[1], all=True)):
+            if (top := Division(*reference)).last > top.position:
                 self._tops[jurisdiction, depth].append(top)
 
     def _above(self, provision: Provision, depth: int) -> Division | None:
         tops = self._tops[provision.jurisdiction_id, depth]
-        at = bisect_right(tops, provision.position, key=lambda top: top.position)
-        return tops[at - 1] if at and provision.position <= tops[at - 1].last else None
+        following = bisect_right(tops, provision.position, key=lambda top: top.position)
+        return tops[following - 1] if following and provision.position <= tops[following - 1].last else None
 
     def top_of(self, provision: Provision) -> Division | None:
         return self._above(provision, 0)
@@ -96,37 +96,44 @@ def resolve(asked: Iterable[Asked], meant: LawsMeant | None = None) -> dict[Aske
     for reference, named in laws.items():
         if named:
             candidates[reference] = [found for found in candidates[reference] if any(law.holds(found) for law in named)]
-    divisions = Divisions({found.jurisdiction_id for own in candidates.values() for found in own})
+    divisions = Divisions({found.jurisdiction_id for provisions in candidates.values() for found in provisions})
     chosen = {
         (source, target): _choose(
             source, target._replace(law="") if (source, target) in at_home else target, found, divisions
         )
         for (source, target), found in candidates.items()
     }
-    return {own: found for own, found in chosen.items() if found and found != own[0]}
+    return {reference: found for reference, found in chosen.items() if found and found != reference[0]}
 
 
 def _choose(source: Provision, target: Target, found: list[Provision], divisions: Divisions) -> Provision | None:
     """Where numbers repeat, the nearest. A plain one stays in its title, since each title counts from 1."""
     top = divisions.top_of(source)
     if target.is_article:
-        found = [own for own in found if own.level == "article"]
+        found = [candidate for candidate in found if candidate.level == "article"]
     else:
         # The paragraphs of a schedule have the same numbers as the act's sections.
         found = [provision for provision in found if provision.level in ("section", "regulation")] or found
     if target.title:
-        found = [own for own in found if divisions.is_in_title(own, target.title)]
+        found = [candidate for candidate in found if divisions.is_in_title(candidate, target.title)]
     elif top and top.number and not target.law:
         counts_anew = top.level == "code" or (
             top.level == "title" and target.number.isalnum() and not target.is_article
         )
-        found = [own for own in found if not counts_anew or divisions.top_of(own) == top]
-    return min(found, key=lambda own: (divisions.top_of(own) != top, abs(own.position - source.position)), default=None)
+        found = [candidate for candidate in found if not counts_anew or divisions.top_of(candidate) == top]
+    return min(
+        found,
+        key=lambda candidate: (divisions.top_of(candidate) != top, abs(candidate.position - source.position)),
+        default=None,
+    )
 
 
 def linked(provisions: Sequence[Provision], laws: LawsMeant | None = None) -> dict[int, list[LinkedParagraph]]:
     """The text of each, by primary key."""
-    read = {own: [(line, list(references(line.text))) for line in lines_of(own.text)] for own in provisions}
+    read = {
+        provision: [(line, list(references(line.text))) for line in lines_of(provision.text)]
+        for provision in provisions
+    }
     asked = ((source, found.target) for source, lines in read.items() for _, within in lines for found in within)
     cited = resolve(asked, laws)
 
@@ -140,8 +147,8 @@ def linked(provisions: Sequence[Provision], laws: LawsMeant | None = None) -> di
         return [*result, Piece(text[done:])]
 
     return {
-        own.pk: [LinkedParagraph(line, pieces(own, line.text, within)) for line, within in lines]
-        for own, lines in read.items()
+        provision.pk: [LinkedParagraph(line, pieces(provision, line.text, within)) for line, within in lines]
+        for provision, lines in read.items()
     }
 
 
@@ -163,7 +170,7 @@ def cited_by(provision: Provision) -> list[Provision]:
     sources = (
         Provision.objects.outline()
         .select_related("jurisdiction", "code")
-        .in_bulk([own.provision_id for own in citations])
+        .in_bulk([citation.provision_id for citation in citations])
     )
     wordings: dict[int, int | None] = {}
     if provision.past:
@@ -177,4 +184,4 @@ def cited_by(provision: Provision) -> list[Provision]:
     )
     meant = resolve(asked, laws)
     citing = {source for (source, _), found in meant.items() if found == provision}
-    return sorted(citing, key=lambda own: (own.jurisdiction.key, own.position))
+    return sorted(citing, key=lambda provision: (provision.jurisdiction.key, provision.position))

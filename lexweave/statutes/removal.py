@@ -71,7 +71,7 @@ def _hide(jurisdiction: Jurisdiction, hidden_key: str) -> None:
         if relation.field.model not in (Code, Provision):
             relation.field.model._base_manager.filter(**{relation.field.name: jurisdiction}).delete()
     # The new revision stops an import or an indexing of it that is under way.
-    Jurisdiction.objects.filter(pk=jurisdiction.pk).update(key=hidden_key, revision=F("revision") + 1)
+    Jurisdiction.objects.filter(pk=jurisdiction.pk).update(key=hidden_key, is_hidden=True, revision=F("revision") + 1)
     jurisdiction.codes.update(name=Concat(Value(STAGED), "name"))
 
 

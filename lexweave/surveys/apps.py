@@ -7,7 +7,8 @@ class SurveysConfig(AppConfig):
     def ready(self) -> None:
         from lexweave.jobs.kinds import register
         from lexweave.statutes.signals import provisions_changed
-        from lexweave.surveys import amendments, orders
+        from lexweave.surveys.dates import amendments
+        from lexweave.surveys.evidence import orders
         from lexweave.surveys.importing import workbooks
         from lexweave.surveys.proposers import orders as scoring
 

@@ -16,7 +16,7 @@ from lexweave.pages.locks import Lock, lock
 from lexweave.pages.revisions import Shown, require_unchanged
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Selection
-from lexweave.surveys.history import changing
+from lexweave.surveys.cells.history import changing
 from lexweave.surveys.models import AnswerServer, Cell, Coding, Decision, Draft, Question, Survey
 
 UNSEARCHED: dict[str, Any] = {"searched_by": None, "found": [], "proposals": [], "server_asked": "", "server_note": ""}

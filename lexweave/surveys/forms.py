@@ -5,14 +5,14 @@ from django.utils.html import escape
 from django.utils.translation import gettext, gettext_lazy
 
 from lexweave.accounts.models import User
+from lexweave.annotation.judging.searching import tag_choices
 from lexweave.annotation.models import Tag
-from lexweave.annotation.searching import tag_choices
 from lexweave.pages.forms import name_field
 from lexweave.pages.revisions import RevisedForm
 from lexweave.screening.forms import finds_field
 from lexweave.statutes.forms import SelectionForm
+from lexweave.surveys.evidence.server import EFFORTS, MAX_PARALLEL, MAX_RETRIES, MAX_SEARCHES, MAX_TIMEOUT
 from lexweave.surveys.models import AnswerServer
-from lexweave.surveys.server import EFFORTS, MAX_PARALLEL, MAX_RETRIES, MAX_SEARCHES, MAX_TIMEOUT
 
 
 class SurveyForm(RevisedForm, SelectionForm):
@@ -45,7 +45,7 @@ class SurveyForm(RevisedForm, SelectionForm):
             del self.fields["ask_server"]
 
     def settings(self) -> dict[str, Any]:
-        entered = {field.name: self.cleaned_data[field.name] for field in self.own_fields()}
+        entered = {field.name: self.cleaned_data[field.name] for field in self.fields_beside_picker()}
         return {"tags": [], "ask_server": False, **entered, "selection": self.selection()}
 
 

@@ -12,7 +12,7 @@ from lexweave.formats.lawatlas.sheets import Value
 from lexweave.formats.lawatlas.spelling import Cells, Spelling
 from lexweave.formats.surveys import AnswerRow
 from lexweave.statutes.models import Jurisdiction
-from lexweave.surveys.history import changing
+from lexweave.surveys.cells.history import changing
 from lexweave.surveys.models import Question, Survey, WorkbookLayout
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from lexweave.errors import InvalidInput
 from lexweave.formats.questions import QuestionRow
 from lexweave.formats.typed import is_same_unit
-from lexweave.surveys.answers import checked_value
+from lexweave.surveys.cells.answers import checked_value
 from lexweave.surveys.models import Question
 
 # By the words of each old option, those of the new one. None reopens its answers.

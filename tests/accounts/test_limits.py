@@ -18,7 +18,7 @@ def log_in(name, password, **options):
 
 
 def guess(times, **options):
-    return [log_in(("kim", "KIM ")[at % 2], "a wrong guess", **options).status_code for at in range(times)]
+    return [log_in(("kim", "KIM ")[attempt % 2], "a wrong guess", **options).status_code for attempt in range(times)]
 
 
 def test_five_wrong_passwords_lock_that_name_at_that_address_for_a_while(password):

@@ -25,7 +25,7 @@ SYNONYMS = [("alimony", "maintenance"), ("custody", "guardianship"), ("wedding",
 @pytest.fixture
 def folder(tmp_path):
     words = ["[UNK]", *(word for pair in SYNONYMS for word in pair)]
-    tokenizer = Tokenizer(models.WordLevel({word: at for at, word in enumerate(words)}, "[UNK]"))
+    tokenizer = Tokenizer(models.WordLevel({word: index for index, word in enumerate(words)}, "[UNK]"))
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     tokenizer.enable_truncation(256)
     weights = np.eye(4, 3, -1, dtype="f4")[[0, 1, 1, 2, 2, 3, 3]]
@@ -34,7 +34,11 @@ def folder(tmp_path):
 
 
 def test_an_encoder_joins_what_shares_no_word_even_at_the_end_of_a_long_text(folder):
-    units = [Unit(place, "", "1 " * 600 + word) for pair in SYNONYMS for place, word in zip("ab", pair, strict=True)]
+    units = [
+        Unit(jurisdiction, "", "1 " * 600 + word)
+        for pair in SYNONYMS
+        for jurisdiction, word in zip("ab", pair, strict=True)
+    ]
     aligner = ALIGNERS.create("auto", settings={"encoder": folder}).fit(units, 3)
     assert sorted(sorted(dict(cluster.members)) for cluster in aligner.clusters) == [[0, 1], [2, 3], [4, 5]]
     assert aligner.encoder == folder
@@ -82,7 +86,9 @@ def test_a_guided_run_recalls_nothing_of_other_weights(folder):
             self.keys.append(key)
 
     def run():
-        units = [Unit(place, "", word) for pair in SYNONYMS for place, word in zip("ab", pair, strict=True)]
+        units = [
+            Unit(jurisdiction, "", word) for pair in SYNONYMS for jurisdiction, word in zip("ab", pair, strict=True)
+        ]
         method = Guided(encoder=folder)
         method.cache = Asked()
         method.fit(units, {0: ["alimony"]}, {"alimony": ""})

@@ -60,7 +60,9 @@ def test_expected_quality_never_sees_the_tags_that_it_is_scored_on(guided):
 
 
 def test_what_resembles_nothing_applies_gets_no_tag(guided):
-    import_code([source([node("s9", None, "This act has a short title.", place) for place in ("north", "south")])])
+    import_code(
+        [source([node("s9", None, "This act has a short title.", jurisdiction) for jurisdiction in ("north", "south")])]
+    )
     import_tags(source([*NORTH, tagged("s9")]), "p", "amy")
     assert guided([tagged("s9", jurisdiction="south")])[0]["clusters"] == []
 

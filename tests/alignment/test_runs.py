@@ -4,7 +4,7 @@ import io
 import openpyxl
 import pytest
 
-from lexweave.alignment.models import Contest, Run
+from lexweave.alignment.models import MethodComparison, Run
 from lexweave.alignment.units import read_units
 from lexweave.annotation.importing import import_tags
 from lexweave.statutes.importing import import_code
@@ -129,7 +129,7 @@ def test_one_request_compares_every_method(law, admin, analyst, worker):
     scores = {row["method"]: row["cross_jurisdiction"]["f1"] for row in result["methods"]}
     assert set(scores) == {"auto", "wv-body", "wv-titles", "lda-body", "lda-titles", "ctm", "ctm-titles", "tfidf"}
     assert (result["unfinished"], scores["wv-titles"], scores["tfidf"]) == (0, 1, 1)
-    assert "0.500" in analyst.get(Contest.objects.get().get_absolute_url()).text
+    assert "0.500" in analyst.get(MethodComparison.objects.get().get_absolute_url()).text
     lda = Run.objects.get(method="lda-body")
     assert lda.settings["sweeps"] == 2000
     assert ", ".join(lda.topics[0]["words"]) in analyst.get(f"{lda.get_absolute_url()}topics/").text
@@ -137,4 +137,4 @@ def test_one_request_compares_every_method(law, admin, analyst, worker):
 
 def test_a_comparison_needs_tags(project, admin):
     refusal = admin.api("post", "alignments/comparisons/", {"project": "family"})
-    assert (refusal.status_code, Contest.objects.count()) == (400, 0)
+    assert (refusal.status_code, MethodComparison.objects.count()) == (400, 0)

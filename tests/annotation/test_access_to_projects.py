@@ -2,13 +2,13 @@
 
 import pytest
 
-from lexweave.annotation import retagging
-from lexweave.annotation.codebook import export_codebook
 from lexweave.annotation.exporting import export_tags
 from lexweave.annotation.importing import import_codebook, import_tags
 from lexweave.annotation.models import Project
-from lexweave.annotation.projects import save_project
-from lexweave.annotation.vocabulary import tags_offered
+from lexweave.annotation.tags import retagging
+from lexweave.annotation.tags.codebook import export_codebook
+from lexweave.annotation.tags.vocabulary import tags_offered
+from lexweave.annotation.team.projects import save_project
 from tests.annotation.conftest import OpenForm, tag
 from tests.samples import provision, source, tagged
 

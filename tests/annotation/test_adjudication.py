@@ -1,6 +1,6 @@
 import pytest
 
-from lexweave.annotation.results import gold_tags
+from lexweave.annotation.gold.results import gold_tags
 from tests.samples import provision
 
 

@@ -5,11 +5,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from lexweave.accounts.users import user_for_import
-from lexweave.annotation.assignments import assign, share_of
 from lexweave.annotation.importing import import_tags
 from lexweave.annotation.models import Project, Tag
-from lexweave.annotation.progress import next_unread
-from lexweave.annotation.projects import save_project
+from lexweave.annotation.team.assignments import assign, share_of
+from lexweave.annotation.team.progress import next_unread
+from lexweave.annotation.team.projects import save_project
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Selection

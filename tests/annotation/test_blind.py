@@ -5,8 +5,8 @@ import re
 import pytest
 
 from lexweave.annotation.models import Tag
-from lexweave.annotation.projects import save_project
-from lexweave.annotation.retagging import rename_tag
+from lexweave.annotation.tags.retagging import rename_tag
+from lexweave.annotation.team.projects import save_project
 from tests.annotation.conftest import screen
 from tests.platform.test_access import routes
 from tests.samples import provision
@@ -25,8 +25,8 @@ def seen(project, put, annotator, colleague, cli):
         cli("project", "suggest", "family")
         colleague.api("post", f"projects/{project.pk}/links/", {"provision": provision("s1").pk, "other": "south"})
         keys = {*(provision(key).pk for key in ("c1", "s1", "s2")), *Tag.objects.values_list("pk", flat=True)}
-        own = [route.replace("projects/<pk>", f"projects/{project.pk}") for route in routes()]
-        urls = {re.sub(r"<\w+>", str(key), route) for route in own for key in keys} - {"api/v1/schema/"}
+        each = [route.replace("projects/<pk>", f"projects/{project.pk}") for route in routes()]
+        urls = {re.sub(r"<\w+>", str(key), route) for route in each for key in keys} - {"api/v1/schema/"}
         return "".join(annotator.get(f"/{url}").getvalue().decode() for url in urls)
 
     return seen
@@ -64,6 +64,6 @@ def test_a_judgment_records_whether_suggestions_were_visible(project, put, annot
     save_project(project, **options)
     cli("project", "suggest", "family")
     page = annotator.get(f"/projects/{project.pk}/tag/{provision('s2', 'south').pk}/")
-    assert [own["name"] for own in screen(page)["editor"]["suggestions"]] == ["alimony"] * visible
+    assert [suggestion["name"] for suggestion in screen(page)["editor"]["suggestions"]] == ["alimony"] * visible
     assert len(cli("export", "tags", "--project", "family")) == 2
     assert put("s2", ["alimony"], jurisdiction="south").json()["suggestions_visible"] == visible

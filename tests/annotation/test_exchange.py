@@ -5,12 +5,12 @@ import zipfile
 import openpyxl
 import pytest
 
-from lexweave.annotation.codebook import export_codebook
 from lexweave.annotation.exporting import export_gold, export_tags
 from lexweave.annotation.file_forms import TagImportForm
+from lexweave.annotation.gold.settling import settle
 from lexweave.annotation.importing import import_codebook, import_tags
 from lexweave.annotation.models import Project
-from lexweave.annotation.settling import settle
+from lexweave.annotation.tags.codebook import export_codebook
 from lexweave.errors import InvalidInput
 from lexweave.formats.counts import Counts
 from lexweave.statutes.importing import import_code

@@ -3,13 +3,13 @@
 import pytest
 from django.utils import timezone
 
-from lexweave.annotation import retagging
-from lexweave.annotation.codebook import add_tag, describe_tag
+from lexweave.annotation.gold.results import Finished
+from lexweave.annotation.gold.settling import settle
 from lexweave.annotation.importing import import_codebook, import_links, import_tags
 from lexweave.annotation.links import link_rows, live_links, set_link
 from lexweave.annotation.models import Project, Tag
-from lexweave.annotation.results import Finished
-from lexweave.annotation.settling import settle
+from lexweave.annotation.tags import retagging
+from lexweave.annotation.tags.codebook import add_tag, describe_tag
 from lexweave.errors import InvalidInput
 from lexweave.formats.counts import Counts
 from lexweave.jobs import batches

@@ -41,7 +41,9 @@ def test_a_withdrawn_link_is_kept_but_no_longer_counts(project, annotator, cli):
 
 def test_links_score_an_alignment(project, cli, analyst, tmp_path):
     import_links(source([linked("s1", "s1", "a"), linked("s2", "s3", "a")]), "family")
-    units = [{"jurisdiction": place, "id": id} for place in ("north", "south") for id in ("s1", "s2", "s3")]
+    units = [
+        {"jurisdiction": jurisdiction, "id": id} for jurisdiction in ("north", "south") for id in ("s1", "s2", "s3")
+    ]
     (tmp_path / "units.jsonl").write_bytes(jsonl(units))
     cli("align", "--units", tmp_path / "units.jsonl", "--k", 3)
     pk = analyst.api("get", "alignments/").json()["results"][0]["pk"]

@@ -16,14 +16,14 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from lexweave.annotation import retagging
+from lexweave.annotation.gold.settling import judgments_revision, settle
 from lexweave.annotation.importing import import_tags
-from lexweave.annotation.judgments import save_judgment
+from lexweave.annotation.judging.judgment_states import states_of, with_held_tags
+from lexweave.annotation.judging.judgments import save_judgment
 from lexweave.annotation.models import Tag, TagChange
-from lexweave.annotation.projects import save_project
-from lexweave.annotation.settling import judgments_revision, settle
-from lexweave.annotation.standings import standings, with_held_tags
-from lexweave.annotation.tag_references import TagReference
+from lexweave.annotation.tags import retagging
+from lexweave.annotation.tags.tag_references import TagReference
+from lexweave.annotation.team.projects import save_project
 from lexweave.errors import Conflict
 from tests.samples import provision, source, tagged
 
@@ -139,7 +139,7 @@ class ManyHands(RuleBasedStateMachine):
     def new_tab(self, judgment):
         who, section = judgment
         shown = self.sections[section]
-        revision = standings(self.project, self.users[who], [shown.pk])[shown.pk].revision
+        revision = states_of(self.project, self.users[who], [shown.pk])[shown.pk].revision
         seen = judgments_revision(self.project, shown) if who is GOLD else ""
         history = (self.acts.copy(), self.upheavals.copy(), list(self.changes))
         return Tab(judgment, revision, seen, self.live(), *history, self.names_on(judgment))

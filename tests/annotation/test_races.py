@@ -7,11 +7,11 @@ import pytest
 from django.db import connection
 
 from lexweave.accounts.users import user_for_import
-from lexweave.annotation import retagging
 from lexweave.annotation.importing import import_links, import_tags
-from lexweave.annotation.judgments import save_judgment
+from lexweave.annotation.judging.judgments import save_judgment
 from lexweave.annotation.models import Link, Project, Tag, Tagging
-from lexweave.annotation.projects import save_project
+from lexweave.annotation.tags import retagging
+from lexweave.annotation.team.projects import save_project
 from lexweave.errors import Conflict
 from tests.samples import provision, source, tagged
 

@@ -2,10 +2,10 @@ import pytest
 
 from lexweave.accounts.models import User
 from lexweave.annotation.exporting import export_tags
+from lexweave.annotation.gold.results import gold_tags
 from lexweave.annotation.importing import import_codebook, import_tags
 from lexweave.annotation.models import Project, Revision
-from lexweave.annotation.projects import save_project
-from lexweave.annotation.results import gold_tags
+from lexweave.annotation.team.projects import save_project
 from lexweave.errors import InvalidInput
 from tests.samples import provision, source, tagged, upload
 

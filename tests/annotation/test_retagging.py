@@ -7,7 +7,7 @@ from django.apps import apps
 
 from lexweave.annotation.exporting import export_gold, export_tags
 from lexweave.annotation.models import Tag, TagChange
-from lexweave.annotation.projects import save_project
+from lexweave.annotation.team.projects import save_project
 from tests.samples import provision
 
 

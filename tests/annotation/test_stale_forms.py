@@ -2,14 +2,14 @@
 
 import pytest
 
-from lexweave.annotation import retagging
-from lexweave.annotation.assignments import assign
-from lexweave.annotation.codebook import describe_tag
+from lexweave.annotation.gold.results import Finished
+from lexweave.annotation.gold.settling import settle
+from lexweave.annotation.judging.rereading import outdated
 from lexweave.annotation.models import Project, Tag
-from lexweave.annotation.projects import save_project
-from lexweave.annotation.rereading import outdated
-from lexweave.annotation.results import Finished
-from lexweave.annotation.settling import settle
+from lexweave.annotation.tags import retagging
+from lexweave.annotation.tags.codebook import describe_tag
+from lexweave.annotation.team.assignments import assign
+from lexweave.annotation.team.projects import save_project
 from lexweave.statutes.importing import import_code
 from tests.annotation.conftest import OpenForm, tag
 from tests.samples import LAW, node, provision, source

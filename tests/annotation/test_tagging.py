@@ -3,9 +3,9 @@ from dataclasses import asdict
 import pytest
 from django.db.models import ProtectedError
 
-from lexweave.annotation.judgments import Standing
+from lexweave.annotation.judging.judgments import Standing
 from lexweave.annotation.models import Project, Revision, Tag
-from lexweave.annotation.projects import save_project
+from lexweave.annotation.team.projects import save_project
 from lexweave.statutes.importing import import_code
 from tests.annotation.conftest import screen
 from tests.samples import LAW, node, provision, source

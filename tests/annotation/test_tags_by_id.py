@@ -2,10 +2,10 @@
 
 import pytest
 
-from lexweave.annotation import retagging
+from lexweave.annotation.judging.rereading import outdated
 from lexweave.annotation.models import Link, Project, Tag
-from lexweave.annotation.projects import save_project
-from lexweave.annotation.rereading import outdated
+from lexweave.annotation.tags import retagging
+from lexweave.annotation.team.projects import save_project
 from lexweave.statutes.importing import import_code
 from tests.annotation.conftest import tag
 from tests.samples import node, provision, source

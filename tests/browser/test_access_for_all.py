@@ -12,7 +12,7 @@ def test_the_main_pages_have_no_serious_finding_and_fit_a_tablet(page, team, log
     for path in ("/", "/provisions/2/", "/search/?q=divorce", project, page.url, "/surveys/new/", "/status/"):
         assert admin.goto(path).ok
         found = Axe().run(admin).response["violations"]
-        assert [own["id"] for own in found if own["impact"] in ("serious", "critical")] == [], path
+        assert [violation["id"] for violation in found if violation["impact"] in ("serious", "critical")] == [], path
         assert admin.evaluate("document.documentElement.scrollWidth") <= 768, path
 
 

@@ -13,7 +13,10 @@ def test_a_survey_is_dealt_out_and_reconciled(team, log_in):
     pk = team.api.post("surveys/", json={"name": "coded twice", "jurisdictions": PLACES}).json()["pk"]
     team.api.post(f"surveys/{pk}/questions/", json={"id": "fee", "question": "Is a fee due?", "kind": "yes-no"})
     given = [("amy", PLACES[0], "Yes"), ("bo", PLACES[0], "No"), ("amy", PLACES[1], "No"), ("bo", PLACES[1], "No")]
-    rows = [{"question": "fee", "user": user, "jurisdiction": place, "answer": [said]} for user, place, said in given]
+    rows = [
+        {"question": "fee", "user": user, "jurisdiction": jurisdiction, "answer": [said]}
+        for user, jurisdiction, said in given
+    ]
     file = ("codings.jsonl", "\n".join(map(json.dumps, rows)))
     assert team.api.post(f"surveys/{pk}/codings/import/", files={"file": file}).json()["added"] == 4
 

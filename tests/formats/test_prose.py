@@ -148,9 +148,9 @@ lines = st.tuples(
 @seeded
 @given(st.lists(lines, max_size=12))
 def test_no_words_are_lost_whatever_the_headings(name, drawn):
-    marked = [f"{heading} {' '.join(words)} mark{at}x." for at, (heading, words) in enumerate(drawn)]
+    marked = [f"{heading} {' '.join(words)} mark{index}x." for index, (heading, words) in enumerate(drawn)]
     text = "Chapter 99\n\nIt is enacted.\n\n" + "\n".join(
-        line.replace("§ 12-3", f"§ 12-{at}") for at, line in enumerate(marked)
+        line.replace("§ 12-3", f"§ 12-{index}") for index, line in enumerate(marked)
     )
     read = "".join(outline(source(text, name)))
-    assert [at for at in range(len(drawn)) if f"mark{at}x" not in read] == []
+    assert [index for index in range(len(drawn)) if f"mark{index}x" not in read] == []

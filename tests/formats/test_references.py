@@ -37,5 +37,5 @@ from lexweave.formats.references import references
     ],
 )
 def test_what_a_reference_names(text, expected):
-    found = [own.target for own in references(text)]
+    found = [reference.target for reference in references(text)]
     assert [f"{target.title} {target.number} {target.law}".strip() for target in found] == expected

@@ -10,7 +10,7 @@ from lexweave.jobs import monitor as monitors
 from lexweave.jobs import sweep as sweeping
 from lexweave.jobs.heartbeat import Heartbeat
 from lexweave.jobs.kinds import KINDS, Outcome
-from lexweave.jobs.launching import Order, cancel, launch
+from lexweave.jobs.launching import JobSpec, cancel, launch
 from lexweave.jobs.models import Job, Queue, Worker
 from lexweave.jobs.monitor import committing
 from lexweave.jobs.running import run_job
@@ -23,7 +23,7 @@ LONG_AGO = timezone.now() - timedelta(hours=1)
 def queued(db, monkeypatch):
     def make(function, queue=Queue.WORK):
         monkeypatch.setitem(KINDS, "test", function)
-        return launch(Order("test", "A test job", {}, queue), None)
+        return launch(JobSpec("test", "A test job", {}, queue), None)
 
     return make
 

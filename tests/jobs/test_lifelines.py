@@ -11,12 +11,12 @@ from lexweave.errors import Unavailable
 from lexweave.jobs import heartbeat, launching, lifelines, sweep
 from lexweave.jobs.heartbeat import Heartbeat
 from lexweave.jobs.kinds import KINDS, Outcome
-from lexweave.jobs.launching import Order, ask, launch
+from lexweave.jobs.launching import JobSpec, ask, launch
 from lexweave.jobs.lifelines import lifeline_of
 from lexweave.jobs.models import REPLACEMENT_TIME, Job, Queue, Status, Worker
 from lexweave.jobs.running import run_job
 
-QUESTION = Order("test", "A question", {}, Queue.SERVE)
+QUESTION = JobSpec("test", "A question", {}, Queue.SERVE)
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def test_with_no_replacement_a_question_is_refused_and_deleted(start, monkeypatc
 
 def test_a_lost_lifeline_interrupts_no_training_and_the_next_beat_mends_it(start):
     kill(start("both"))
-    launch(Order("test", "A training", {}, Queue.TRAIN), None)
+    launch(JobSpec("test", "A training", {}, Queue.TRAIN), None)
     claim("both")
     sweep.notice_deaths()
     assert Job.objects.get().status == Status.RUNNING

@@ -18,8 +18,8 @@ every_method = pytest.mark.parametrize("name", [entry.name for entry in ALIGNERS
 def planted(subjects):
     draw = random.Random(0)
     return [
-        Unit(place, " ".join(subject.split()[:2]), " ".join(draw.choices(subject.split(), k=30)))
-        for place in "abc"
+        Unit(jurisdiction, " ".join(subject.split()[:2]), " ".join(draw.choices(subject.split(), k=30)))
+        for jurisdiction in "abc"
         for subject in subjects * 3
     ]
 
@@ -86,7 +86,7 @@ def test_auto_puts_a_provision_on_two_subjects_in_both_and_names_clusters_by_a_h
 
 def test_greedy_matching_takes_the_closest_pair_first_and_each_provision_once():
     texts = {"a": ["custody child", "custody child visit", "alimony income"], "b": ["custody child visit", "alimony"]}
-    units = [Unit(place, "", text) for place in texts for text in texts[place]]
+    units = [Unit(jurisdiction, "", text) for jurisdiction in texts for text in texts[jurisdiction]]
     aligner = create(PAIRWISE)
     assert groups(aligner.fit(units)) == {frozenset([1, 3]), frozenset([2, 4])}
     with pytest.raises(InvalidInput, match="between two jurisdictions"):

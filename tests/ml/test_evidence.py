@@ -31,7 +31,7 @@ def test_an_amount_finds_its_option(options, text, chosen):
 
 
 def searched(question, *texts, reranker=None):
-    sections = [Section(at, at // 2, "", text) for at, text in enumerate(texts)]
+    sections = [Section(index, index // 2, "", text) for index, text in enumerate(texts)]
     return Search(Corpus(sections, "", SILENT, NO_CACHE), question, {}, reranker, NO_CACHE)
 
 
@@ -66,7 +66,7 @@ def test_models_load_from_a_folder_and_a_missing_one_is_gone_without(tmp_path, m
     import tokenizers
     import transformers
 
-    vocabulary = {word: at for at, word in enumerate(["?", "Yes", "No", "It", "Witnesses", "witnesses"])}
+    vocabulary = {word: index for index, word in enumerate(["?", "Yes", "No", "It", "Witnesses", "witnesses"])}
     words = tokenizers.Tokenizer(tokenizers.models.WordLevel(vocabulary, "?"))
     words.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
     bert = {"hidden_size": 12, "num_hidden_layers": 1, "intermediate_size": 8, "num_labels": 1}

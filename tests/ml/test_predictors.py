@@ -75,8 +75,8 @@ def test_statutes_are_explained_by_whole_words_of_the_facts(name):
     labels = [statute.label for statute in trained(name).predict([fact])[0].statutes]
     drivers = trained(name).explain(fact, labels)
     assert list(drivers) == labels
-    assert max(driver.weight for own in drivers.values() for driver in own) == 1
-    assert {driver[:2] for own in drivers.values() for driver in own} <= set(word_spans(fact))
+    assert max(driver.weight for found in drivers.values() for driver in found) == 1
+    assert {driver[:2] for found in drivers.values() for driver in found} <= set(word_spans(fact))
 
 
 @every_method

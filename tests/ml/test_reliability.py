@@ -16,8 +16,8 @@ from lexweave.ml.metrics.sets import incidence, jaccard, masi, summed_similarity
 def rated(*annotators):
     """Each is a text with a word for each unit: its letters are the tags, - is nothing and . is unread."""
     return {
-        str(name): {unit: set(tags) - {"-"} for unit, tags in enumerate(own.split()) if tags != "."}
-        for name, own in enumerate(annotators)
+        str(name): {unit: set(tags) - {"-"} for unit, tags in enumerate(labels.split()) if tags != "."}
+        for name, labels in enumerate(annotators)
     }
 
 
@@ -85,7 +85,7 @@ def test_fleiss_kappa_equals_the_textbook_example_whole_and_per_tag():
 )
 def test_extended_bcubed_equals_the_examples_of_amigo_et_al(clusters, precision, recall):
     gold, found = (
-        [[at for at, group in enumerate(groups.split()) if unit in group] for unit in "0123456"]
+        [[index for index, group in enumerate(groups.split()) if unit in group] for unit in "0123456"]
         for groups in ("012 0134 56", clusters)
     )
     scores = extended_bcubed(gold, found)
@@ -120,7 +120,7 @@ def test_the_interval_is_that_of_recounting_every_resample():
     random = np.random.default_rng(0)
     gold = random.integers(8, size=300)
     other = np.where(random.random(300) < 0.7, gold, random.integers(8, size=300))
-    true, predicted = (np.equal.outer(own, own) & ~np.eye(300, dtype=bool) for own in (gold, other))
+    true, predicted = (np.equal.outer(tag_sets, tag_sets) & ~np.eye(300, dtype=bool) for tag_sets in (gold, other))
     draws = random.multinomial(300, [1 / 300] * 300, size=2000)
     hits, both = (((draws @ pairs) * draws).sum(axis=1) for pairs in (1.0 * (true & predicted), 1.0 * true + predicted))
     (intervals, _) = pairwise_intervals(pairwise_scores(gold[:, None], other[:, None], ["x"] * 300).partners)

@@ -10,12 +10,12 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from lexweave.alignment.correspondence.making import sections_in
-from lexweave.alignment.models import BorrowingSearch, Contest, CorrespondenceTable, Run, SharedText
-from lexweave.annotation.assignments import assign
+from lexweave.alignment.models import BorrowingSearch, CorrespondenceTable, MethodComparison, Run, SharedText
 from lexweave.annotation.links import add_link
 from lexweave.annotation.models import Project
-from lexweave.annotation.projects import save_project
-from lexweave.annotation.retagging import rename_tag
+from lexweave.annotation.tags.retagging import rename_tag
+from lexweave.annotation.team.assignments import assign
+from lexweave.annotation.team.projects import save_project
 from lexweave.formats.codes.corrections import Action, Correction
 from lexweave.jobs.launching import run_here
 from lexweave.jobs.models import Job
@@ -28,8 +28,8 @@ from lexweave.publishing.releasing import release_order
 from lexweave.screening.models import Screening
 from lexweave.statutes.models import Jurisdiction, KeptCorrection, Preview, Provision
 from lexweave.statutes.saved_searches.keeping import save_search
+from lexweave.surveys.evidence.server import set_server
 from lexweave.surveys.models import Cell, Question, Survey
-from lexweave.surveys.server import set_server
 
 EVERYONE = {"annotator", "outsider", "analyst", "admin"}
 IN_PROJECT = EVERYONE - {"outsider"}
@@ -142,7 +142,7 @@ def url_of(annotator, analyst):
             content=Correction(Action.JOIN).as_json(), made_by=analyst.user, made_at=timezone.now()
         ).pk,
         "source_pk": source.pk,
-        "contest_pk": Contest.objects.get().pk,
+        "contest_pk": MethodComparison.objects.get().pk,
         "trial_pk": Trial.objects.first().pk,
         "tag_pk": project.tags.first().pk,
         "change_pk": rename_tag(project.tags.last(), "renamed", None).pk,

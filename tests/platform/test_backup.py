@@ -11,7 +11,7 @@ from django.core.management import call_command
 from lexweave.accounts.models import User
 from lexweave.accounts.users import add_user, change_user
 from lexweave.alignment.models import Embedding
-from lexweave.annotation.judgments import save_judgment
+from lexweave.annotation.judging.judgments import save_judgment
 from lexweave.platform.backup.layout import carried_models
 from lexweave.platform.home import mark_as_served
 from lexweave.prediction.models import Version

@@ -12,7 +12,7 @@ from lexweave.platform.demo.removal import remove_sample
 from lexweave.prediction.feedback import add_training_case
 from lexweave.prediction.models import Dataset, NamedModel
 from lexweave.statutes.models import Jurisdiction
-from lexweave.surveys.deciding import decide
+from lexweave.surveys.cells.deciding import decide
 from lexweave.surveys.models import Cell, Survey
 from tests.samples import read_jsonl, source, tagged
 

@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from lexweave.accounts.models import User
 from lexweave.annotation.importing import import_tags
-from lexweave.annotation.judgments import save_judgment
+from lexweave.annotation.judging.judgments import save_judgment
 from lexweave.jobs.files import Folder, stored_file
-from lexweave.jobs.launching import Order, launch
+from lexweave.jobs.launching import JobSpec, launch
 from lexweave.jobs.models import Job
 from lexweave.platform import views
 from lexweave.platform.logs import Discreet
@@ -51,7 +51,7 @@ def test_each_role_is_led_to_its_own_work(project, annotator, outsider, analyst,
 
 
 def test_the_status_counts_waiting_jobs_and_stored_files(admin, cli):
-    launch(Order("any", "Waiting", {}), None)
+    launch(JobSpec("any", "Waiting", {}), None)
     with stored_file(Folder.MODELS, b"12345"):
         status = admin.api("get", "status/").json()
     assert [(queue["name"], queue["waiting"]) for queue in status["queues"] if queue["waiting"]] == [("work", 1)]

@@ -13,7 +13,7 @@ def test_a_comparison_has_the_scores_of_training_beside_the_baseline(dataset, cl
         cli("train", "cases", "--model", "dt", "--name", "m", "--seed", seed, "--set", "min_leaf=20")[0]["test"]
         for seed in (0, 1)
     ]
-    scores = [own["f1_micro"] for own in trained]
+    scores = [version["f1_micro"] for version in trained]
     assert tree["f1_micro"] == pytest.approx({"mean": statistics.mean(scores), "spread": statistics.stdev(scores)})
     assert (baseline["model"], baseline["f1_micro"]["mean"] < min(scores)) == ("most-frequent", True)
 

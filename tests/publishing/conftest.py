@@ -16,8 +16,8 @@ from lexweave.publishing.releasing import release_order
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Selection
-from lexweave.surveys.citing import Cited, Outside
-from lexweave.surveys.deciding import decide
+from lexweave.surveys.cells.citing import Cited, Outside
+from lexweave.surveys.cells.deciding import decide
 from lexweave.surveys.editing import save_survey
 from lexweave.surveys.models import Cell, Survey
 from lexweave.surveys.questions import import_questions

@@ -7,7 +7,7 @@ import pytest
 from lexweave.publishing.models import Protocol, Release
 from lexweave.publishing.protocols import save_protocol
 from lexweave.statutes.saved_searches.keeping import save_search
-from lexweave.surveys.deciding import decide
+from lexweave.surveys.cells.deciding import decide
 from tests.publishing.conftest import amend_utah, cell, release, unzipped
 
 pytestmark = pytest.mark.either_stack

@@ -14,9 +14,9 @@ from lexweave.publishing.files import Part, content_of, read_part
 from lexweave.publishing.protocols import save_protocol
 from lexweave.screening.models import Screening
 from lexweave.statutes.saved_searches.keeping import save_search
-from lexweave.surveys.citing import Cited
+from lexweave.surveys.cells.citing import Cited
+from lexweave.surveys.cells.deciding import decide
 from lexweave.surveys.coding.codings import save_coding
-from lexweave.surveys.deciding import decide
 from lexweave.surveys.models import Assignment, Cell
 from tests.publishing.conftest import (
     SEVENTEEN,
@@ -113,8 +113,11 @@ def test_an_amendment_after_the_last_day_of_the_study_leaves_no_gap(study, analy
 
 def test_codings_that_the_study_has_no_use_for_leave_no_gap(study):
     coder = new_user("zelda")
-    for question, place, answer, effective in [("age", "us-vt", "18", None), ("age", "us-ut", "17", date(2025, 1, 1))]:
-        target = cell(question, place)
+    for question, jurisdiction, answer, effective in [
+        ("age", "us-vt", "18", None),
+        ("age", "us-ut", "17", date(2025, 1, 1)),
+    ]:
+        target = cell(question, jurisdiction)
         Assignment.objects.create(survey=study, jurisdiction=target.jurisdiction, coder=coder)
         save_coding(target, coder, "confirmed", [answer], searched=[], effective=effective)
     content = content_of(release(study))

@@ -4,7 +4,7 @@ import pytest
 
 from lexweave.annotation.importing import import_tags
 from lexweave.annotation.models import Project, Vocabulary
-from lexweave.annotation.projects import save_project
+from lexweave.annotation.team.projects import save_project
 from lexweave.screening.pools import finds_of
 from lexweave.screening.starting import screen_project
 from lexweave.statutes.selection import Selection

@@ -3,7 +3,7 @@
 import pytest
 
 from lexweave.annotation.models import Project
-from lexweave.annotation.projects import delete_project
+from lexweave.annotation.team.projects import delete_project
 from lexweave.errors import InvalidInput
 from lexweave.jobs.models import Worker
 from lexweave.platform.demo.removal import remove_sample
@@ -11,8 +11,8 @@ from lexweave.platform.models import Sample
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.removal import delete_jurisdiction
 from lexweave.surveys.editing import save_survey
+from lexweave.surveys.evidence.scope import Scope
 from lexweave.surveys.models import Survey
-from lexweave.surveys.scope import Scope
 from tests.platform.conftest import restorable  # noqa: F401
 from tests.samples import read_jsonl
 

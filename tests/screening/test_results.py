@@ -4,13 +4,13 @@ import openpyxl
 
 from lexweave.alignment.aligning import selection_order
 from lexweave.annotation.importing import import_tags
-from lexweave.annotation.projects import save_project
+from lexweave.annotation.team.projects import save_project
 from lexweave.screening.models import Sample
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.selection import Selection
+from lexweave.surveys.evidence.scope import Scope
 from lexweave.surveys.models import Survey
-from lexweave.surveys.scope import Scope
 from tests.samples import node, provision, source, tagged
 from tests.screening.conftest import BARS, DEFINITION
 

@@ -5,8 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from lexweave.annotation.assignments import assign
-from lexweave.annotation.projects import save_project
+from lexweave.annotation.team.assignments import assign
+from lexweave.annotation.team.projects import save_project
 from lexweave.jobs.models import Job
 from lexweave.jobs.running import run_job
 from lexweave.screening import rounds

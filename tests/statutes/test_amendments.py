@@ -1,8 +1,8 @@
 import pytest
 
-from lexweave.annotation.judgments import save_judgment
+from lexweave.annotation.judging.judgments import save_judgment
 from lexweave.annotation.models import Project
-from lexweave.annotation.projects import save_project
+from lexweave.annotation.team.projects import save_project
 from lexweave.errors import Conflict
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.importing.preparing import prepare
@@ -19,7 +19,7 @@ NEW = "Before any hearing the parties shall meet with a mediator."
 
 
 def edition(*texts, name="law.txt", chapter="Chapter 1 Divorce"):
-    return source("\n".join([chapter, *(f"§ {at}\n{text}" for at, text in enumerate(texts, start=1))]), name)
+    return source("\n".join([chapter, *(f"§ {index}\n{text}" for index, text in enumerate(texts, start=1))]), name)
 
 
 def section(number):
@@ -115,10 +115,10 @@ def test_editions_give_the_same_law_in_any_order_and_in_one_import(db):
         edition(NEW, GROUNDS, ALIMONY, name="law(2024-01-01).txt"),
     ]
     import_code(editions[::-1], "north")
-    for own in editions[::-1]:
-        import_code([own], "south")
-    for place in ("north", "south"):
-        then, now = (resolve_labels([f"{place}:2"], year)[f"{place}:2"] for year in (2021, 2025))
+    for each in editions[::-1]:
+        import_code([each], "south")
+    for jurisdiction in ("north", "south"):
+        then, now = (resolve_labels([f"{jurisdiction}:2"], year)[f"{jurisdiction}:2"] for year in (2021, 2025))
         assert (then.wording.text, then.provision.number, now.wording.text) == (ALIMONY, "3", GROUNDS)
     before = stored()
     import_code(editions, "north")

@@ -5,10 +5,10 @@ from datetime import date, timedelta
 import pytest
 from django.utils import timezone
 
-from lexweave.annotation.judgments import save_judgment
+from lexweave.annotation.judging.judgments import save_judgment
+from lexweave.annotation.judging.rereading import outdated
 from lexweave.annotation.models import Project
-from lexweave.annotation.projects import save_project
-from lexweave.annotation.rereading import outdated
+from lexweave.annotation.team.projects import save_project
 from lexweave.errors import InvalidInput
 from lexweave.formats.days import read_day
 from lexweave.statutes.changes import Fate, changes_since, law_as_of

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from lexweave.annotation.judgments import save_judgment
-from lexweave.annotation.rereading import outdated
+from lexweave.annotation.judging.judgments import save_judgment
+from lexweave.annotation.judging.rereading import outdated
 from lexweave.prediction.importing import import_cases
 from lexweave.prediction.models import Case
 from lexweave.statutes.amendments import counts_of

@@ -2,7 +2,7 @@ import pytest
 
 from lexweave.annotation.importing import import_tags
 from lexweave.annotation.models import Judgment, Project
-from lexweave.annotation.projects import save_project
+from lexweave.annotation.team.projects import save_project
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.importing.redating import correct_date
 from lexweave.statutes.models import Amendment, Edition, Jurisdiction, Provision

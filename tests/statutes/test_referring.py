@@ -10,7 +10,7 @@ from tests.samples import node, provision, source
 
 
 def keys(provisions):
-    return [own.key for own in provisions]
+    return [provision.key for provision in provisions]
 
 
 def test_a_reference_is_a_link_with_a_preview_even_to_what_is_imported_later(db, annotator):

@@ -4,7 +4,7 @@ import io
 import pytest
 from python_calamine import CalamineWorkbook
 
-from lexweave.annotation.judgments import save_judgment
+from lexweave.annotation.judging.judgments import save_judgment
 from lexweave.errors import Conflict
 from lexweave.statutes.importing import import_code, running
 from lexweave.statutes.models import Jurisdiction, SavedSearch

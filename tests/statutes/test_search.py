@@ -1,6 +1,6 @@
 import pytest
 
-from lexweave.annotation.judgments import save_judgment
+from lexweave.annotation.judging.judgments import save_judgment
 from lexweave.statutes.importing import import_code, running
 from lexweave.statutes.search import finding
 from tests.samples import LAW, node, provision, source

@@ -29,10 +29,10 @@ def interrupted(admin, worker, monkeypatch):
     """Imports WEST, and calls something once it is staged. Returns the job."""
 
     def run(meanwhile):
-        def once(monitor, at):
+        def once(monitor, progress):
             monkeypatch.setattr(running, "committing", committing)
             meanwhile()
-            return committing(monitor, at)
+            return committing(monitor, progress)
 
         monkeypatch.setattr(running, "committing", once)
         return Job.objects.get(pk=admin.api("post", "imports/codes/", {"file": upload(WEST)}).json()["pk"])
@@ -81,7 +81,10 @@ def test_another_import_leaves_a_running_ones_rows_alone(interrupted, admin):
         admin.api("post", "imports/codes/", {"file": upload([node("1", jurisdiction="east")])})
 
     assert interrupted(another).status == "done"
-    assert [(own.key, own.size) for own in Jurisdiction.objects.with_sizes()] == [("east", 1), ("west", 2)]
+    assert [(jurisdiction.key, jurisdiction.size) for jurisdiction in Jurisdiction.objects.with_sizes()] == [
+        ("east", 1),
+        ("west", 2),
+    ]
 
 
 def test_a_cancel_after_the_commit_is_told_that_it_came_too_late(admin, worker, monkeypatch):

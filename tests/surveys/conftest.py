@@ -2,7 +2,7 @@ import pytest
 
 from lexweave.ml.evidence.retrieval import Search
 from lexweave.statutes.importing import import_code
-from lexweave.surveys import gathering
+from lexweave.surveys.evidence import gathering
 from lexweave.surveys.models import Cell
 from tests.samples import IndifferentReranker, node, source, upload
 

@@ -11,14 +11,14 @@ from lexweave.statutes.importing import import_code
 from lexweave.statutes.importing.redating import correct_date
 from lexweave.statutes.models import Edition, Jurisdiction
 from lexweave.statutes.selection import Selection
-from lexweave.surveys.citing import Cited
-from lexweave.surveys.deciding import decide
+from lexweave.surveys.cells.citing import Cited
+from lexweave.surveys.cells.deciding import decide
+from lexweave.surveys.cells.grid import Grid
+from lexweave.surveys.dates.periods import UNDATED
+from lexweave.surveys.dates.timeline import opening_of, timeline_of
 from lexweave.surveys.editing import save_survey
-from lexweave.surveys.grid import Grid
 from lexweave.surveys.models import Cell, Decision, Survey
-from lexweave.surveys.periods import UNDATED
 from lexweave.surveys.questions import add_question
-from lexweave.surveys.timeline import opening_of, timeline_of
 from tests.samples import node, provision, source
 
 pytestmark = pytest.mark.django_db

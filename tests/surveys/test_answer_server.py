@@ -31,22 +31,24 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(survey, admin):
     """With `search`, which asks about one cell."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as own:
-        own.asked, own.ended, own.url = [], threading.Event(), f"http://127.0.0.1:{own.server_port}/v1"
-        threading.Thread(target=own.serve_forever, args=(0.01,), daemon=True).start()
-        admin.api("put", "surveys/server/", {"url": own.url, "model": "m", "key": "secret", "timeout": 1, "retries": 1})
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked, server.ended, server.url = [], threading.Event(), f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        admin.api(
+            "put", "surveys/server/", {"url": server.url, "model": "m", "key": "secret", "timeout": 1, "retries": 1}
+        )
         Question.objects.filter(key="residence").delete()
         admin.api("patch", survey, {"jurisdictions": ["us-ut"], "ask_server": True})
 
         def search(*script):
-            own.script = list(script)
+            server.script = list(script)
             admin.api("post", f"{survey}search/")
             return admin.api("get", f"{survey}search/").json()
 
-        own.search = search
-        yield own
-        own.ended.set()
-        own.shutdown()
+        server.search = search
+        yield server
+        server.ended.set()
+        server.shutdown()
 
 
 def test_a_checked_reply_is_a_proposal_and_is_asked_for_once(server, admin):

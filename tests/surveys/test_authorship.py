@@ -7,7 +7,7 @@ import pytest
 
 from lexweave.ml.evidence.base import Found, Section
 from lexweave.statutes.importing import import_code
-from lexweave.surveys.strength import is_strong
+from lexweave.surveys.evidence.strength import is_strong
 from tests.samples import jsonl, node, provision, source
 from tests.surveys.conftest import cell, decide, shown
 from tests.surveys.test_results import columns

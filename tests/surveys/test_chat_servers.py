@@ -5,7 +5,7 @@ import pytest
 from lexweave.errors import Unavailable
 from lexweave.ml.evidence.base import Asked, Found, Section
 from lexweave.ml.evidence.chat import ChatServer, Consultation, Rejected, without_address
-from lexweave.surveys.answers import checked_value
+from lexweave.surveys.cells.answers import checked_value
 from tests.surveys import stand_ins
 from tests.surveys.stand_ins import completion, error, openai
 

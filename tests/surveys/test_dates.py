@@ -8,10 +8,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from lexweave.formats.surveys import checked_question
-from lexweave.surveys.dated import dated_rows
-from lexweave.surveys.grid import Grid
+from lexweave.surveys.cells.grid import Grid
+from lexweave.surveys.cells.progress import Progress
+from lexweave.surveys.dates.dated import dated_rows
 from lexweave.surveys.models import Survey
-from lexweave.surveys.progress import Progress
 from lexweave.surveys.questions import add_question
 from lexweave.surveys.views import table
 from tests.samples import read_jsonl

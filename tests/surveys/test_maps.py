@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from lexweave.errors import InvalidInput
-from lexweave.surveys.deciding import decide
+from lexweave.surveys.cells.deciding import decide
 from lexweave.surveys.maps.adoption import Adoption
 from lexweave.surveys.maps.data import Answer, MapData, Style, without_overlaps
 from lexweave.surveys.maps.drawing import draw

@@ -12,16 +12,16 @@ from lexweave.formats.surveys import checked_question
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Selection
-from lexweave.surveys.dated import dated_rows
-from lexweave.surveys.deciding import decide
+from lexweave.surveys.cells.deciding import decide
+from lexweave.surveys.cells.grid import Grid
+from lexweave.surveys.cells.history import version_of
+from lexweave.surveys.cells.progress import Progress
+from lexweave.surveys.dates.dated import dated_rows
+from lexweave.surveys.dates.periods import period_on, periods_of
+from lexweave.surveys.dates.timeline import timeline_of
 from lexweave.surveys.editing import save_survey
-from lexweave.surveys.grid import Grid
-from lexweave.surveys.history import version_of
 from lexweave.surveys.models import Cell, Survey
-from lexweave.surveys.periods import period_on, periods_of
-from lexweave.surveys.progress import Progress
 from lexweave.surveys.questions import add_question
-from lexweave.surveys.timeline import timeline_of
 from tests.samples import node, source
 
 # No step names the first or the last, so they stand for all the days before and after.

@@ -5,8 +5,8 @@ import pytest
 
 from lexweave.jobs.models import Job, Worker
 from lexweave.jobs.sweep import sweep
+from lexweave.surveys.evidence.records import Record
 from lexweave.surveys.models import Cell, Decision, Question
-from lexweave.surveys.records import Record
 from tests.surveys.conftest import cell, decide, shown
 from tests.surveys.stand_ins import error, openai, stand_in
 
@@ -80,7 +80,7 @@ def test_searches_are_bounded_and_no_such_law_needs_one(server, survey, admin):
 
 
 def test_one_models_failures_do_not_count_against_another(server, survey, admin, monkeypatch):
-    monkeypatch.setattr("lexweave.surveys.records.CHECKS_OF_QUESTION", 1)
+    monkeypatch.setattr("lexweave.surveys.evidence.records.CHECKS_OF_QUESTION", 1)
     server.search()
     decide(admin, "grounds", "us-ut", "Desertion")
     assert shown(admin, "grounds", "us-vt")["method"] != "server"

@@ -9,7 +9,7 @@ from lexweave.accounts.users import user_for_import
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.surveys import checked_question
 from lexweave.statutes.importing import import_code
-from lexweave.surveys.history import settled
+from lexweave.surveys.cells.history import settled
 from lexweave.surveys.importing import import_answers
 from lexweave.surveys.models import Cell, Decision
 from lexweave.surveys.questions import change_question

@@ -49,7 +49,7 @@ def test_a_second_reviewer_is_told_and_keeps_what_they_entered(survey, analyst, 
     assert "My reasons." in refused.text
     assert f'type="hidden" name="seen" value="{seen}"' in refused.text
     assert admin.post(url, {**form, "seen": refused.context["seen"]}).status_code == 302
-    assert [own["user"] for own in history(admin, "residence", "us-ut")] == ["ada", "ana"]
+    assert [step["user"] for step in history(admin, "residence", "us-ut")] == ["ada", "ana"]
 
 
 def test_an_amendment_reopens_what_rests_on_it_and_keeps_the_history(survey, analyst):
@@ -84,7 +84,7 @@ def test_changing_a_question_reopens_its_cells_unless_it_means_the_same(survey, 
     decide(analyst, "grounds", "us-vt", "Cruelty")
 
     def states():
-        return [shown(analyst, "grounds", place)["state"] for place in ("us-ut", "us-vt")]
+        return [shown(analyst, "grounds", jurisdiction)["state"] for jurisdiction in ("us-ut", "us-vt")]
 
     file = upload([GROUNDS | {"question": "Which grounds are there?"}])
     assert analyst.post(f"/api/v1/{survey}questions/import/", {"file": file}).status_code == 409
@@ -99,11 +99,11 @@ def test_changing_a_question_reopens_its_cells_unless_it_means_the_same(survey, 
 
 def test_reviewed_work_outlives_every_deletion_and_a_narrower_scope(survey, analyst, admin):
     decide(analyst, "grounds", "north", action="silent")
-    own = cell("grounds", "north")
-    for url in (survey, f"{survey}questions/{own.question_id}/", f"jurisdictions/{own.jurisdiction_id}/"):
+    grounds = cell("grounds", "north")
+    for url in (survey, f"{survey}questions/{grounds.question_id}/", f"jurisdictions/{grounds.jurisdiction_id}/"):
         assert admin.api("delete", url).status_code == 409
-    for places, silent in [(["us-ut"], 0), (["us-ut", "north"], 1)]:
-        assert analyst.api("patch", survey, {"jurisdictions": places}).json()["counts"]["silent"] == silent
+    for jurisdictions, silent in [(["us-ut"], 0), (["us-ut", "north"], 1)]:
+        assert analyst.api("patch", survey, {"jurisdictions": jurisdictions}).json()["counts"]["silent"] == silent
 
 
 def test_a_form_opened_before_a_colleagues_change_does_not_undo_it(survey, analyst):

@@ -10,13 +10,13 @@ from lexweave.formats.spreadsheets import csv_lines, xlsx_bytes
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Selection
-from lexweave.surveys import deciding
-from lexweave.surveys.answers import checked_answer, typed_answer
+from lexweave.surveys.cells import deciding
+from lexweave.surveys.cells.answers import checked_answer, typed_answer
+from lexweave.surveys.cells.grid import Grid
 from lexweave.surveys.coding.codings import save_coding
+from lexweave.surveys.dates.periods import periods_of
 from lexweave.surveys.editing import delete_survey, save_survey
-from lexweave.surveys.grid import Grid
 from lexweave.surveys.models import Assignment, Coding, Question, Survey
-from lexweave.surveys.periods import periods_of
 from lexweave.surveys.questions import add_question, delete_question, import_questions, retire_question
 from tests.samples import source
 from tests.surveys.conftest import UTAH, cell

@@ -6,7 +6,7 @@ from lexweave.annotation.importing import import_tags
 from lexweave.annotation.models import Tag
 from lexweave.ml.evidence.retrieval import Search
 from lexweave.statutes.importing import import_code
-from lexweave.surveys import gathering, scope
+from lexweave.surveys.evidence import gathering, scope
 from tests.samples import node, provision, source, tagged
 from tests.surveys.conftest import GROUNDS, OTHERS, RESIDENCE, UTAH, decide, shown
 
@@ -62,8 +62,8 @@ def test_a_confirmed_cell_leads_to_its_counterparts(survey, analyst):
     import_code([source([node("2", None, "The grounds for divorce are pleaded in writing.", "north")])])
     analyst.api("post", f"{survey}search/")
     assert shown(analyst, "grounds", "north")["evidence"][0] == "2"
-    for place in ("us-ut", "us-vt"):
-        decide(analyst, "grounds", place, "Cruelty", evidence=["9"])
+    for jurisdiction in ("us-ut", "us-vt"):
+        decide(analyst, "grounds", jurisdiction, "Cruelty", evidence=["9"])
     assert shown(analyst, "grounds", "north")["evidence"][0] == "1"
 
 
@@ -75,7 +75,7 @@ def test_words_confirmed_elsewhere_get_the_same_answer(survey, analyst):
 
 
 def test_a_method_that_reviewers_overrule_is_no_longer_shown(survey, analyst, monkeypatch):
-    monkeypatch.setattr("lexweave.surveys.records.CHECKS_OF_QUESTION", 1)
+    monkeypatch.setattr("lexweave.surveys.evidence.records.CHECKS_OF_QUESTION", 1)
     decide(analyst, "residence", "us-ut", "6 months")
     assert shown(analyst, "residence", "us-vt")["answer"] is None
     assert "agreed with 0 of 1" in analyst.get(f"/{survey}").text
@@ -99,7 +99,7 @@ def test_tags_narrow_the_search_to_what_lies_under_them(survey, analyst):
     import_tags(source([tagged("c2", "children", jurisdiction="us-ut")]), "family", "kim")
     analyst.api("patch", survey, {"tags": [Tag.objects.get().pk]})
     analyst.api("post", f"{survey}search/")
-    assert [shown(analyst, "grounds", place)["evidence"] for place in ("us-ut", "us-vt")] == [["3"], []]
+    assert [shown(analyst, "grounds", jurisdiction)["evidence"] for jurisdiction in ("us-ut", "us-vt")] == [["3"], []]
 
 
 def test_a_large_scope_is_shortlisted_by_the_retrieval_engine(survey, analyst, monkeypatch):
@@ -116,6 +116,6 @@ def test_a_chinese_question_finds_its_article(ask, monkeypatch, read_whole):
         "夫妻双方自愿离婚的，应当签订书面离婚协议。",
         "继承从被继承人死亡时开始。",
     ]
-    import_code([source([node(str(at), None, text, "cn") for at, text in enumerate(texts)])])
+    import_code([source([node(str(index), None, text, "cn") for index, text in enumerate(texts)])])
     (row,) = ask([{"id": "协议", "question": "自愿离婚是否需要书面协议？", "kind": "single", "options": ["是", "否"]}])
     assert row["evidence"][0] == "1"

@@ -21,12 +21,12 @@ from lexweave.ml.monitor import Monitor
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Selection
-from lexweave.surveys.citing import Cited
-from lexweave.surveys.deciding import decide
-from lexweave.surveys.drafts import save_draft
+from lexweave.surveys.cells.citing import Cited
+from lexweave.surveys.cells.deciding import decide
+from lexweave.surveys.cells.drafts import save_draft
+from lexweave.surveys.cells.grid import Grid
+from lexweave.surveys.cells.history import version_of
 from lexweave.surveys.editing import save_survey
-from lexweave.surveys.grid import Grid
-from lexweave.surveys.history import version_of
 from lexweave.surveys.importing import import_answers
 from lexweave.surveys.models import Cell, Decision, Draft, Question, Survey
 from lexweave.surveys.questions import add_question, change_question, question_revision

@@ -5,9 +5,9 @@ from lexweave.ml.evidence.corpus import Corpus
 from lexweave.ml.monitor import SILENT
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
-from lexweave.surveys import gathering, scope
+from lexweave.surveys.evidence import gathering, scope
+from lexweave.surveys.evidence.trials import try_proposer
 from lexweave.surveys.models import Survey
-from lexweave.surveys.trials import try_proposer
 from tests.samples import IndifferentReranker, WordReader, node, provision, source
 from tests.surveys.conftest import address, cell, decide, shown
 

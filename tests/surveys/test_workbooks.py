@@ -13,7 +13,7 @@ from lexweave.jobs.models import Job
 from lexweave.retrieval.upkeep import launch_what_is_due
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
-from lexweave.surveys.deciding import decide
+from lexweave.surveys.cells.deciding import decide
 from lexweave.surveys.exporting import Format, export_file
 from lexweave.surveys.importing.workbooks import import_workbook
 from lexweave.surveys.models import Decision, Question, Survey

@@ -11,8 +11,8 @@ from lexweave.ml.monitor import Monitor
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.selection import Selection
-from lexweave.surveys.citing import Cited
-from lexweave.surveys.deciding import decide
+from lexweave.surveys.cells.citing import Cited
+from lexweave.surveys.cells.deciding import decide
 from lexweave.surveys.editing import save_survey
 from lexweave.surveys.importing import import_answers
 from lexweave.surveys.models import Cell, Decision, Survey

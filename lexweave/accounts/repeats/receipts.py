@@ -84,8 +84,7 @@ def _described(value: str | UploadedFile) -> object:
 
 
 def find_receipt(digest: str) -> Receipt | None:
-    # Written out, since every save from a browser runs it.
-    return next(iter(Receipt.objects.raw("SELECT * FROM accounts_receipt WHERE digest = %s", [digest])), None)
+    return Receipt.objects.filter(digest=digest).first()
 
 
 def keep_receipt(digest: str, content_digest: str, answer: Answer, secret: str) -> None:

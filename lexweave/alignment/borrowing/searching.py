@@ -17,7 +17,7 @@ from lexweave.alignment.storing import delete_rows
 from lexweave.errors import InvalidInput, NotFound
 from lexweave.jobs.batches import write_in_batches
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, cancel_all
+from lexweave.jobs.launching import JobSpec, cancel_all
 from lexweave.jobs.models import Job, Queue
 from lexweave.jobs.monitor import JobMonitor, Stopped, committing
 from lexweave.ml.monitor import Monitor, Stage
@@ -49,7 +49,7 @@ def digest_of(text: str) -> str:
     return hashlib.blake2s(text.encode(), digest_size=4).hexdigest()
 
 
-def start_search(selection: Selection, user: User | None, start: Callable[[Order], object]) -> BorrowingSearch:
+def start_search(selection: Selection, user: User | None, start: Callable[[JobSpec], object]) -> BorrowingSearch:
     """`start` launches its job or runs it."""
     jurisdictions = selection.jurisdictions
     if not 2 <= len(jurisdictions) <= MOST_JURISDICTIONS:
@@ -71,7 +71,7 @@ def start_search(selection: Selection, user: User | None, start: Callable[[Order
         search = BorrowingSearch.objects.create(title=names, subtrees=subtrees, created_by=user)
         search.jurisdictions.set(jurisdictions)
     queue = Queue.WORK if characters <= QUICK_CHARACTERS else Queue.TRAIN
-    launched = start(Order(KIND, f"Find borrowed text: {names}", {"search": search.pk}, queue))
+    launched = start(JobSpec(KIND, f"Find borrowed text: {names}", {"search": search.pk}, queue))
     if isinstance(launched, Job):
         BorrowingSearch.objects.filter(pk=search.pk).update(job=launched)
     search.refresh_from_db()

@@ -15,7 +15,7 @@ from lexweave.alignment.units import queue_for, read_units
 from lexweave.errors import Conflict, InvalidInput, NotFound
 from lexweave.formats.record import MAX_NAME_LENGTH, optional_name
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, cancel_all
+from lexweave.jobs.launching import JobSpec, cancel_all
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor, Stopped, committing
 from lexweave.ml.aligners.base import Member
@@ -40,7 +40,7 @@ def make_table(
     base: Selection,
     others: Selection,
     user: User | None,
-    start: Callable[[Order], object],
+    start: Callable[[JobSpec], object],
     name: str = "",
     settings: Mapping[str, Any] | None = None,
 ) -> CorrespondenceTable:
@@ -63,14 +63,14 @@ def make_table(
 
 
 def match_again(
-    table: CorrespondenceTable, start: Callable[[Order], object], settings: Mapping[str, Any] | None = None
+    table: CorrespondenceTable, start: Callable[[JobSpec], object], settings: Mapping[str, Any] | None = None
 ) -> CorrespondenceTable:
     """On the law as it now is. People's corrections stay."""
     if table.job and not table.job.finished:
         raise Conflict(gettext("This table is being matched already."))
     sections = [pk for pks in _checked_sections(table, list(table.columns.all())) for pk in pks]
     params = {"table": table.pk, "settings": dict(settings or {})}
-    launched = start(Order(KIND, f"Make the correspondence table {table}", params, queue_for(sections)))
+    launched = start(JobSpec(KIND, f"Make the correspondence table {table}", params, queue_for(sections)))
     if isinstance(launched, Job):
         _take_over(table.pk, launched)
     table.refresh_from_db()

@@ -2,12 +2,11 @@ from lexweave.alignment.models.borrowing import BorrowingSearch, SharedText
 from lexweave.alignment.models.corrections import Correction, CorrectionKind, KeptSubject, Placement, Series
 from lexweave.alignment.models.correspondence import CorrespondenceTable, TableColumn, TableCorrection, TableMatch
 from lexweave.alignment.models.counterparts import Counterparts, CounterpartSearch, Embedding
-from lexweave.alignment.models.runs import Cluster, Contest, Membership, Run
+from lexweave.alignment.models.runs import Cluster, Membership, MethodComparison, Run
 
 __all__ = [
     "BorrowingSearch",
     "Cluster",
-    "Contest",
     "Correction",
     "CorrectionKind",
     "CorrespondenceTable",
@@ -16,6 +15,7 @@ __all__ = [
     "Embedding",
     "KeptSubject",
     "Membership",
+    "MethodComparison",
     "Placement",
     "Run",
     "Series",

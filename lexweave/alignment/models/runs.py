@@ -9,7 +9,7 @@ from lexweave.jobs.models import Job
 from lexweave.statutes.models import Provision
 
 
-class Contest(models.Model):
+class MethodComparison(models.Model):
     """Every method on the same provisions."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
@@ -39,7 +39,7 @@ class Run(models.Model):
     requested_k = models.PositiveIntegerField(null=True)
     # The project whose tags the run's page scores it against, until the reader picks another.
     project = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="+")
-    contest = models.ForeignKey(Contest, models.SET_NULL, null=True, related_name="runs")
+    contest = models.ForeignKey(MethodComparison, models.SET_NULL, null=True, related_name="runs")
     # The project whose tags are its clusters, and how well they were found with each jurisdiction left out.
     guide = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="+")
     expected = models.JSONField(default=list)

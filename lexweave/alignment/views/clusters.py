@@ -19,7 +19,9 @@ from lexweave.pages.revisions import revision_of
 from lexweave.statutes.naming import names_by_key
 
 MEMBERS_PER_PAGE = 300
-COLUMNS_UNASKED, MOST_COLUMNS, MEMBERS_PER_COLUMN = 3, 6, 30
+COLUMNS_UNASKED = 3
+MOST_COLUMNS = 6
+MEMBERS_PER_COLUMN = 30
 
 
 def cluster_or_404(pk: int, number: int) -> Cluster:
@@ -35,7 +37,9 @@ def cluster_page(request: HttpRequest, cluster: Cluster, refused: CorrectionForm
     """A form that was `refused` is shown again, with its ticks."""
     run = cluster.run
     members = page_of(request, results.members_of(cluster), MEMBERS_PER_PAGE)
-    present, changes, names = results.sizes_of(cluster), changes_to(run), names_by_key()
+    present = results.sizes_of(cluster)
+    changes = changes_to(run)
+    names = names_by_key()
     groups = groupby(entries_of(members, changes), lambda entry: entry.provision.jurisdiction)
     initial = {"project": run.project_id, "name": cluster.subject, "seen": revision_of(shown_of_run(changes))}
     correction = refused or CorrectionForm(cluster)
@@ -58,15 +62,15 @@ def cluster_page(request: HttpRequest, cluster: Cluster, refused: CorrectionForm
 @page(Access.RESULTS)
 def side_by_side(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     cluster = cluster_or_404(pk, number)
-    places, sizes = results.jurisdictions_of(cluster.run), results.sizes_of(cluster)
-    wanted = [place for place in places if place in request.GET.getlist("jurisdiction")]
-    chosen = wanted[:MOST_COLUMNS] or [place for place in places if sizes[place]][:COLUMNS_UNASKED]
+    keys, sizes = results.jurisdictions_of(cluster.run), results.sizes_of(cluster)
+    wanted = [key for key in keys if key in request.GET.getlist("jurisdiction")]
+    chosen = wanted[:MOST_COLUMNS] or [key for key in keys if sizes[key]][:COLUMNS_UNASKED]
     members, changes = results.members_of(cluster), changes_to(cluster.run)
     shown = {key: list(members.filter(provision__jurisdiction__key=key)[:MEMBERS_PER_COLUMN]) for key in chosen}
     context = {
         "changes": changes,
         "cluster": cluster,
-        "places": [(place, sizes[place], place in chosen) for place in places],
+        "places": [(key, sizes[key], key in chosen) for key in keys],
         "too_many": len(wanted) > MOST_COLUMNS and MOST_COLUMNS,
         "columns": [(key, sizes[key], entries_of(column, changes)) for key, column in shown.items()],
     }

@@ -10,7 +10,7 @@ from lexweave.accounts.access import Access, page
 from lexweave.alignment import results
 from lexweave.alignment.exporting import run_download
 from lexweave.alignment.forms import ScoreForm
-from lexweave.alignment.models import Contest, Membership, Run
+from lexweave.alignment.models import Membership, MethodComparison, Run
 from lexweave.alignment.outdated import changes_to, fates_by_cluster, in_all
 from lexweave.alignment.storing import delete_run
 from lexweave.alignment.strips import COLOURS, strips
@@ -27,7 +27,7 @@ SHADES = 3
 @page(Access.RESULTS)
 def run_list(request: HttpRequest) -> HttpResponse:
     runs = Run.objects.filter(contest=None).select_related("project", "guide").annotate(k=Count("clusters"))
-    contests = Contest.objects.select_related("project").order_by("-pk")[:20]
+    contests = MethodComparison.objects.select_related("project").order_by("-pk")[:20]
     return render(
         request, "alignment/list.html", {"page": page_of(request, runs.order_by("-pk")), "contests": contests}
     )
@@ -43,12 +43,13 @@ def run_detail(request: HttpRequest, pk: int) -> HttpResponse:
     changes = changes_to(run)
     changed = fates_by_cluster(run, changes)
     for cluster in clusters:
-        own = sizes[cluster.pk]
-        most = max(own.values(), default=1)
+        counts = sizes[cluster.pk]
+        most = max(counts.values(), default=1)
         cells = [
-            (key, own[key], ceil(SHADES * own[key] / most), changed[cluster.pk][key].total()) for key in jurisdictions
+            (key, counts[key], ceil(SHADES * counts[key] / most), changed[cluster.pk][key].total())
+            for key in jurisdictions
         ]
-        rows.append((cluster, own.total(), len(jurisdictions) - len(own), cells))
+        rows.append((cluster, counts.total(), len(jurisdictions) - len(counts), cells))
     unplaced = results.unplaced_by_jurisdiction(run)
     context = {
         "run": run,

@@ -7,11 +7,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint
-from lexweave.annotation.codebook import export_codebook
 from lexweave.annotation.exporting import Format, export_file
 from lexweave.annotation.importing import Kind, import_order
 from lexweave.annotation.links import link_rows, live_links
 from lexweave.annotation.models import Project
+from lexweave.annotation.tags.codebook import export_codebook
 from lexweave.formats.tags import MAX_NOTE_LENGTH
 from lexweave.jobs.api import JOB_ACCEPTED, accept
 from lexweave.pages import serializers as fields

@@ -10,13 +10,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
-from lexweave.annotation import judgments, standings
+from lexweave.annotation.judging import judgment_states, judgments
+from lexweave.annotation.judging.passages import with_pinpoints
+from lexweave.annotation.judging.rereading import outdated
+from lexweave.annotation.judging.suggestions import live_suggestions, suggestions_shown
 from lexweave.annotation.models import Revision
-from lexweave.annotation.passages import with_pinpoints
-from lexweave.annotation.projects import project_or_404
-from lexweave.annotation.rereading import outdated
-from lexweave.annotation.suggestions import live_suggestions, suggestions_shown
-from lexweave.annotation.tag_references import GivenTag, TagReference
+from lexweave.annotation.tags.tag_references import GivenTag, TagReference
+from lexweave.annotation.team.projects import project_or_404
 from lexweave.formats.record import MAX_LIST_LENGTH
 from lexweave.formats.tags import MAX_NOTE_LENGTH, MAX_PASSAGES, MAX_QUOTE_LENGTH
 from lexweave.pages import serializers as fields
@@ -124,8 +124,8 @@ def conflict(stale: judgments.StaleRevision) -> Response:
     return Response({"detail": str(stale), "current": asdict(stale.current), **deleted}, status=409)
 
 
-def standing_row(standing: standings.Standing, provision: Provision) -> dict[str, Any]:
-    return asdict(standing) | {"passages": with_pinpoints(standing.passages, provision.text)}
+def state_row(state: judgment_states.JudgmentState, provision: Provision) -> dict[str, Any]:
+    return asdict(state) | {"passages": with_pinpoints(state.passages, provision.text)}
 
 
 class OwnJudgment(Endpoint):
@@ -136,7 +136,7 @@ class OwnJudgment(Endpoint):
     def get(self, request: Request, pk: int, provision_pk: int) -> Response:
         project, provision = project_or_404(user_of(request), pk), provision_or_404(provision_pk)
         return Response(
-            standing_row(standings.standings(project, user_of(request), [provision.pk])[provision.pk], provision)
+            state_row(judgment_states.states_of(project, user_of(request), [provision.pk])[provision.pk], provision)
         )
 
     @extend_schema(responses={200: StandingSerializer, 409: ConflictSerializer})
@@ -146,7 +146,7 @@ class OwnJudgment(Endpoint):
         project, provision = project_or_404(user, pk), get_object_or_404(Provision, pk=provision_pk)
         wanted = fields.validated(StandingSerializer, request.data)
         try:
-            return Response(standing_row(judgments.save_judgment(project, user, provision, **wanted), provision))
+            return Response(state_row(judgments.save_judgment(project, user, provision, **wanted), provision))
         except judgments.StaleRevision as stale:
             return conflict(stale)
 
@@ -174,7 +174,7 @@ class OwnHistory(Endpoint):
     @extend_schema(responses=RevisionSerializer(many=True))
     def get(self, request: Request, pk: int, provision_pk: int) -> HttpResponseBase:
         user = user_of(request)
-        return self.listed(standings.history(project_or_404(user, pk), user, provision_or_404(provision_pk)))
+        return self.listed(judgment_states.history(project_or_404(user, pk), user, provision_or_404(provision_pk)))
 
 
 class EveryonesJudgments(Endpoint):
@@ -187,8 +187,8 @@ class EveryonesJudgments(Endpoint):
         project = project_or_404(user := user_of(request), pk)
         provision = provision_or_404(provision_pk)
         rows = [
-            {"user": judgment.annotator, **standing_row(standing, provision)}
-            for judgment, standing in standings.judgments_on(project, provision)
+            {"user": judgment.annotator, **state_row(state, provision)}
+            for judgment, state in judgment_states.judgments_on(project, provision)
             if project.shows_all_to(user) or judgment.annotator == user
         ]
         return self.listed(rows)

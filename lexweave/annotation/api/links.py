@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.annotation import links
 from lexweave.annotation.models import Link
-from lexweave.annotation.projects import project_or_404
+from lexweave.annotation.team.projects import project_or_404
 from lexweave.errors import InvalidInput
 from lexweave.pages.serializers import validated
 from lexweave.statutes.models import Jurisdiction, Provision

@@ -10,10 +10,10 @@ from rest_framework.response import Response
 from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.accounts.models import Role, User
 from lexweave.annotation.api.revisions import RevisedSerializer, seen_in_query
-from lexweave.annotation.assignments import assign, assignments_of, shown_assignments, take_back
 from lexweave.annotation.models import Assignment, Project, Vocabulary
-from lexweave.annotation.progress import progress
-from lexweave.annotation.projects import delete_project, project_or_404, save_project, shown_of
+from lexweave.annotation.team.assignments import assign, assignments_of, shown_assignments, take_back
+from lexweave.annotation.team.progress import progress
+from lexweave.annotation.team.projects import delete_project, project_or_404, save_project, shown_of
 from lexweave.pages import serializers as fields
 from lexweave.pages.revisions import revision_of
 from lexweave.statutes.serializers import SelectionSerializer, pop_selection

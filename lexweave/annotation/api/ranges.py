@@ -7,11 +7,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
-from lexweave.annotation import ranges
 from lexweave.annotation.api.judgments import MAX_ID, StandingSerializer, tags_field
-from lexweave.annotation.projects import project_or_404
-from lexweave.annotation.searching import tag_found
-from lexweave.annotation.tag_references import DeletedTags
+from lexweave.annotation.judging import ranges
+from lexweave.annotation.judging.searching import tag_found
+from lexweave.annotation.tags.tag_references import DeletedTags
+from lexweave.annotation.team.projects import project_or_404
 from lexweave.pages import serializers as fields
 from lexweave.statutes.models import Provision
 
@@ -79,8 +79,6 @@ class OwnAdditions(_BulkTagging):
     @extend_schema(request=AdditionSerializer, responses=SeveralJudgmentsSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Add tags to those that the project covers. To undo it, post the answer to `judgments/`."""
-        project, wanted = (
-            project_or_404(user := user_of(request), pk),
-            fields.validated(AdditionSerializer, request.data),
-        )
+        project = project_or_404(user := user_of(request), pk)
+        wanted = fields.validated(AdditionSerializer, request.data)
         return Response({"judgments": tag_found(project, user, wanted["provisions"], wanted["tags"])[0]})

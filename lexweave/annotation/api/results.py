@@ -10,13 +10,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
-from lexweave.annotation import adjudication, settling
-from lexweave.annotation.agreement import Agreement
 from lexweave.annotation.api.judgments import ConflictSerializer, StandingSerializer, conflict
-from lexweave.annotation.judgments import StaleRevision
+from lexweave.annotation.gold import adjudication, settling
+from lexweave.annotation.gold.agreement import Agreement
+from lexweave.annotation.judging.judgment_states import states_of
+from lexweave.annotation.judging.judgments import StaleRevision
 from lexweave.annotation.links import link_agreement
 from lexweave.annotation.models import Project
-from lexweave.annotation.standings import standings
 from lexweave.pages.serializers import validated
 from lexweave.statutes.reading import provision_or_404
 
@@ -128,7 +128,7 @@ class Verdict(Endpoint):
     def get(self, request: Request, pk: int, provision_pk: int) -> Response:
         project, provision = get_object_or_404(Project, pk=pk), provision_or_404(provision_pk)
         seen = settling.judgments_revision(project, provision)
-        return Response({**asdict(standings(project, None, [provision.pk])[provision.pk]), "judgments_revision": seen})
+        return Response({**asdict(states_of(project, None, [provision.pk])[provision.pk]), "judgments_revision": seen})
 
     @extend_schema(responses={200: StandingSerializer, 409: ConflictSerializer})
     def put(self, request: Request, pk: int, provision_pk: int) -> Response:

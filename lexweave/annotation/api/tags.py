@@ -9,12 +9,12 @@ from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.accounts.models import name_key
-from lexweave.annotation import codebook, retagging
 from lexweave.annotation.api.revisions import RevisedSerializer, seen_in_query
-from lexweave.annotation.locking import locked
 from lexweave.annotation.models import Tag, TagChange
-from lexweave.annotation.projects import project_or_404
-from lexweave.annotation.vocabulary import changes_visible, tags_visible, tags_with_uses
+from lexweave.annotation.tags import codebook, retagging
+from lexweave.annotation.tags.vocabulary import changes_visible, tags_visible, tags_with_uses
+from lexweave.annotation.team.locking import locked
+from lexweave.annotation.team.projects import project_or_404
 from lexweave.formats.tags import MAX_NOTE_LENGTH
 from lexweave.pages import serializers as fields
 from lexweave.pages.revisions import revision_of

@@ -13,11 +13,11 @@ from django.core.files import File
 from lexweave.annotation.importing.codebooks import import_codebook
 from lexweave.annotation.importing.judgments import import_tags
 from lexweave.annotation.importing.links import import_links
-from lexweave.annotation.projects import find_project
+from lexweave.annotation.team.projects import find_project
 from lexweave.formats.counts import Counts
 from lexweave.jobs.files import uploaded_sources
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, upload_order
+from lexweave.jobs.launching import JobSpec, upload_order
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor
 
@@ -30,7 +30,7 @@ class Kind(StrEnum):
     CODEBOOK = "import-codebook"
 
 
-def import_order(kind: Kind, file: File, **options: Any) -> Order:
+def import_order(kind: Kind, file: File, **options: Any) -> JobSpec:
     return upload_order(kind, kind.replace("-", " ").capitalize(), [file], **options)
 
 

@@ -9,10 +9,10 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import name_key
-from lexweave.annotation.codebook import MAX_NESTING, depth_in, nesting_error
 from lexweave.annotation.importing.destination import Destination, log_rows
 from lexweave.annotation.models import Project, Tag
-from lexweave.annotation.tag_references import changed_since
+from lexweave.annotation.tags.codebook import MAX_NESTING, depth_in, nesting_error
+from lexweave.annotation.tags.tag_references import changed_since
 from lexweave.errors import InvalidInput
 from lexweave.formats.counts import Counts
 from lexweave.formats.reading import without_repeats

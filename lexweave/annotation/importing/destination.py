@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from lexweave.accounts.models import User, name_key
 from lexweave.accounts.users import user_for_import
-from lexweave.annotation.locking import locked
 from lexweave.annotation.models import Project
-from lexweave.annotation.projects import widen_to
+from lexweave.annotation.team.locking import locked
+from lexweave.annotation.team.projects import widen_to
 from lexweave.formats.record import clean_name
 from lexweave.ml.monitor import Monitor
 from lexweave.statutes.models import Provision

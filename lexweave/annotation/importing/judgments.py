@@ -11,15 +11,15 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User, name_key
-from lexweave.annotation.carrying import Wanted
 from lexweave.annotation.importing.codebooks import fill_definitions, restore_codebook
 from lexweave.annotation.importing.destination import Destination, log_rows
-from lexweave.annotation.judgments import record
+from lexweave.annotation.judging.carrying import Wanted
+from lexweave.annotation.judging.judgment_states import stored_judgments
+from lexweave.annotation.judging.judgments import record
+from lexweave.annotation.judging.rereading import previous_wordings
 from lexweave.annotation.models import Cause, ChangeKind, Judgment, Project, Revision, Vocabulary
-from lexweave.annotation.rereading import previous_wordings
-from lexweave.annotation.standings import stored_judgments
-from lexweave.annotation.tag_references import changed_since
-from lexweave.annotation.vocabulary import tags_ever_offered
+from lexweave.annotation.tags.tag_references import changed_since
+from lexweave.annotation.tags.vocabulary import tags_ever_offered
 from lexweave.errors import InvalidInput
 from lexweave.formats.counts import Counts
 from lexweave.formats.judgments import read_judgment_file

@@ -11,9 +11,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 
 from lexweave.accounts.access import Access, page, user_of
-from lexweave.annotation import codebook, retagging, tag_forms
-from lexweave.annotation.projects import project_or_404
-from lexweave.annotation.vocabulary import changes_visible, nested, tags_ever_offered, tags_visible, tags_with_uses
+from lexweave.annotation.tags import codebook, retagging, tag_forms
+from lexweave.annotation.tags.vocabulary import changes_visible, nested, tags_ever_offered, tags_visible, tags_with_uses
+from lexweave.annotation.team.projects import project_or_404
 from lexweave.errors import InvalidInput
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted

@@ -4,13 +4,13 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from lexweave.accounts.access import Access, page, user_of
-from lexweave.annotation.codebook import export_codebook
 from lexweave.annotation.exporting import export_file
 from lexweave.annotation.file_forms import CodebookImportForm, ExportForm, LinkImportForm, TagImportForm
 from lexweave.annotation.importing import Kind, import_order
+from lexweave.annotation.judging.rereading import on_amended_words, on_repealed
 from lexweave.annotation.links import link_rows, live_links
 from lexweave.annotation.models import Project
-from lexweave.annotation.rereading import on_amended_words, on_repealed
+from lexweave.annotation.tags.codebook import export_codebook
 from lexweave.jobs.launching import launch
 from lexweave.pages.downloads import download, json_lines_download
 from lexweave.pages.errors import shown_on

@@ -16,7 +16,7 @@ from lexweave.accounts.access import Access, page, user_of
 from lexweave.accounts.models import User
 from lexweave.annotation import links
 from lexweave.annotation.models import Project
-from lexweave.annotation.projects import project_or_404
+from lexweave.annotation.team.projects import project_or_404
 from lexweave.errors import InvalidInput, LexweaveError
 from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.selection import Selection

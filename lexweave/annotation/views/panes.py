@@ -10,13 +10,13 @@ from django.urls import reverse
 from django.utils.text import Truncator
 
 from lexweave.accounts.access import user_of
-from lexweave.annotation.assignments import share_of
+from lexweave.annotation.judging.judgment_states import JudgmentState, history, judgments_on, states_of
+from lexweave.annotation.judging.rereading import first_unread_amendment
+from lexweave.annotation.judging.suggestions import is_suggested_untagged, suggestions_shown
 from lexweave.annotation.models import Project
-from lexweave.annotation.progress import next_unread
-from lexweave.annotation.rereading import first_unread_amendment
-from lexweave.annotation.standings import Standing, history, judgments_on, standings
-from lexweave.annotation.suggestions import is_suggested_untagged, suggestions_shown
-from lexweave.annotation.vocabulary import nested, tags_offered
+from lexweave.annotation.tags.vocabulary import nested, tags_offered
+from lexweave.annotation.team.assignments import share_of
+from lexweave.annotation.team.progress import next_unread
 from lexweave.statutes.amendments import difference
 from lexweave.statutes.laws_meant import LawsMeant
 from lexweave.statutes.models import Provision
@@ -84,7 +84,7 @@ class Panes:
         context = pane_context(request or self.request, provision, project.selection, self._laws)
         above = [ancestor for ancestor in context["ancestors"] if ancestor in project.selection]
         below = list(context["page"] or [])
-        judged = standings(project, user, [node.pk for node in (provision, *above, *below)])
+        judged = states_of(project, user, [node.pk for node in (provision, *above, *below)])
         for node in below:
             node.labels = judged[node.pk].tags
         revisions = list(history(project, user, provision)[:REVISIONS_SHOWN]) if judged[provision.pk].revision else []
@@ -102,7 +102,7 @@ class Panes:
             "history": revisions,
             "edits": amendment and amendment.before and difference(amendment.before, provision),
             "unassigned": provision not in self.share,
-            "others": [(judgment.annotator, standing) for judgment, standing in others if judgment.annotator != user],
+            "others": [(judgment.annotator, state) for judgment, state in others if judgment.annotator != user],
             "editor": {
                 **self._judgment(provision, judged[provision.pk]),
                 "user": user.pk,
@@ -134,12 +134,12 @@ class Panes:
             self._unread_after[following.pk] = unread
         return unread
 
-    def _judgment(self, provision: Provision, standing: Standing) -> dict[str, Any]:
+    def _judgment(self, provision: Provision, state: JudgmentState) -> dict[str, Any]:
         return {
             "provision": provision.pk,
             "url": reverse(self.judgment_route, args=[self.project.pk, provision.pk]),
             "title": Truncator(provision.title).chars(50),
-            "standing": asdict(standing),
+            "standing": asdict(state),
         }
 
     def suggestions(self, provision_pk: int) -> list[dict[str, Any]]:

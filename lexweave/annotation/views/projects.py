@@ -10,13 +10,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 
 from lexweave.accounts.access import Access, page, user_of
-from lexweave.annotation.assignments import assign, assignments_of, take_back
 from lexweave.annotation.forms import AssignmentForm, ProjectForm, ids_among
+from lexweave.annotation.judging.rereading import on_repealed, outdated
+from lexweave.annotation.judging.suggestions import live_suggestions
 from lexweave.annotation.models import Project
-from lexweave.annotation.progress import progress
-from lexweave.annotation.projects import delete_project, project_or_404, save_project
-from lexweave.annotation.rereading import on_repealed, outdated
-from lexweave.annotation.suggestions import live_suggestions
+from lexweave.annotation.team.assignments import assign, assignments_of, take_back
+from lexweave.annotation.team.progress import progress
+from lexweave.annotation.team.projects import delete_project, project_or_404, save_project
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of

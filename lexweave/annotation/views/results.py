@@ -9,14 +9,14 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from lexweave.accounts.access import Access, page, user_of
-from lexweave.annotation import adjudication, settling
-from lexweave.annotation.agreement import Agreement
 from lexweave.annotation.forms import VerdictForm
-from lexweave.annotation.judgments import StaleRevision
+from lexweave.annotation.gold import adjudication, settling
+from lexweave.annotation.gold.agreement import Agreement
+from lexweave.annotation.judging.judgment_states import JudgmentState, history, judgments_on, states_of
+from lexweave.annotation.judging.judgments import StaleRevision
+from lexweave.annotation.judging.rereading import on_amended_words
 from lexweave.annotation.links import link_agreement
 from lexweave.annotation.models import Project
-from lexweave.annotation.rereading import on_amended_words
-from lexweave.annotation.standings import Standing, history, judgments_on, standings
 from lexweave.errors import LexweaveError
 from lexweave.pages.forms import submitted
 from lexweave.pages.paging import page_of
@@ -39,7 +39,9 @@ def overlap_list(request: HttpRequest, pk: int) -> HttpResponse:
     project = get_object_or_404(Project, pk=pk)
     overlaps, state = adjudication.overlaps(project), request.GET.get("state", "open")
     shown = page_of(request, [overlap for overlap in overlaps if overlap.state == state])
-    provisions = Provision.objects.select_related("jurisdiction").outline().in_bulk([own.provision for own in shown])
+    provisions = (
+        Provision.objects.select_related("jurisdiction").outline().in_bulk([overlap.provision for overlap in shown])
+    )
     counts = Counter(overlap.state for overlap in overlaps)
     context = {
         "project": project,
@@ -78,8 +80,8 @@ def adjudicate(request: HttpRequest, pk: int, provision_pk: int) -> HttpResponse
             refusal = error
     seen = settling.judgments_revision(project, provision)
     judgments = judgments_on(project, provision)
-    gold = standings(project, None, [provision.pk])[provision.pk]
-    given = [standing for _, standing in judgments if standing.tags is not None]
+    gold = states_of(project, None, [provision.pk])[provision.pk]
+    given = [state for _, state in judgments if state.tags is not None]
     form = VerdictForm(project, given, gold, seen, **submitted(request))
     if refusal and form.is_valid():
         # The form itself says what the gold has become.
@@ -105,7 +107,7 @@ def _decide(request: HttpRequest, project: Project, provision: Provision) -> boo
     """Settles, reopens or skips. False if the form is not valid."""
     if "skip" in request.POST:
         return True
-    form = VerdictForm(project, [], Standing(), "", data=request.POST)
+    form = VerdictForm(project, [], JudgmentState(), "", data=request.POST)
     if not form.is_valid():
         return False
     tags = None if "withdraw" in request.POST else form.chosen()

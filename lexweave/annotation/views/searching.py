@@ -11,12 +11,12 @@ from django.utils.translation import gettext
 
 from lexweave.accounts.access import Access, page, user_of
 from lexweave.annotation.forms import BulkTagForm
+from lexweave.annotation.judging.ranges import save_several
+from lexweave.annotation.judging.searching import tag_found
 from lexweave.annotation.models import Project
-from lexweave.annotation.projects import project_or_404
-from lexweave.annotation.ranges import save_several
-from lexweave.annotation.searching import tag_found
-from lexweave.annotation.tag_references import DeletedTags, as_offered_at
-from lexweave.annotation.vocabulary import tags_offered
+from lexweave.annotation.tags.tag_references import DeletedTags, as_offered_at
+from lexweave.annotation.tags.vocabulary import tags_offered
+from lexweave.annotation.team.projects import project_or_404
 from lexweave.errors import InvalidInput
 from lexweave.pages.revisions import revision_of
 from lexweave.statutes.forms import SearchForm

@@ -12,10 +12,10 @@ from django.views.decorators.cache import never_cache
 
 from lexweave.accounts.access import Access, page, user_of
 from lexweave.accounts.models import User
+from lexweave.annotation.judging.rereading import outdated
 from lexweave.annotation.models import Project, Tagging
-from lexweave.annotation.progress import count_within, least_certain, next_unread
-from lexweave.annotation.projects import project_or_404
-from lexweave.annotation.rereading import outdated
+from lexweave.annotation.team.progress import count_within, least_certain, next_unread
+from lexweave.annotation.team.projects import project_or_404
 from lexweave.annotation.views.panes import Panes
 from lexweave.formats.tags import MAX_NOTE_LENGTH, MAX_PASSAGES, MAX_QUOTE_LENGTH
 from lexweave.statutes import tree
@@ -129,8 +129,8 @@ def _marked(project: Project, user: User, branches: Sequence[tree.Branch]) -> Se
         within = Provision.objects.filter(
             jurisdiction=first.jurisdiction_id, position__range=(first.position, last.last)
         )
-        own = project.judgments.filter(annotator=user, provision__in=within)
-        rows = list(own.values_list("provision__position", "finished", "flagged"))
+        judgments = project.judgments.filter(annotator=user, provision__in=within)
+        rows = list(judgments.values_list("provision__position", "finished", "flagged"))
         finished, flagged = sorted(row[0] for row in rows if row[1]), {row[0] for row in rows if row[2]}
         for branch in tree.shown(branches):
             node = branch.provision

@@ -97,8 +97,8 @@ def read_akoma_ntoso(source: str, root: Element, findings: Findings) -> Document
     work = work if is_title else code
 
     def id_of(element: Element) -> str:
-        own = element.get("wId") or element.get("eId") or element.get("id")
-        return f"{work}/{own}" if own and work else ""
+        written_id = element.get("wId") or element.get("eId") or element.get("id")
+        return f"{work}/{written_id}" if written_id and work else ""
 
     dialect = Dialect(SUBSECTIONS, BLOCKS, _editorial, history=Notes(act).history, rows=["tr"], inline=INLINE)
     _spell_out(source, act, findings)
@@ -110,7 +110,9 @@ def read_akoma_ntoso(source: str, root: Element, findings: Findings) -> Document
     whole = hierarchy.whole(act, name or code.upper())
     whole.id = work
     if portion and is_title:
-        whole.level, whole.number, whole.heading = "title", portion[2], name
+        whole.level = "title"
+        whole.number = portion[2]
+        whole.heading = name
     jurisdiction = _attribute(act, "FRBRWork/FRBRcountry", "value")
     document = Document(source, [whole], jurisdiction, code_name((name if not portion else "") or code.upper()), day)
     if is_day_of_conversion(act, day):

@@ -33,17 +33,17 @@ def assemble(files: Sequence[Prose]) -> Iterator[Document]:
         name, stated = _EDITION_IN_TITLE.sub("", file.title), _EDITION_IN_TITLE.search(file.title)
         edition = edition_in_name(file.source) or (stated[1] if stated else "")
         laws[law_name(name) if is_chinese(name) else name, edition].append(file)
-    for (code, edition), own in laws.items():
+    for (code, edition), law_rows in laws.items():
         # The books of China's Civil Code come as files whose names say nothing of their order.
-        firsts = {file.source: next((h.number for h in file.headings if h.level == "条"), "") for file in own}
-        own.sort(key=lambda file: natural_order(firsts[file.source]))
-        whole, outline = Node("code", heading=_EDITION_IN_TITLE.sub("", own[0].title)), Outline()
-        for file in own:
+        firsts = {file.source: next((h.number for h in file.headings if h.level == "条"), "") for file in law_rows}
+        law_rows.sort(key=lambda file: natural_order(firsts[file.source]))
+        whole, outline = Node("code", heading=_EDITION_IN_TITLE.sub("", law_rows[0].title)), Outline()
+        for file in law_rows:
             _read_on(file, whole, outline)
         nodes = whole.children = outline.nodes
         if not code and (whole.lines or whole.history):
             nodes = [Node("preamble", lines=whole.lines, history=whole.history), *nodes]
-        source, day = sources_named([file.source for file in own]), _stated_day(own)
+        source, day = sources_named([file.source for file in law_rows]), _stated_day(law_rows)
         yield Document(source, [whole] if code else nodes, "", code, edition, effective=day)
 
 

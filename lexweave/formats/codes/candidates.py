@@ -15,7 +15,10 @@ from lexweave.ml.text.tokens import is_chinese
 
 # What a line adds to a run of numbers. A doubtful one is taken only as the next number, and an unlikely one only
 # where it fills a gap.
-MARKED, PLAIN, DOUBTFUL, UNLIKELY = 2.0, 1.0, 0.1, -0.1
+MARKED = 2.0
+PLAIN = 1.0
+DOUBTFUL = 0.1
+UNLIKELY = -0.1
 # As in "Title 18 United States Code is amended".
 _STATEMENT = re.compile(r"\b(?:shall|must|means|(?:is|are) \w+ed)\b.*[.:;]$")
 # As in the reference "25.24.010 — 25.24.180".

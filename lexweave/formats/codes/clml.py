@@ -48,7 +48,10 @@ def _day(root: Element) -> str:
 
 class _Tree:
     def __init__(self, root: Element, work: str, findings: Findings) -> None:
-        self.root, self.work, self.findings, self.dialect = root, work, findings, dialect_of(root)
+        self.root = root
+        self.work = work
+        self.findings = findings
+        self.dialect = dialect_of(root)
         # A provision may have another wording for a part of the kingdom. Each is taken out when it is read.
         self._versions = {version.get("id"): version for version in root.iterfind("{*}Versions/{*}Version")}
         self._other_wordings: set[Element] = set()

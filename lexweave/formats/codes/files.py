@@ -38,7 +38,9 @@ class Files:
         self._files: list[tuple[Source, bool]] = []
         for source in sorted(sources, key=lambda source: not is_index(source.name)):
             inside = self._inside(source)
-            self._files += [(source, True)] if inside is None else [(own, False) for own in sorted(inside, key=_place)]
+            self._files += (
+                [(source, True)] if inside is None else [(file, False) for file in sorted(inside, key=_place)]
+            )
             if len(self._files) > MAX_FILES:
                 raise InvalidInput(f"{source}: more than {MAX_FILES:,} files; import them in parts.")
         self._by_name = {source.name: source for source, _ in self._files}
@@ -61,7 +63,7 @@ class Files:
         """None if it is missing. An included file is not also read on its own."""
         top = into.name.split("/")[0] if "/" in into.name and into.path is None else ""
         name = posixpath.normpath(posixpath.join(posixpath.dirname(into.name), href))
-        if re.match(r"/|\\|[\w+.-]+:", href) or name.startswith("..") or not name.startswith(f"{top}/" * bool(top)):
+        if re.match(r"/|\\|[\w+.-]+:", href) or name.startswith("..") or not name.startswith(f"{top}/" if top else ""):
             raise InvalidInput(f"{into}: the include {href!r} leaves the upload.")
         # A browser sends the files of several folders without their paths.
         found = self._by_name.get(name) or self._beside(into, href, name) or self._by_name.get(posixpath.basename(name))

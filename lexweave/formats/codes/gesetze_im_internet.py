@@ -119,7 +119,9 @@ class _Tree:
         # Repealed sections are run together as "(XXXX) §§ 70 bis 72".
         level, number = designation(label.removeprefix("(XXXX)"), "division")
         if label.lower() in UNNUMBERED:
-            level, number, heading = UNNUMBERED[label.lower()], "", f"{label} {heading}".strip()
+            level = UNNUMBERED[label.lower()]
+            number = ""
+            heading = f"{label} {heading}".strip()
         if level in ("annex", "conclusions") and not is_placed:
             self._open.clear()
         return self._attach(level, number, heading, label)

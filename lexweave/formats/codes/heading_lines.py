@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from lexweave.formats.codes import sifting
+from lexweave.formats.codes import false_headings
 from lexweave.formats.codes.candidates import MARKED, PLAIN, Candidate, candidates_in, shape_of
 from lexweave.formats.codes.contents import contents_lines
 from lexweave.formats.codes.designations import is_code_name
@@ -106,9 +106,9 @@ def _marked_heading(line: Line) -> Heading:
 
 
 def _sifted(found: dict[int, Heading], lines: list[Line], findings: Findings, marked: set[int]) -> dict[int, Heading]:
-    wrong = (sifting.quoted_articles(found, lines) | sifting.captions(found, lines)) - marked
+    wrong = (false_headings.quoted_articles(found, lines) | false_headings.captions(found, lines)) - marked
     found = {index: heading for index, heading in found.items() if index not in wrong}
-    contents, listed = sifting.named_ahead(found, lines)
+    contents, listed = false_headings.named_ahead(found, lines)
     for index in contents:
         findings.leave_out(CONTENTS, f"{lines[index].caption} {lines[index].text}")
         lines[index] = Line("")

@@ -31,7 +31,7 @@ def parse_html(name: str, text: str) -> Element:
         first, start = items.get("type") or ("a" if "alpha" in items.get("class", "") else "1"), items.get("start", "")
         value = int(start) if re.fullmatch(r"\d{1,9}", start) else 1
         for item in items.iterchildren("li"):
-            value = int(own) if re.fullmatch(r"\d{1,9}", own := item.get("value", "")) else value
+            value = int(written) if re.fullmatch(r"\d{1,9}", written := item.get("value", "")) else value
             item.set("marker", f"({numeral(value, first)})")
             value += 1
     return root
@@ -42,7 +42,10 @@ def is_cic(root: Element) -> bool:
 
 
 def html_lines(element: Element, findings: Findings) -> list[str]:
-    flow = Flow(Dialect(["li"], (), lambda at: _UNSHOWN.get(str(at.tag)), lambda at: at.get("marker", "")), findings)
+    flow = Flow(
+        Dialect(["li"], (), lambda element: _UNSHOWN.get(str(element.tag)), lambda element: element.get("marker", "")),
+        findings,
+    )
     flow.add(element)
     return flow.lines()
 
@@ -71,10 +74,8 @@ def read_cic(source: str, root: Element, findings: Findings) -> Document:
         else:
             section.lines += html_lines(block, findings)
     about = {meta.get("name", "").lower(): meta.get("content", "") for meta in root.iter("meta")}
-    released, state = (
-        re.search(r"released (\d[-.\d]+\d)", about.get("description", "")),
-        re.search(r"gov\.([a-z]{2})\.", source),
-    )
+    released = re.search(r"released (\d[-.\d]+\d)", about.get("description", ""))
+    state = re.search(r"gov\.([a-z]{2})\.", source)
     return Document(
         source,
         outline.nodes,

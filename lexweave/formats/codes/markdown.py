@@ -48,7 +48,7 @@ def markdown_lines(text: str, findings: Findings | None = None) -> tuple[str, li
     text, title = "\n".join(text.splitlines()), ""
     if (front := _FRONT_MATTER.match(text)) and (about := _mapping(front[1])):
         titles = (about.get(key) for key in ("full_title", "title"))
-        text, title = text[front.end() :], next((own for own in titles if isinstance(own, str)), "")
+        text, title = text[front.end() :], next((title for title in titles if isinstance(title, str)), "")
         findings.words.enter(front[1])
         findings.words.leave_out("front matter", front[1])
     for comment in _COMMENT.findall(text):

@@ -138,7 +138,9 @@ class Flow:
         self.dialect, self.findings = dialect, findings
         self._lines: list[str] = []
         self.history: list[str] = []
-        self._line, self._depth, self._indent = "", 0, 0
+        self._line = ""
+        self._depth = 0
+        self._indent = 0
         # The line has a number but no words yet, so a subsection's first child goes on in it: "(a) (1) The court…".
         self._awaits_words = False
         self._is_word_over = False

@@ -28,7 +28,7 @@ class Outline:
         return self._open[-1][0] if self._open else None
 
     def open(self, heading: Heading) -> Node:
-        closed = (at for at, (node, earlier) in enumerate(self._open) if _closes(heading, node, earlier))
+        closed = (index for index, (node, earlier) in enumerate(self._open) if _closes(heading, node, earlier))
         del self._open[next(closed, len(self._open)) :]
         node = Node(heading.level, heading.number, heading.words, history=list(heading.history), page=heading.page)
         (self.current.children if self.current else self.nodes).append(node)

@@ -57,10 +57,10 @@ def read_code(
                 raise
             findings.skipped.append(str(error).removesuffix("."))
     editions = defaultdict(list)
-    for document in sorted([*reader.documents, *assemble(reader.prose)], key=lambda own: natural_order(own.order)):
-        if not (place := jurisdiction or document.jurisdiction):
+    for document in sorted([*reader.documents, *assemble(reader.prose)], key=lambda tree: natural_order(tree.order)):
+        if not (key := jurisdiction or document.jurisdiction):
             raise InvalidInput(f"{document.source}: the file names no jurisdiction; give one for the whole import.")
-        editions[place, code or document.code, *_edition_of(document, edition)].append(document)
+        editions[key, code or document.code, *_edition_of(document, edition)].append(document)
     reading.ready_made = len(reading.rows)
     for about, documents in editions.items():
         mender.mend(about[0], about[1], documents, findings)
@@ -90,7 +90,9 @@ class _Reader:
         self, sources: Sequence[Source], defaults: tuple[str, str, str], columns: Columns, mender: Mender
     ) -> None:
         self._mender = mender
-        self.reading, self._defaults, self._columns = Reading(), defaults, columns
+        self.reading = Reading()
+        self._defaults = defaults
+        self._columns = columns
         self.findings = self.reading.findings
         self.files = Files(sources, self.findings)
         self.documents: list[Document] = []

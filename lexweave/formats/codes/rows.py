@@ -9,7 +9,7 @@ from dataclasses import replace
 from lexweave.errors import InvalidInput
 from lexweave.formats.codes.accounting import Ledger
 from lexweave.formats.codes.documents import UNITS, Document, Node
-from lexweave.formats.codes.sifting import plain
+from lexweave.formats.codes.false_headings import plain
 from lexweave.formats.provisions import MAX_DEPTH, ProvisionRow, provision_from
 from lexweave.formats.record import Record
 
@@ -32,7 +32,9 @@ class Rows:
     ) -> None:
         self._words = words or Ledger()
         self._effective, self._is_timestamp = effective, is_timestamp
-        self._source, self._about, self._prefix = source, (jurisdiction, code, edition), code or jurisdiction
+        self._source = source
+        self._about = (jurisdiction, code, edition)
+        self._prefix = code or jurisdiction
         self.by_id: dict[str, ProvisionRow] = {}
         self._namesakes: Counter[str] = Counter()
         # By the id that it would have alone, and its heading.
@@ -89,7 +91,9 @@ class Rows:
         if node.level == "code" and not above:
             return self._prefix
         head, *rest = re.split(r"[-–:]" if "-" in node.number else r"[.–:]", node.number)
-        stands_alone = node.level == "条" or (node.level in UNITS and rest and any(head == own.number for own in above))
+        stands_alone = node.level == "条" or (
+            node.level in UNITS and rest and any(head == ancestor.number for ancestor in above)
+        )
         scope = parent if parent and not stands_alone else self._prefix
         return f"{scope}/{node.level}-{node.number or _slug(node.heading)}".removesuffix("-")
 

@@ -20,10 +20,8 @@ def read_state_decoded(source: str, root: Element, findings: Findings) -> Docume
     for child in root:
         if child.tag not in _READ_APART:
             flow.add(child)
-    node, order = (
-        Node("section", number, words_at(root, "catch_line"), flow.lines()),
-        [words_at(root, "order_by") or number],
-    )
+    node = Node("section", number, words_at(root, "catch_line"), flow.lines())
+    order = [words_at(root, "order_by") or number]
     node.history = [plain_words(history) for history in root.iterfind("history")]
     units = sorted(root.iterfind("structure/unit"), key=lambda unit: unit.get("level", "").zfill(3))
     for unit in reversed(units):

@@ -58,7 +58,9 @@ def labelling_of(results: Sequence[Result], data: Record, named_questions: Colle
     labelling = Labelling()
     quotes = {result.get("id"): quote for result in results if (quote := _quote(result, data))}
     for result in results:
-        kind, question, value = kind_of(result), result.get("from_name") or "", result.get("value") or {}
+        kind = kind_of(result)
+        question = result.get("from_name") or ""
+        value = result.get("value") or {}
         quote = _quote(result, data)
         if kind in MEASURES:
             if value[kind] is not None:
@@ -99,5 +101,7 @@ def _quote(result: Result, data: Record) -> str:
     if isinstance(value.get("text"), str):
         return value["text"]
     # A project may be set to save the offsets alone.
-    start, end, text = value["start"], value.get("end"), data.values.get("text")
+    start = value["start"]
+    end = value.get("end")
+    text = data.values.get("text")
     return text[start:end] if isinstance(start, int) and isinstance(end, int) and isinstance(text, str) else ""

@@ -62,7 +62,9 @@ def is_missing(value: Value) -> bool:
 
 def sheets_in(source: Source) -> tuple[list[Sheet], list[Sheet], list[str]]:
     """The sheets of data, the codebooks, and the names of the sheets that are neither."""
-    data, codebooks, others = [], [], []
+    data = []
+    codebooks = []
+    others = []
     for name, rows in _tables(source):
         header = _header_index(rows)
         titles = set() if header is None else set(map(title_of, rows[header][1]))

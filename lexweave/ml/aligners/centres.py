@@ -24,7 +24,9 @@ REFINEMENTS = 2
 PARAGRAPH_PULL = 0.5
 # A group of paragraphs is a subject if it has so many, of two jurisdictions, that on average are this much nearer to
 # it than to any centre, and if no centre has this cosine with its own.
-FEWEST_PARAGRAPHS, LEAST_GAIN, SAME_SUBJECT = 5, 0.04, 0.68
+FEWEST_PARAGRAPHS = 5
+LEAST_GAIN = 0.04
+SAME_SUBJECT = 0.68
 GROUPS_PER_CLUSTER = 2
 # The most clusters, as a share of all, that come from paragraphs alone.
 MOST_FROM_PARAGRAPHS = 0.25
@@ -88,8 +90,8 @@ def _sample(rows: np.ndarray, seed: int) -> np.ndarray:
 
 def _sums(vectors: np.ndarray, centres: np.ndarray) -> np.ndarray:
     """For each centre, of the vectors to which it is the nearest."""
-    places = nearest(vectors, centres)[0], np.arange(len(vectors))
-    return sparse.csr_array((np.ones(len(vectors), np.float32), places), (len(centres), len(vectors))) @ vectors
+    cells = nearest(vectors, centres)[0], np.arange(len(vectors))
+    return sparse.csr_array((np.ones(len(vectors), np.float32), cells), (len(centres), len(vectors))) @ vectors
 
 
 def _linked(vectors: np.ndarray, k: int | None, units: int) -> np.ndarray:

@@ -23,13 +23,15 @@ def slices(rows: int, columns: int) -> Iterator[slice]:
 
 
 def by_jurisdiction(units: Sequence[Unit]) -> dict[str, np.ndarray]:
-    places = np.array([unit.jurisdiction for unit in units])
-    return {str(place): np.flatnonzero(places == place) for place in np.unique(places)}
+    keys = np.array([unit.jurisdiction for unit in units])
+    return {str(key): np.flatnonzero(keys == key) for key in np.unique(keys)}
 
 
 def with_neighbours(vectors: np.ndarray, units: Sequence[Unit], weight: float) -> np.ndarray:
     """A section is often on the subject of the next. Titles are not: many codes list them by the alphabet."""
-    pairs = [(a, b) for own in _siblings(units) for a, b in pairwise(own) if not (units[a].outline or units[b].outline)]
+    pairs = [
+        (a, b) for family in _siblings(units) for a, b in pairwise(family) if not (units[a].outline or units[b].outline)
+    ]
     if not pairs:
         return vectors
     following = sparse.csr_array((np.ones(len(pairs), np.float32), np.transpose(pairs)), (len(units), len(units)))
@@ -56,8 +58,8 @@ def sibling_pairs(units: Sequence[Unit], reach: int) -> Iterator[np.ndarray]:
 def apart_from_siblings(vectors: np.ndarray, units: Sequence[Unit], weight: float) -> np.ndarray:
     """Less of what its whole chapter says, and so more of what it says itself."""
     shared = np.zeros_like(vectors)
-    for own in _siblings(units):
-        shared[own] = vectors[own].sum(axis=0)
+    for family in _siblings(units):
+        shared[family] = vectors[family].sum(axis=0)
     return _moved(vectors, normalize(shared, copy=False), -weight)
 
 
@@ -100,9 +102,9 @@ def cycle_agreement(best: np.ndarray) -> np.ndarray:
 
 def _siblings(units: Sequence[Unit]) -> list[list[int]]:
     families = defaultdict(list)
-    for at, unit in sorted(enumerate(units), key=lambda numbered: numbered[1].position):
+    for index, unit in sorted(enumerate(units), key=lambda numbered: numbered[1].position):
         if unit.parent is not None:
-            families[unit.jurisdiction, unit.parent].append(at)
+            families[unit.jurisdiction, unit.parent].append(index)
     return list(families.values())
 
 

@@ -164,10 +164,8 @@ class AutoMatcher(Matcher):
     def _scale(self, rows: np.ndarray, columns: np.ndarray) -> float:
         """About the highest score, which is lower without an encoder, and where a code has no headings."""
         features = self._profiles.features
-        headed, encoded = (
-            np.diff(features.heading_counts.indptr) > 0,
-            np.count_nonzero(features.heading_meaning, axis=1) > 0,
-        )
+        headed = np.diff(features.heading_counts.indptr) > 0
+        encoded = np.count_nonzero(features.heading_meaning, axis=1) > 0
         present = {
             "heading_in_paragraph": encoded[rows].mean(),
             "heading_fit": encoded[columns].mean(),

@@ -54,10 +54,8 @@ class Ctm(Aligner):
             sampler.sweep()
         drawn = normalize(sampler.by_document, "l1")
         drawn[drawn < np.minimum(drawn.max(axis=1, keepdims=True), settings.min_share)] = 0
-        self.topics, self.clusters = (
-            describe_topics(sampler.by_word, bags),
-            describe_clusters(sparse.csr_array(drawn), bags),
-        )
+        self.topics = describe_topics(sampler.by_word, bags)
+        self.clusters = describe_clusters(sparse.csr_array(drawn), bags)
         return self
 
     def _counts(self, units: Sequence[Unit]) -> tuple[sparse.csr_array, sparse.csr_array, list[str]]:

@@ -35,7 +35,7 @@ class GreedyTfidf(Aligner):
             monitor.progress(part.start / len(left), "Comparing")
             for unit, cosines in zip(left[part], (weights[left[part]] @ weights[right].T).toarray(), strict=True):
                 best = np.argsort(-cosines, kind="stable")[:CANDIDATES]
-                candidates += [(-cosines[at], unit, right[at]) for at in best if cosines[at] > 0]
+                candidates += [(-cosines[index], unit, right[index]) for index in best if cosines[index] > 0]
         pair_of: dict[int, tuple[int, float]] = {}
         for negated, a, b in sorted(candidates):
             if a not in pair_of and b not in pair_of:

@@ -22,7 +22,10 @@ class KernelRidge:
         penalty: float,
         seed: int,
     ) -> None:
-        self._vectors, self._words, self._sharpness, self._penalty = vectors, words, sharpness, np.float32(penalty)
+        self._vectors = vectors
+        self._words = words
+        self._sharpness = sharpness
+        self._penalty = np.float32(penalty)
         self._is_exact = len(examples) <= LANDMARKS
         landmarks = examples if self._is_exact else np.random.default_rng(seed).permutation(examples)[:LANDMARKS]
         self._landmarks, self._landmark_words = vectors[landmarks], words[landmarks].T.tocsr()

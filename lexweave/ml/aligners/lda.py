@@ -76,7 +76,9 @@ class LdaBody(Aligner):
         model = LdaModel(num_topics=settings.topics, id2word=dict(enumerate(bags.words)), **priors)
         # Codes come title by title, and online inference needs each chunk to be like the whole.
         order = np.random.default_rng(self.seed).permutation(bags.counts.shape[0])
-        chunks = [Sparse2Corpus(bags.counts[order[at : at + ONLINE_CHUNK]], documents_columns=False) for at in starts]
+        chunks = [
+            Sparse2Corpus(bags.counts[order[index : index + ONLINE_CHUNK]], documents_columns=False) for index in starts
+        ]
         updates = max(ONLINE_UPDATES, len(chunks))
         for done in range(updates):
             monitor.progress(done / updates, "Online LDA")

@@ -75,7 +75,9 @@ class Comparison:
         return 4 * len(self._paragraphs) + 16 * len(self._columns)
 
     def evidence(self, rows: np.ndarray) -> dict[str, np.ndarray]:
-        profiles, features, columns = self._profiles, self._profiles.features, self._columns
+        profiles = self._profiles
+        features = self._profiles.features
+        columns = self._columns
         whole = profiles.vectors[rows] @ self._other.T
         paragraphs, starts = features.paragraphs.within(rows)
         headings, other_headings = features.heading_meaning[rows], features.heading_meaning[columns]

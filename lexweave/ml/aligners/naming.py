@@ -16,12 +16,17 @@ from lexweave.ml.text.tokens import word_spans
 # The most typical members, whose words are the candidates.
 TYPICAL = 12
 # In words: a whole clause of a heading, a part of one, and a phrase of a text.
-LONGEST_CLAUSE, LONGEST_PART, LONGEST_IN_TEXT = 8, 5, 3
+LONGEST_CLAUSE = 8
+LONGEST_PART = 5
+LONGEST_IN_TEXT = 3
 READ_CHARACTERS = 400
 # What a member counts for if only its text has the phrase, and not its heading.
 IN_TEXT = 0.5
 # Drafters chose their headings as names, so a phrase gains by being one, the more so in several jurisdictions.
-IN_HEADING, WHOLE_CLAUSE, FURTHER_JURISDICTION, FURTHER_WORD = 1.3, 1.25, 0.2, 0.2
+IN_HEADING = 1.3
+WHOLE_CLAUSE = 1.25
+FURTHER_JURISDICTION = 0.2
+FURTHER_WORD = 0.2
 # For each further word of a phrase that only one member has.
 UNSHARED_WORD = 0.95
 SALIENCE_POWER = 0.35

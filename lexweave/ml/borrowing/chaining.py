@@ -36,7 +36,9 @@ def runs_in(
     count = 0
     for seed in range(first, last):
         for other_seed in other_positions[seed_ranges[seed, 0] : seed_ranges[seed, 1]]:
-            start, other_start, is_new = seed, np.int64(other_seed), True
+            start = seed
+            other_start = np.int64(other_seed)
+            is_new = True
             while is_new and words[start - 1] != BOUNDARY and words[start - 1] == other_words[other_start - 1]:
                 start -= 1
                 other_start -= 1
@@ -47,7 +49,9 @@ def runs_in(
             length = seed - start
             while words[start + length] != BOUNDARY and words[start + length] == other_words[other_start + length]:
                 length += 1
-            runs[count, 0], runs[count, 1], runs[count, 2] = start, other_start, length
+            runs[count, 0] = start
+            runs[count, 1] = other_start
+            runs[count, 2] = length
             count += 1
     return runs[:count]
 
@@ -84,11 +88,16 @@ def passages_in(
             stop, other_stop = before + length, other_before + length
             matched += length + _common_words(words[stop:start], other_words[other_stop:other_start])
             distinctive += (is_distinctive[before:stop] & other_is_distinctive[other_before:other_stop]).sum()
-            start, other_start, earlier = before, other_before, previous[earlier]
+            start = before
+            other_start = other_before
+            earlier = previous[earlier]
         if matched < FEWEST_IN_RUNS:
             continue
         passage = passages[count]
-        passage[0], passage[1], passage[2], passage[3] = start, end, other_start, other_end
+        passage[0] = start
+        passage[1] = end
+        passage[2] = other_start
+        passage[3] = other_end
         passage[4], passage[5] = matched, distinctive
         _extend(passage, passages[:count], words, other_words)
         count += 1

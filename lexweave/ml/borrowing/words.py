@@ -116,7 +116,9 @@ def _hash_seeds(words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each position, the hash and the number of words of the seed that starts there, or 0."""
     hashes, lengths = np.zeros(len(words), np.int64), np.zeros(len(words), np.uint8)
     for start in range(len(words)):
-        end, size, mixed = start, 0, np.int64(0)
+        end = start
+        size = 0
+        mixed = np.int64(0)
         while size < SEED_SIZE and words[end] != BOUNDARY:
             mixed = (mixed + np.int64(words[end])) * 0x2545F4914F6CDD1D
             mixed ^= mixed >> 29

@@ -69,11 +69,11 @@ class Corpus:
         ]
         self.picked = picked
         self.spans = [span for _, span in cut]
-        self.owner = np.array([at for at, _ in cut], int)
-        self.place = np.array([own.place for own in sections], int)[self.owner]
+        self.owner = np.array([section for section, _ in cut], int)
+        self.place = np.array([section.place for section in sections], int)[self.owner]
         self._rows_of: dict[int, list[int]] = defaultdict(list)
-        for row, at in enumerate(self.owner.tolist()):
-            self._rows_of[sections[at].pk].append(row)
+        for row, index in enumerate(self.owner.tolist()):
+            self._rows_of[sections[index].pk].append(row)
         texts = [self.text(row) for row in range(len(cut))]
         self._embed(texts, encoder, monitor, cache)
         self._count(texts, picked)
@@ -98,8 +98,10 @@ class Corpus:
         return self._weighted(self._counter.transform(texts))
 
     def _embed(self, texts: list[str], encoder: str, monitor: Monitor, cache: VectorCache) -> None:
-        headed = np.array([bool(own.heading) for own in self.sections])
-        embedded = embed(encoder, [*texts, *(own.heading for own in self.sections if own.heading)], monitor, cache)
+        headed = np.array([bool(section.heading) for section in self.sections])
+        embedded = embed(
+            encoder, [*texts, *(section.heading for section in self.sections if section.heading)], monitor, cache
+        )
         self.encoder = embedded.encoder if embedded else ""
         self.fingerprint = fingerprint(self.encoder)
         vectors = embedded.vectors.astype("f4") if embedded else np.zeros((len(texts) + headed.sum(), 0), "f4")
@@ -111,7 +113,7 @@ class Corpus:
     def _count(self, texts: list[str], picked: Picked | None) -> None:
         self._counter = CountVectorizer(analyzer=terms_of, dtype=np.float32)
         # The last text keeps the vocabulary from being empty.
-        both = self._counter.fit_transform([*texts, *(own.heading for own in self.sections), "law"])
+        both = self._counter.fit_transform([*texts, *(section.heading for section in self.sections), "law"])
         counts = sparse.csr_array(both[: len(texts)] + HEADING_WEIGHT * both[len(texts) :][self.owner])
         self.terms = self._counter.get_feature_names_out()
         holding = np.bincount(counts.indices, minlength=counts.shape[1])

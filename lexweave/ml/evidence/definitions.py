@@ -21,22 +21,29 @@ class Definitions:
         self._defined: dict[int, dict[str, list[tuple[int, Section, Span]]]] = defaultdict(lambda: defaultdict(list))
         self._order = {}
         for index, section in enumerate(sections):
-            at = positions[section.pk] if positions else index
-            self._order[section.pk] = at
+            position = positions[section.pk] if positions else index
+            self._order[section.pk] = position
             for found in _DEFINITION.finditer(section.text):
-                self._defined[section.place][spaced_terms(found[1] or found[2])].append((at, section, found.span()))
+                self._defined[section.place][spaced_terms(found[1] or found[2])].append(
+                    (position, section, found.span())
+                )
 
     def behind(self, found: Found, question: str, reach: int = 60) -> list[Found]:
         """Of terms that both the question and the deciding words use, the longest first.
 
         A definition holds for its own chapter, so it is sought within `reach` sections, and the nearest is taken.
         """
-        at, texts = self._order[found.section.pk], [f" {spaced_terms(own)} " for own in (found.quote, question)]
+        position, texts = (
+            self._order[found.section.pk],
+            [f" {spaced_terms(words)} " for words in (found.quote, question)],
+        )
         defined, behind = self._defined[found.section.place], []
         for term in sorted(
-            (own for own in defined if all(f" {own} " in text for text in texts)), key=len, reverse=True
+            (candidate for candidate in defined if all(f" {candidate} " in text for text in texts)),
+            key=len,
+            reverse=True,
         ):
-            place, section, span = min(defined[term], key=lambda own: abs(own[0] - at))
-            if abs(place - at) <= reach:
+            place, section, span = min(defined[term], key=lambda span: abs(span[0] - position))
+            if abs(place - position) <= reach:
                 behind.append(Found(section, span, span))
         return behind

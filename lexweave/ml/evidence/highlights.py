@@ -14,10 +14,10 @@ def deciding_span(
 ) -> Span:
     """The most relevant sentence that touches the passage, with the list that it opens or, if asked, stands in."""
     spans = sentence_spans(text)
-    near = [at for at, (start, end) in enumerate(spans) if start < passage[1] and passage[0] < end]
-    sentences = [text[slice(*spans[at])] for at in near]
+    near = [index for index, (start, end) in enumerate(spans) if start < passage[1] and passage[0] < end]
+    sentences = [text[slice(*spans[index])] for index in near]
     # A cosine favours a caption of three words over the rule that follows it.
-    lengths = np.minimum([len(own) for own in sentences], 200)
+    lengths = np.minimum([len(sentence) for sentence in sentences], 200)
     first = last = near[int(np.argmax(relevance(sentences) * np.sqrt(lengths)))]
     while whole_list and first and text[spans[first - 1][1] - 1] not in ".。":
         if spans[last][1] - spans[first - 1][0] > MAX_CHARACTERS:

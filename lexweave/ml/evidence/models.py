@@ -39,14 +39,14 @@ class Reranker:
     def logits(self, question: str, passages: Sequence[str]) -> np.ndarray:
         if len(self._known) > REMEMBERED:
             self._known.clear()
-        new = sorted({own for own in passages if (question, own) not in self._known}, key=len)
+        new = sorted({passage for passage in passages if (question, passage) not in self._known}, key=len)
         on_cpu = self._model.device.type == "cpu"
         size = CPU_BATCH if on_cpu else GPU_BATCH
         batches = (self._tokens(question, new[start : start + size]) for start in range(0, len(new), size))
         scored = on_each_core(self._forward, batches) if on_cpu else map(self._forward, batches)
         scores = (score for batch in scored for score in batch)
-        self._known.update(((question, own), score) for own, score in zip(new, scores, strict=True))
-        return np.array([self._known[question, own] for own in passages])
+        self._known.update(((question, passage), score) for passage, score in zip(new, scores, strict=True))
+        return np.array([self._known[question, passage] for passage in passages])
 
     def _tokens(self, question: str, passages: list[str]) -> Any:
         options = {"padding": True, "truncation": True, "max_length": MAX_TOKENS, "return_tensors": "pt"}

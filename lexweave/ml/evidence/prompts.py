@@ -5,7 +5,10 @@ from typing import Any
 
 from lexweave.ml.evidence.base import Asked, Found
 
-ANSWER, SEARCH, NO_SUCH_LAW, UNSURE = "answer", "search", "no-such-law", "unsure"
+ANSWER = "answer"
+SEARCH = "search"
+NO_SUCH_LAW = "no-such-law"
+UNSURE = "unsure"
 # As much as fits the few thousand tokens that a local server allows by default.
 WHOLE_SECTION_CHARACTERS, ALL_CHARACTERS = 3000, 9000
 

@@ -95,16 +95,18 @@ def ranges_of(option: str) -> list[Range]:
     words = _DOLLAR_RANGE.sub(r"\1$", _DASH.sub(" to ", in_digits(option)))
     for chinese, english in _CHINESE_BOUNDS.items():
         words = re.sub(chinese, english, words)
-    if not (amounts := [own for own in _amounts(words, shares_units=True) if own.dimension]):
+    if not (amounts := [amount for amount in _amounts(words, shares_units=True) if amount.dimension]):
         return []
     (dimension, first), last = amounts[0], amounts[-1].value
     at_most, at_least = _AT_MOST.search(words), _AT_LEAST.search(words)
     plain = _AT_LEAST.sub("", _AT_MOST.sub("", words))
-    below, above, slack = _BELOW.search(plain), _ABOVE.search(plain), SAME * (dimension == "time")
+    below = _BELOW.search(plain)
+    above = _ABOVE.search(plain)
+    slack = SAME * (dimension == "time")
     is_between = len(amounts) == 2 and _BETWEEN.search(plain)
     if not (is_between or at_most or at_least or below or above):
         slack = ABOUT if re.search(r"\b(about|around|roughly|approximately)\b", words) else slack
-        return [Range(own.dimension, own.value * (1 - slack), own.value * (1 + slack)) for own in amounts]
+        return [Range(amount.dimension, amount.value * (1 - slack), amount.value * (1 + slack)) for amount in amounts]
     low = math.nextafter(first * (1 + slack), math.inf) if above else first * (1 - slack)
     high = math.nextafter(last * (1 - slack), 0) if below else last * (1 + slack)
     has_floor, has_ceiling = is_between or at_least or above, is_between or at_most or below
@@ -113,7 +115,12 @@ def ranges_of(option: str) -> list[Range]:
 
 def option_for(amount: Amount, ranges: Sequence[Sequence[Range]]) -> int | None:
     """Where options overlap, the narrowest."""
-    holding = [(own.high - own.low, at) for at, option in enumerate(ranges) for own in option if own.holds(amount)]
+    holding = [
+        (bounds.high - bounds.low, index)
+        for index, option in enumerate(ranges)
+        for bounds in option
+        if bounds.holds(amount)
+    ]
     return min(holding)[1] if holding else None
 
 

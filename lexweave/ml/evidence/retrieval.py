@@ -15,12 +15,18 @@ from lexweave.ml.monitor import SILENT
 from lexweave.ml.text.encoder import VectorCache, embed
 
 # Each weighs a score that is standardised over all passages, where that of the passage's meaning weighs 1.
-WORDS, OPTION_WORDS, HEADING = 0.3, 0.5, 0.3
+WORDS = 0.3
+OPTION_WORDS = 0.5
+HEADING = 0.3
 DEFINITION_WORDS = 0.5
 # In a shortlist: for naming the question's subject, for the whole section's score, and against being about nothing but
 # the subject, since such a passage is near to every question on it.
-ON_SUBJECT, WHOLE_SECTION, ONLY_SUBJECT = 1.5, 0.5, 0.6
-LIKE_IN_MEANING, LIKE_IN_WORDS, LIKE_IN_HEADING = 0.5, 0.4, 0.2
+ON_SUBJECT = 1.5
+WHOLE_SECTION = 0.5
+ONLY_SUBJECT = 0.6
+LIKE_IN_MEANING = 0.5
+LIKE_IN_WORDS = 0.4
+LIKE_IN_HEADING = 0.2
 RERANKED, RERANKER_WEIGHT = 16, 0.25
 SEEDS_PER_PLACE = 3
 # The evidence of n confirmed cells takes a share of n / (n + this) from the passages that were merely found.
@@ -43,7 +49,9 @@ class Search:
         reranker: Reranker | None,
         cache: VectorCache,
     ) -> None:
-        self.corpus, self.asked, self.reranker = corpus, asked, reranker
+        self.corpus = corpus
+        self.asked = asked
+        self.reranker = reranker
         self._wanted = corpus.wanted_terms(asked.core) + OPTION_WORDS * corpus.wanted_terms(" ".join(asked.options))
         if asked.definition:
             self._wanted = np.maximum(self._wanted, DEFINITION_WORDS * corpus.wanted_terms(asked.definition))
@@ -72,7 +80,7 @@ class Search:
     @cached_property
     def _is_key_term_usual(self) -> bool:
         corpus = self.corpus
-        best = [_best(self._scores, corpus.place == place, 1)[0] for place in np.unique(corpus.place)]
+        best = [_best(self._scores, corpus.place == jurisdiction, 1)[0] for jurisdiction in np.unique(corpus.place)]
         using = sum(self.key_term in terms_of(f"{corpus.section(row).heading} {corpus.text(row)}") for row in best)
         return using >= USUAL_SHARE * len(best)
 
@@ -142,10 +150,20 @@ class Search:
         confirmed = [
             rows
             for cell in settled.values()
-            if (rows := [row for own in cell.evidence for row in corpus.rows_within(own.section.pk, own.deciding)])
+            if (
+                rows := [
+                    row
+                    for evidence in cell.evidence
+                    for row in corpus.rows_within(evidence.section.pk, evidence.deciding)
+                ]
+            )
         ]
-        places = np.setdiff1d(corpus.place, list(settled))
-        found = [row for place in places for row in _best(direct, corpus.place == place, SEEDS_PER_PLACE)]
+        jurisdictions = np.setdiff1d(corpus.place, list(settled))
+        found = [
+            row
+            for jurisdiction in jurisdictions
+            for row in _best(direct, corpus.place == jurisdiction, SEEDS_PER_PLACE)
+        ]
         weights = [1 / len(rows) for rows in confirmed for _ in rows]
         weights += list(CONFIRMED_HALFWAY * softmax(direct[found])) if found else []
         return np.array([*(row for rows in confirmed for row in rows), *found], int), np.array(weights, "f4")

@@ -23,10 +23,14 @@ from lexweave.ml.text.passages import PASSAGE_WORDS, Span, passage_spans
 
 # Sections of each jurisdiction: for the question, for the question among the sections that name its subject, and for
 # the words that the best passages everywhere have in common.
-FOR_QUESTION, ON_SUBJECT, FOR_SHARED_WORDS = 6, 18, 12
+FOR_QUESTION = 6
+ON_SUBJECT = 18
+FOR_SHARED_WORDS = 12
 SHARED_WORDS = 15
 # A section gives more passages if it is among the first few of a list.
-LEADING, PASSAGES_OF_LEADING, PASSAGES = 5, 4, 2
+LEADING = 5
+PASSAGES_OF_LEADING = 4
+PASSAGES = 2
 # In characters. The rest of a long definition is mostly examples and advice to coders.
 DEFINITION_READ = 600
 
@@ -42,7 +46,11 @@ class Shortlist:
     """For one question. `codes` are by jurisdiction."""
 
     def __init__(self, asked: Asked, codes: Mapping[int, Code], read: Read, encoder: str, cache: VectorCache) -> None:
-        self._asked, self._codes, self._read, self._encoder, self._cache = asked, codes, read, encoder, cache
+        self._asked = asked
+        self._codes = codes
+        self._read = read
+        self._encoder = encoder
+        self._cache = cache
         self._indexes = [code.index for code in codes.values()]
         self._subject = subject_of(asked.core, self._indexes)
         self._naming = {

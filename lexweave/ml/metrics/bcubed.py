@@ -21,11 +21,11 @@ def extended_bcubed(gold: Sequence[Labels], clusters: Sequence[Labels]) -> dict[
     for start in range(0, len(kinds), CHUNK):
         rows = slice(start, start + CHUNK)
         shared = [(matrix[rows] @ matrix.T).toarray() for matrix in (groups, tags)]
-        for side, own in enumerate(shared):
-            means[side, rows] = np.minimum(*shared) / own.clip(1) @ alike / ((own > 0) @ alike).clip(1)
+        for side, side_counts in enumerate(shared):
+            means[side, rows] = np.minimum(*shared) / side_counts.clip(1) @ alike / ((side_counts > 0) @ alike).clip(1)
     precision, recall = (
-        float(np.average(own, weights=weights)) if (weights := alike * (matrix.sum(axis=1) > 0)).any() else None
-        for own, matrix in zip(means, (groups, tags), strict=True)
+        float(np.average(side_means, weights=weights)) if (weights := alike * (matrix.sum(axis=1) > 0)).any() else None
+        for side_means, matrix in zip(means, (groups, tags), strict=True)
     )
     f1 = None if precision is None or recall is None else harmonic_mean(precision, recall)
     return {"precision": precision, "recall": recall, "f1": f1}

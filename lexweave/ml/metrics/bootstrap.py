@@ -26,7 +26,10 @@ def pairwise_intervals(partners: Sequence[np.ndarray]) -> list[Intervals]:
         shuffled = np.pad(random.permutation(counts), ((0, -len(counts) % MOST_DRAWN), (0, 0)))
         counts = shuffled.reshape(-1, MOST_DRAWN, counts.shape[1]).sum(axis=0)
     totals = _DRAWS[np.frombuffer(random.bytes(RESAMPLES * len(counts)), np.uint8)].reshape(RESAMPLES, -1) @ counts
-    return [_intervals(own, sums) for own, sums in zip(partners, np.hsplit(totals, len(partners)), strict=True)]
+    return [
+        _intervals(partner_scores, sums)
+        for partner_scores, sums in zip(partners, np.hsplit(totals, len(partners)), strict=True)
+    ]
 
 
 def _intervals(partners: np.ndarray, resampled: np.ndarray) -> Intervals:

@@ -69,7 +69,7 @@ def _buckets(outcomes: Sequence[Outcome], edges: Sequence[int], measure: Callabl
             bucket.predicted += predicted
             if cited != predicted:
                 bucket.wrong[outcome.id] = outcome
-    for at, bucket in buckets.items():
-        low, high = edges[at], edges[at + 1] - 1 if at + 1 < len(edges) else None
+    for key, bucket in buckets.items():
+        low, high = edges[key], edges[key + 1] - 1 if key + 1 < len(edges) else None
         bucket.name = f"{low:,} or more" if high is None else f"{low:,}" if low == high else f"{low:,}–{high:,}"
-    return [buckets[at] for at in sorted(buckets)]
+    return [buckets[key] for key in sorted(buckets)]

@@ -102,9 +102,13 @@ class _Side:
 
     def sharing(self, units: np.ndarray) -> np.ndarray:
         """For each distinct set, a row of bits: which of these units have any of its labels."""
-        own = self._labels[units].tocoo()
-        carriers = np.zeros((own.shape[1], -(-len(units) // 64)), np.uint64)
-        np.bitwise_or.at(carriers, (own.col, own.row // 64), np.uint64(1) << (own.row % 64).astype(np.uint64))
+        label_counts = self._labels[units].tocoo()
+        carriers = np.zeros((label_counts.shape[1], -(-len(units) // 64)), np.uint64)
+        np.bitwise_or.at(
+            carriers,
+            (label_counts.col, label_counts.row // 64),
+            np.uint64(1) << (label_counts.row % 64).astype(np.uint64),
+        )
         rows = np.zeros((self._count, carriers.shape[1]), np.uint64)
         for labels in self._nth:
             rows[: len(labels)] |= carriers.take(labels, axis=0)

@@ -48,10 +48,12 @@ class Ratings:
     @classmethod
     def of(cls, by_annotator: Mapping[str, Mapping[Any, Collection[Hashable]]]) -> Self:
         """From each annotator's tags by unit."""
-        own = [by_annotator[name] for name in sorted(by_annotator)]
-        annotator = np.repeat(np.arange(len(own)), list(map(len, own)))
-        sets, tags = incidence([set(given) for units in own for given in units.values()])
-        return cls(Given(sorted(by_annotator), tags, annotator, np.array([u for units in own for u in units]), sets))
+        in_order = [by_annotator[name] for name in sorted(by_annotator)]
+        annotator = np.repeat(np.arange(len(in_order)), list(map(len, in_order)))
+        sets, tags = incidence([set(given) for units in in_order for given in units.values()])
+        return cls(
+            Given(sorted(by_annotator), tags, annotator, np.array([u for units in in_order for u in units]), sets)
+        )
 
     @cached_property
     def pairs(self) -> dict[tuple[str, str], tuple[np.ndarray, np.ndarray, np.ndarray]]:
@@ -114,8 +116,8 @@ class Ratings:
             swaps += (difference > 0).T.astype(float) @ (difference < 0)
         swaps = sparse.triu(swaps + swaps.T).tocoo()
         return [
-            {"tags": [self.tags[swaps.row[at]], self.tags[swaps.col[at]]], "times": int(swaps.data[at])}
-            for at in np.argsort(-swaps.data, kind="stable")[:most]
+            {"tags": [self.tags[swaps.row[index]], self.tags[swaps.col[index]]], "times": int(swaps.data[index])}
+            for index in np.argsort(-swaps.data, kind="stable")[:most]
         ]
 
     def matching_tags(self, a: str, b: str) -> list[dict[str, Any]]:
@@ -127,11 +129,11 @@ class Ratings:
         overlap = 2 * both.data / (uses[0][both.row] + uses[1][both.col])
         rows = []
         seen: set[tuple[str, int]] = set()
-        for at in np.argsort(-overlap, kind="stable"):
-            ours, theirs = both.row[at], both.col[at]
+        for index in np.argsort(-overlap, kind="stable"):
+            ours, theirs = both.row[index], both.col[index]
             if not (ends := {(a, ours), (b, theirs)}) <= seen:
-                counts = {"a_uses": int(uses[0][ours]), "b_uses": int(uses[1][theirs]), "both": int(both.data[at])}
-                rows.append({"a_tag": self.tags[ours], "b_tag": self.tags[theirs], **counts, "overlap": overlap[at]})
+                counts = {"a_uses": int(uses[0][ours]), "b_uses": int(uses[1][theirs]), "both": int(both.data[index])}
+                rows.append({"a_tag": self.tags[ours], "b_tag": self.tags[theirs], **counts, "overlap": overlap[index]})
                 seen |= ends
         return rows
 

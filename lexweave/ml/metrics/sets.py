@@ -28,7 +28,7 @@ def incidence(sets: Sequence[Collection[Any]]) -> tuple[sparse.csr_array, list[A
     """Sets × labels, and the label of each column."""
     labels = sorted(set().union(*sets), key=str)
     column_of = {label: column for column, label in enumerate(labels)}
-    columns = np.array([column_of[label] for own in sets for label in own], np.int32)
+    columns = np.array([column_of[label] for label_set in sets for label in label_set], np.int32)
     starts = np.cumsum([0, *map(len, sets)], dtype=np.int32)
     return sparse.csr_array((np.ones(len(columns)), columns, starts), shape=(len(sets), len(labels))), labels
 
@@ -61,15 +61,15 @@ def _among_small(sets: sparse.csr_array, weights: np.ndarray, similarity: Simila
     sets.sort_indices()
     sizes, moments = np.diff(sets.indptr), {}
     groups = [(size, sizes == size) for size in range(1, SMALL + 1)]
-    members = {size: sets[own].indices.reshape(-1, size) for size, own in groups}
+    members = {size: sets[rows].indices.reshape(-1, size) for size, rows in groups}
     for j in range(1, SMALL + 1):
-        parts = [(size, own, list(part)) for size, own in groups for part in combinations(range(size), j)]
+        parts = [(size, rows, list(part)) for size, rows in groups for part in combinations(range(size), j)]
         subsets = np.vstack([members[size][:, part] for size, _, part in parts])
         which = np.zeros(len(subsets), int)
         for column in subsets.T:
             which = np.unique(which * sets.shape[1] + column, return_inverse=True)[1]
-        columns = np.concatenate([sizes[own] - 1 for _, own, _ in parts])
-        held = np.concatenate([weights[own] for _, own, _ in parts])
+        columns = np.concatenate([sizes[rows] - 1 for _, rows, _ in parts])
+        held = np.concatenate([weights[rows] for _, rows, _ in parts])
         by_size = np.bincount(which * SMALL + columns, held, SMALL * (which.max(initial=0) + 1)).reshape(-1, SMALL)
         moments[j] = by_size.T @ by_size
     total = 0.0

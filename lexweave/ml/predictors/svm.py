@@ -23,7 +23,9 @@ def learn_svms(
     vectors: sparse.csr_array, targets: sparse.csr_array, cost: float, seed: int, monitor: Monitor
 ) -> sparse.csr_array:
     """A column of weights for each label, with its bias in the last row."""
-    count, by_label, vectors = targets.shape[1], targets.T.tocsr(), vectors.astype(np.float64)
+    count = targets.shape[1]
+    by_label = targets.T.tocsr()
+    vectors = vectors.astype(np.float64)
     rows = [sparse.csr_array((0, vectors.shape[1] + 1), dtype=np.float32)]
     for label in range(count):
         monitor.progress(label / count, f"SVM {label + 1:,} of {count:,}")

@@ -15,7 +15,9 @@ LONGEST_PASSAGE, PASSAGE_WORDS = 600, 80
 # A term that the headings have already says less about which passage decides.
 IN_HEADINGS = 0.5
 # For an excerpt: the words of a piece and of the whole, and what is left of a term's gain once a piece has it.
-PIECE_WORDS, EXCERPT_WORDS, ALREADY_SHOWN = 30, 55, 0.25
+PIECE_WORDS = 30
+EXCERPT_WORDS = 55
+ALREADY_SHOWN = 0.25
 
 
 def deciding_passage(query: Query, document: Document, encoder: TokenVectors | None) -> Span:

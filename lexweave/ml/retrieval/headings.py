@@ -9,7 +9,9 @@ from lexweave.ml.text.encoder import load_encoder, unit_vectors
 
 BATCH = 32
 # In characters: of a heading, of the opening that stands in for a missing one, and of a query.
-LONGEST_HEADING, OPENING, LONGEST_QUERY = 120, 80, 500
+LONGEST_HEADING = 120
+OPENING = 80
+LONGEST_QUERY = 500
 
 
 def heading_line(document: Document) -> str:

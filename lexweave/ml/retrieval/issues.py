@@ -11,7 +11,9 @@ from lexweave.ml.text.tokens import HAN_CHARACTER
 
 MOST_ISSUES = 6
 # In words, of which a Chinese character is half. A shorter query is not split, and a shorter part joins a neighbour.
-SHORTEST_FACTS, SHORTEST_ISSUE, SHORTEST_PARAGRAPH = 40, 8, 4
+SHORTEST_FACTS = 40
+SHORTEST_ISSUE = 8
+SHORTEST_PARAGRAPH = 4
 # Neighbours in a paragraph are one issue if the cosine of their terms is above this.
 SAME_ISSUE = 0.2
 # What the start of a new paragraph takes off that cosine.

@@ -53,7 +53,9 @@ def widened(shortlist: Shortlist, vector: np.ndarray, encoder: str, scope: Scope
 
 def _best(scores_by_index: Iterable[np.ndarray], scope: Scope, size: int) -> Shortlist:
     """Best first, and in document order among equals. A score of 0 is no match."""
-    codes, rows, scores = [np.empty(0, int)], [np.empty(0, int)], [np.empty(0)]
+    codes = [np.empty(0, int)]
+    rows = [np.empty(0, int)]
+    scores = [np.empty(0)]
     for code, all_scores in enumerate(scores_by_index):
         if scope.allowed is not None:
             all_scores = all_scores * scope.allowed[code]

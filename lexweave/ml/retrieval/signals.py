@@ -42,7 +42,10 @@ def meaning_signals(query: Query, shortlist: Shortlist, scope: Scope, encoder: T
     tokens, shares = _weighted_tokens(counts.indices, scope.indexes, encoder)
     nothing = np.empty(0, np.int32)
     question = encoded(encoder.name, [query.text])[0].astype(np.float32) if query.weights.heading_cosine else nothing
-    all_sets, heading_sets, cosines, heading_cosines = [], [], [], []
+    all_sets = []
+    heading_sets = []
+    cosines = []
+    heading_cosines = []
     for index, row in shortlist.located(scope):
         meaning = index.meaning if index.encoder == encoder.fingerprint else None
         all_sets.append(meaning.all_tokens[row] if meaning else nothing)

@@ -10,7 +10,9 @@ from lexweave.ml.text.stop_words import STOP_WORDS
 from lexweave.ml.text.tokens import is_chinese
 
 READ_CHARACTERS = 1500
-LONGEST_CHINESE, MOST_WORDS, PHRASES = 24, 3, 3
+LONGEST_CHINESE = 24
+MOST_WORDS = 3
+PHRASES = 3
 # A word this far into the text counts half.
 HALF_LIFE = 25
 _FORMULAS = {
@@ -60,11 +62,13 @@ def _formula(text: str) -> str:
 def _key_phrases(text: str, holders: Counter[str], texts: int) -> str:
     words = _WORD_OR_BREAK.findall(_TITLE_OF_CODE.sub(";", text.lower()))
     weights: dict[str, float] = {}
-    for at, word in enumerate(words):
-        weights[word] = weights.get(word, 0) + 1 / (1 + at / HALF_LIFE)
+    for index, word in enumerate(words):
+        weights[word] = weights.get(word, 0) + 1 / (1 + index / HALF_LIFE)
 
     def score(phrase: Sequence[str]) -> float:
-        return sum(math.log1p(weights[own]) * math.log(1 + texts / holders[own]) for own in phrase) / len(phrase) ** 0.6
+        return (
+            sum(math.log1p(weights[word]) * math.log(1 + texts / holders[word]) for word in phrase) / len(phrase) ** 0.6
+        )
 
     phrases, chosen = list(dict.fromkeys(_phrases(words))), list[tuple[str, ...]]()
     for phrase in sorted(phrases, key=score, reverse=True):

@@ -36,4 +36,4 @@ def equal_parts(text: str, count: int) -> list[str]:
 def sentence_spans(text: str) -> list[Span]:
     """A line is never joined to the next, so each item of a list stands alone."""
     cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
-    return [(start, start + len(own)) for start, end in pairwise(cuts) if (own := text[start:end].rstrip())]
+    return [(start, start + len(words)) for start, end in pairwise(cuts) if (words := text[start:end].rstrip())]

@@ -21,10 +21,12 @@ def redline(before: str, after: str) -> list[Edit]:
     """Letter case, spacing and the shape of quotes make no difference. What is kept is given as `after` has it."""
     old, new = _PIECE.findall(before), _PIECE.findall(after)
     old_keys, new_keys = (
-        [word.strip().lower().translate(PLAIN_PUNCTUATION) for word in own[:MAX_WORDS]] for own in (old, new)
+        [word.strip().lower().translate(PLAIN_PUNCTUATION) for word in pieces[:MAX_WORDS]] for pieces in (old, new)
     )
     matcher = SequenceMatcher(None, old_keys, new_keys, autojunk=False)
-    edits, old_done, new_done = [], 0, 0
+    edits = []
+    old_done = 0
+    new_done = 0
     # A lone "the" in the middle of two different sentences is no common ground, and would only break them up.
     blocks = [
         b for b in matcher.get_matching_blocks() if b.size > 2 or (b.size and _is_at_an_end(b, len(old), len(new)))

@@ -16,7 +16,9 @@ ALIKE, ALIKE_IN_LINE = 0.5, 0.2
 # Added for the same heading, and for the same id.
 HEADING_BONUS, STAYING_BONUS = 0.3, 0.05
 # Candidates share their heading or one of this many pairs, unless too many have it.
-SKETCH, MOST_SHARING, CANDIDATES = 24, 50, 5
+SKETCH = 24
+MOST_SHARING = 50
+CANDIDATES = 5
 
 
 class Wording(NamedTuple):
@@ -40,7 +42,7 @@ def renumbered(old: Mapping[str, Wording], new: Mapping[str, Wording]) -> dict[s
         return _jaccard(pairs, before[earlier]) + HEADING_BONUS * is_namesake + STAYING_BONUS * (earlier == key)
 
     open_ones = {key: wording for key, wording in new.items() if key not in matched}
-    scored = [(-likeness(*own), *own[:2]) for own in _candidates(before, old, open_ones)]
+    scored = [(-likeness(*candidate), *candidate[:2]) for candidate in _candidates(before, old, open_ones)]
     for negated, key, earlier in sorted(scored):
         if -negated >= ALIKE and key not in matched and earlier not in taken:
             matched[key] = earlier

@@ -33,7 +33,10 @@ class GibbsCtm:
         seed: int,
     ) -> None:
         """`sizes` are the numbers of clusters and of topics."""
-        self.corpus, self.priors, self.several, self.random = corpus, priors, several, np.random.default_rng(seed)
+        self.corpus = corpus
+        self.priors = priors
+        self.several = several
+        self.random = np.random.default_rng(seed)
         self.topic_of, self.cluster_of = topic_of.astype(np.int32), cluster_of.astype(np.int32)
         self.by_word = tally(corpus.words, topic_of, (corpus.vocabulary, sizes[1])).astype(float)
         self.by_cluster = tally(cluster_of, topic_of, sizes).astype(float)
@@ -54,10 +57,10 @@ class GibbsCtm:
 @numba.njit(cache=True, inline="always")
 def _pick(weights: np.ndarray, draw: float) -> int:
     left = draw * weights.sum()
-    for at in range(len(weights) - 1):
-        left -= weights[at]
+    for index in range(len(weights) - 1):
+        left -= weights[index]
         if left < 0:
-            return at
+            return index
     return len(weights) - 1
 
 
@@ -127,16 +130,16 @@ def _draw_for_documents(
     sizes, logs = np.bincount(cluster_of[starts[worded]], minlength=clusters), np.empty(clusters)
     for document in worded:
         first, end = starts[document], starts[document + 1]
-        own = np.bincount(topic_of[first:end], minlength=topics)
-        by_cluster[cluster_of[first]] -= own
+        topic_counts = np.bincount(topic_of[first:end], minlength=topics)
+        by_cluster[cluster_of[first]] -= topic_counts
         sizes[cluster_of[first]] -= 1
         for cluster in range(clusters):
             total = by_cluster[cluster].sum() + topics * alpha
             logs[cluster] = math.log(sizes[cluster] + gamma) + math.lgamma(total) - math.lgamma(total + end - first)
             for topic in range(topics):
-                if own[topic]:
+                if topic_counts[topic]:
                     others = by_cluster[cluster, topic] + alpha
-                    logs[cluster] += math.lgamma(others + own[topic]) - math.lgamma(others)
+                    logs[cluster] += math.lgamma(others + topic_counts[topic]) - math.lgamma(others)
         cluster_of[first:end] = _pick(np.exp(logs - logs.max()), draws[first])
-        by_cluster[cluster_of[first]] += own
+        by_cluster[cluster_of[first]] += topic_counts
         sizes[cluster_of[first]] += 1

@@ -16,7 +16,9 @@ def describe_topics(by_word: np.ndarray, bags: Bags) -> list[Topic]:
     ranked = [
         np.argsort(-column, kind="stable")[: min(WORDS_PER_TOPIC, np.count_nonzero(column))] for column in by_word.T
     ]
-    topics = [ranked[at].tolist() for at in np.argsort(-by_word.sum(axis=0), kind="stable") if len(ranked[at]) > 1]
+    topics = [
+        ranked[index].tolist() for index in np.argsort(-by_word.sum(axis=0), kind="stable") if len(ranked[index]) > 1
+    ]
     if not topics:
         return []
     dictionary = Dictionary()
@@ -27,4 +29,7 @@ def describe_topics(by_word: np.ndarray, bags: Bags) -> list[Topic]:
     words = [[bags.words[column] for column in topic] for topic in topics]
     corpus = Sparse2Corpus(relevant, documents_columns=False)
     model = CoherenceModel(topics=words, corpus=corpus, dictionary=dictionary, coherence="u_mass", topn=WORDS_PER_TOPIC)
-    return [Topic(own, float(coherence)) for own, coherence in zip(words, model.get_coherence_per_topic(), strict=True)]
+    return [
+        Topic(topic_words, float(coherence))
+        for topic_words, coherence in zip(words, model.get_coherence_per_topic(), strict=True)
+    ]

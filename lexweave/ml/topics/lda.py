@@ -12,7 +12,10 @@ LANES = 8
 
 class GibbsLda:
     def __init__(self, corpus: Corpus, topics: int, alpha: float, beta: float, seed: int) -> None:
-        self.corpus, self.topics, self.alpha, self.beta = corpus, topics, alpha, beta
+        self.corpus = corpus
+        self.topics = topics
+        self.alpha = alpha
+        self.beta = beta
         self.random = np.random.default_rng(seed)
         self.assigned = self.random.integers(topics, size=len(corpus.words), dtype=np.int32)
         width = -(-topics // LANES) * LANES
@@ -74,9 +77,9 @@ def _sweep(
             factor[topic] = in_document[topic] / totals[topic]
         for token in tokens:
             row, old = np.uint64(words[token]) * width, np.uint64(assigned[token])
-            own = counts[row + old] + beta
-            staying = (in_document[old] - one) * (own - one) / np.float32(totals[old] - 1)
-            moving = -factor[old] * own
+            word_count = counts[row + old] + beta
+            staying = (in_document[old] - one) * (word_count - one) / np.float32(totals[old] - 1)
+            moving = -factor[old] * word_count
             for topic in range(width):
                 moving += factor[topic] * (counts[row + topic] + beta)
             left = draws[token] * (staying + moving) - staying

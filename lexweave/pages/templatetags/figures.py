@@ -11,7 +11,10 @@ from django.utils.translation import gettext
 
 register = template.Library()
 
-PLOT_LEFT, PLOT_RIGHT, PLOT_TOP, PLOT_BOTTOM = 48, 408, 12, 172
+PLOT_LEFT = 48
+PLOT_RIGHT = 408
+PLOT_TOP = 12
+PLOT_BOTTOM = 172
 
 
 @register.filter

@@ -1,7 +1,9 @@
 """Words that are stored in English, and shown in the reader's language."""
 
 from django import template
-from django.utils.translation import gettext, gettext_noop, pgettext
+from django.utils.translation import gettext_noop, pgettext
+
+from lexweave.pages import translating
 
 register = template.Library()
 
@@ -47,7 +49,7 @@ STORED = (
 
 @register.filter
 def translated(words: object) -> str:
-    return gettext(str(words))
+    return translating.translated(words)
 
 
 @register.simple_tag

@@ -12,7 +12,9 @@ FORMAT_VERSION = 1
 # An empty first member of this name shows in the first bytes of the file.
 STAMP = "lexweave-backup"
 MANIFEST = "manifest.json"
-TABLES, FILES, RESCUED = "tables", "files", "home"
+TABLES = "tables"
+FILES = "files"
+RESCUED = "home"
 # The search index differs between the databases, so a restore builds it anew. Workers announce themselves.
 # Receipts hold sealed credentials. Workers build Find's indexes again.
 NOT_CARRIED = {"statutes.indexentry", "statutes.citation", "jobs.worker", "accounts.receipt", "retrieval.storedindex"}
@@ -34,21 +36,21 @@ class Manifest(pydantic.BaseModel):
     files: list[str]
 
 
-def own_apps() -> set[str]:
+def lexweave_apps() -> set[str]:
     """The others hold only logins, and failed tries at them."""
     return {app.label for app in installed.get_app_configs() if app.name.startswith("lexweave.")}
 
 
 def latest_migrations() -> list[tuple[str, str]]:
-    return [leaf for leaf in MigrationLoader(None).graph.leaf_nodes() if leaf[0] in own_apps()]
+    return [leaf for leaf in MigrationLoader(None).graph.leaf_nodes() if leaf[0] in lexweave_apps()]
 
 
 def carried_models(apps: Apps) -> dict[str, type[Model]]:
-    own = own_apps()
+    labels = lexweave_apps()
     return {
         model._meta.label_lower: model
         for model in apps.get_models(include_auto_created=True)
-        if model._meta.app_label in own and model._meta.label_lower not in NOT_CARRIED
+        if model._meta.app_label in labels and model._meta.label_lower not in NOT_CARRIED
     }
 
 

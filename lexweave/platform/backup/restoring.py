@@ -145,8 +145,8 @@ def _restore_tables(archive: ZipFile, manifest: layout.Manifest, monitor: Monito
         models = layout.carried_models(_empty_tables(manifest.migrations))
         # On PostgreSQL, a migration leaves each foreign key that it added to be checked at once. This defers them.
         connection.check_constraints()
-        for at, (label, model) in enumerate(models.items()):
-            monitor.progress(at / len(models), f"Restoring {label}")
+        for index, (label, model) in enumerate(models.items()):
+            monitor.progress(index / len(models), f"Restoring {label}")
             with archive.open(f"{layout.TABLES}/{label}.jsonl") as member:
                 _fill(model, manifest.tables[label], member)
         connection.check_constraints()

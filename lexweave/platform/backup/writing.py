@@ -74,8 +74,8 @@ def _write(archive: ZipFile, monitor: Monitor) -> dict[str, int]:
     for rescued in settings.HOME.glob(f"{RESCUED_PREFIX}*.jsonl"):
         archive.write(rescued, f"{layout.RESCUED}/{rescued.name}")
     models, tables = layout.carried_models(apps), {}
-    for at, (label, model) in enumerate(models.items()):
-        monitor.progress(at / len(models), f"Copying {label}")
+    for index, (label, model) in enumerate(models.items()):
+        monitor.progress(index / len(models), f"Copying {label}")
         tables[label] = _write_table(archive, label, model)
     manifest = layout.Manifest(
         format="lexweave-backup",

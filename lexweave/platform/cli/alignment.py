@@ -13,11 +13,11 @@ from lexweave.alignment.counterparts import counterparts_order
 from lexweave.alignment.guiding import suggestion_order
 from lexweave.alignment.matches import counterpart_rows
 from lexweave.alignment.models import Run
-from lexweave.annotation.projects import find_project
+from lexweave.annotation.team.projects import find_project
 from lexweave.errors import LexweaveError
 from lexweave.formats.provisions import read_references
 from lexweave.formats.sources import Source
-from lexweave.jobs.launching import Order, run_here
+from lexweave.jobs.launching import JobSpec, run_here
 from lexweave.ml.aligners.registry import ALIGNERS, DEFAULT_ALIGNER, MATCHERS
 from lexweave.pages.templatetags.figures import score
 from lexweave.platform.cli.terminal import Assignments, Seed, TerminalMonitor, emit, parse_settings, say
@@ -86,7 +86,7 @@ def compare_methods(
 ) -> None:
     """Align the project's tagged provisions with every method, and score each against its tags."""
 
-    def run(order: Order) -> None:
+    def run(order: JobSpec) -> None:
         try:
             run_here(order, TerminalMonitor())
         except LexweaveError as error:

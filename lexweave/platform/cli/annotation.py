@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
-from lexweave.annotation import codebook, exporting, importing, links
-from lexweave.annotation.agreement import Agreement
+from lexweave.annotation import exporting, importing, links
 from lexweave.annotation.exporting import Format
-from lexweave.annotation.projects import find_project
+from lexweave.annotation.gold.agreement import Agreement
+from lexweave.annotation.tags import codebook
+from lexweave.annotation.team.projects import find_project
 from lexweave.formats.sources import Source
 from lexweave.platform.cli.terminal import TerminalMonitor, emit, emit_file, say
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from lexweave.errors import InvalidInput, LexweaveError
-from lexweave.jobs.launching import Order, run_here
+from lexweave.jobs.launching import JobSpec, run_here
 from lexweave.ml.predictors.registry import PREDICTORS, SELF_CONTAINED
 from lexweave.platform.cli.terminal import (
     TerminalMonitor,
@@ -30,7 +30,7 @@ def compare(
 ) -> None:
     """Score methods on the test split: a row for each, then one for each on each subset."""
 
-    def run(order: Order) -> None:
+    def run(order: JobSpec) -> None:
         say(order.title)
         # The other methods' hours should not be lost with one that fails; failures are named at the end.
         with suppress(LexweaveError):

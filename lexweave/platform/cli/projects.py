@@ -6,12 +6,13 @@ from typing import Annotated
 import typer
 
 from lexweave.accounts.users import find_user
-from lexweave.annotation import assignments, settling
 from lexweave.annotation.api.projects import AssignmentSerializer, ProjectSerializer
-from lexweave.annotation.judgments import save_judgment
+from lexweave.annotation.gold import settling
+from lexweave.annotation.judging.judgments import save_judgment
 from lexweave.annotation.models import Project, Vocabulary
-from lexweave.annotation.progress import progress
-from lexweave.annotation.projects import delete_project, find_project, save_project
+from lexweave.annotation.team import assignments
+from lexweave.annotation.team.progress import progress
+from lexweave.annotation.team.projects import delete_project, find_project, save_project
 from lexweave.errors import InvalidInput
 from lexweave.platform.cli.statutes import provision_named
 from lexweave.platform.cli.terminal import emit

@@ -5,8 +5,8 @@ import typer
 from lexweave.jobs.launching import run_here
 from lexweave.platform.cli.surveys import SurveyName
 from lexweave.platform.cli.terminal import TerminalMonitor, emit
+from lexweave.surveys.cells.entries import METHODS
 from lexweave.surveys.editing import find_survey
-from lexweave.surveys.entries import METHODS
 from lexweave.surveys.proposers.orders import DEFAULT_LIMIT, record_rows, score_order
 
 

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from lexweave.annotation.projects import find_project
+from lexweave.annotation.team.projects import find_project
 from lexweave.platform.cli.annotation import ProjectName
 from lexweave.platform.cli.terminal import emit, emit_file
 from lexweave.screening.listing import ranked_rows

@@ -60,11 +60,9 @@ def import_code(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print what it found, and store nothing.")] = False,
 ) -> None:
     """Add or update provisions, from files, folders or zips."""
-    sources, columns, monitor = (
-        [Source.at(path) for path in paths],
-        parse_settings(column, "--column"),
-        TerminalMonitor(),
-    )
+    sources = [Source.at(path) for path in paths]
+    columns = parse_settings(column, "--column")
+    monitor = TerminalMonitor()
     names = (sources, jurisdiction, code, edition)
     if dry_run:
         emit([describe(prepare(*names, replace, columns, monitor, replace_parts, effective, ignore_corrections))])
@@ -86,10 +84,10 @@ def search(
     as_of: AsOf = None,
 ) -> None:
     """The provisions that a citation means, or else those that hold these words, the best first."""
-    places, top = search_scope(jurisdiction, within, as_of)
-    found = look_up(query, places, as_of)
+    jurisdictions, top = search_scope(jurisdiction, within, as_of)
+    found = look_up(query, jurisdictions, as_of)
     for law in found.missing:
-        typer.echo(f"{law} is not loaded{' there' if places else ''}.", err=True)
+        typer.echo(f"{law} is not loaded{' there' if jurisdictions else ''}.", err=True)
     if cited := [node for node in (*found.provisions, *found.repealed) if not top or top in (*node.ancestors(), node)]:
         for node in cited[:limit]:
             if node.repealed:
@@ -99,7 +97,7 @@ def search(
     parsed, warning = parse_leniently(query)
     if warning:
         typer.echo(warning, err=True)
-    results = finding.search(parsed, places, top, as_of=as_of)
+    results = finding.search(parsed, jurisdictions, top, as_of=as_of)
     if not results.is_complete and limit >= len(results):
         typer.echo(f"The hits were cut at a limit: more than these {len(results):,} may match.", err=True)
     hits = results[:limit]

@@ -13,14 +13,15 @@ from lexweave.platform.cli.terminal import AsOf, TerminalMonitor, emit, emit_fil
 from lexweave.statutes.lookup import find_jurisdiction
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Part, Selection
-from lexweave.surveys import importing, server
+from lexweave.surveys import importing
+from lexweave.surveys.cells.grid import Grid
 from lexweave.surveys.coding.importing import import_codings
 from lexweave.surveys.editing import delete_survey, find_survey, save_survey
+from lexweave.surveys.evidence import server
+from lexweave.surveys.evidence.orders import search_order
 from lexweave.surveys.exporting import Format, PanelRule, export_file
-from lexweave.surveys.grid import Grid
 from lexweave.surveys.importing.workbooks import import_workbook
 from lexweave.surveys.models import Survey
-from lexweave.surveys.orders import search_order
 from lexweave.surveys.questions import check_questions, import_questions
 
 SurveyName = Annotated[str, typer.Option("--survey")]

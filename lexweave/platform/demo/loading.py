@@ -14,13 +14,13 @@ from lexweave.alignment.counterparts import counterparts_order
 from lexweave.alignment.guiding import suggestion_order
 from lexweave.annotation.importing import import_codebook, import_links, import_tags
 from lexweave.annotation.models import Project
-from lexweave.annotation.projects import save_project
+from lexweave.annotation.team.projects import save_project
 from lexweave.errors import Conflict
 from lexweave.formats.judgments import read_judgments
 from lexweave.formats.provisions import read_provisions
 from lexweave.formats.sources import Source
 from lexweave.formats.surveys import read_answers, read_questions
-from lexweave.jobs.launching import Order
+from lexweave.jobs.launching import JobSpec
 from lexweave.platform.models import Sample
 from lexweave.prediction.comparing import start_comparison
 from lexweave.prediction.importing import import_cases
@@ -30,9 +30,9 @@ from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Selection
 from lexweave.surveys.editing import save_survey
+from lexweave.surveys.evidence.orders import search_order
 from lexweave.surveys.importing import import_answers
 from lexweave.surveys.models import Survey
-from lexweave.surveys.orders import search_order
 from lexweave.surveys.questions import import_questions
 
 PROJECT = "Family law (invented)"
@@ -49,7 +49,7 @@ def sample_file(name: str) -> Source:
     return Source.at(Path(__file__).parent / "sample" / f"{name}.jsonl")
 
 
-def load_sample(start: Callable[[Order], object]) -> None:
+def load_sample(start: Callable[[JobSpec], object]) -> None:
     """`start` launches a job or runs it."""
     codes, codebook, tags, cases = map(sample_file, ("codes", "codebook", "tags", "cases"))
     owned = {

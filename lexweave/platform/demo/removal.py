@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from lexweave.accounts.models import User
 from lexweave.alignment.removal import correction_rows, remove_comparisons
+from lexweave.annotation.judging.judgment_states import extras_of, with_tags
 from lexweave.annotation.links import link_rows
 from lexweave.annotation.models import Cause, Judgment, Link, Project, Revision, Tag
-from lexweave.annotation.standings import extras_of, with_tags
 from lexweave.errors import NotFound
 from lexweave.formats.cases import read_cases
 from lexweave.formats.json_rows import json_line
@@ -30,9 +30,9 @@ from lexweave.publishing.models import Protocol
 from lexweave.statutes.models import HeadingCorrection, Jurisdiction, Provision
 from lexweave.surveys.api.cells import DecisionSerializer
 from lexweave.surveys.coding.exporting import step_rows
+from lexweave.surveys.evidence.orders import stop_searching
 from lexweave.surveys.models import Cause as SurveyCause
 from lexweave.surveys.models import Cell, Coding, Decision, Survey
-from lexweave.surveys.orders import stop_searching
 
 RESCUED_PREFIX = "tags-on-the-sample-"
 
@@ -123,11 +123,16 @@ def _rescue(
         if judgment.finished or judgment.note
     ] + list(link_rows(links))
     rows += [
-        {"jurisdiction": own.provision.jurisdiction.key, "id": own.provision.key, "heading": own.heading}
-        for own in headings
+        {
+            "jurisdiction": correction.provision.jurisdiction.key,
+            "id": correction.provision.key,
+            "heading": correction.heading,
+        }
+        for correction in headings
     ]
     rows += [
-        {"jurisdiction": own.cell.jurisdiction.key, **DecisionSerializer(own).data} for own in decisions.order_by("pk")
+        {"jurisdiction": decision.cell.jurisdiction.key, **DecisionSerializer(decision).data}
+        for decision in decisions.order_by("pk")
     ]
     rows += step_rows(codings)
     rows += corrections

@@ -146,7 +146,9 @@ class BatchSerializer(serializers.Serializer):
 
 def _answered(request: Request, asked: dict[str, Any]) -> Query:
     """It is never stored."""
-    version, user, day = serving_version(asked["model"]), user_of(request), asked["date"]
+    version = serving_version(asked["model"])
+    user = user_of(request)
+    day = asked["date"]
     row = ask_worker(version, FactRow(asked["id"], asked["fact"], str(day or "")), asked["explain"], user)
     return Query(owner=user, version=version, fact=asked["fact"], year=day and day.year, date=day, answer=row)
 

@@ -9,6 +9,7 @@ from lexweave.formats.facts_files import MAX_PAGES, FactsFile, read_facts_file
 from lexweave.formats.record import LIST_SEPARATOR, MAX_TEXT_LENGTH
 from lexweave.pages.forms import MAX_READ_AT_ONCE, ColumnsForm, DayField, uploaded
 from lexweave.pages.revisions import RevisedForm, revision_of
+from lexweave.pages.translating import translated
 from lexweave.prediction.cases import shown_of
 from lexweave.prediction.forms.fields import dataset_field, serving_model_field
 from lexweave.prediction.models import Case, Query
@@ -66,7 +67,7 @@ class FactsForm(forms.Form):
         try:
             return read_facts_file(uploaded(self.cleaned_data["file"])) if self.cleaned_data["file"] else None
         except InvalidInput as error:
-            raise forms.ValidationError(str(error)) from error
+            raise forms.ValidationError(translated(error)) from error
 
     def clean(self) -> None:
         typed, file = self.cleaned_data.get("fact"), self.cleaned_data.get("file")

@@ -14,7 +14,9 @@ from lexweave.prediction.models import Case, Dataset
 from lexweave.prediction.search.finding import CaseFilters, search_cases
 
 HITS_PER_PAGE = 20
-CASES_FOR_SUGGESTIONS, MOST_SUGGESTIONS, LONGEST_SUGGESTION = 2000, 50, 80
+CASES_FOR_SUGGESTIONS = 2000
+MOST_SUGGESTIONS = 50
+LONGEST_SUGGESTION = 80
 
 
 @page(Access.RESULTS)

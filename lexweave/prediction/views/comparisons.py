@@ -54,7 +54,9 @@ def trial_detail(request: HttpRequest, pk: int, trial_pk: int) -> HttpResponse:
     charts = tables.error_breakdowns(trial)
     chart = request.GET.get("by", "")
     bucket = next((bucket for bucket in charts.get(chart, []) if bucket.name == request.GET.get("bucket")), None)
-    wrong = page_of(request, [case for own in ([bucket] if bucket else charts["count"]) for case in own.wrong.values()])
+    wrong = page_of(
+        request, [case for name in ([bucket] if bucket else charts["count"]) for case in name.wrong.values()]
+    )
     cases = {case.key: case for case in trial.comparison.dataset.cases.filter(key__in=[case.id for case in wrong])}
     labels = Labels(label for outcome in wrong for label in (*outcome.missed, *outcome.extra))
     rows = []

@@ -43,14 +43,14 @@ def explorer(request: HttpRequest, pk: int) -> HttpResponse:
         "citing": dict(counts).get(statute, 0),
         "cases": len(citations),
         "groups": groups,
-        "corners": [_corner(at, name, own) for at, (name, _, own) in enumerate(groups)],
+        "corners": [_corner(index, name, partners) for index, (name, _, partners) in enumerate(groups)],
     }
     return render(request, "prediction/correlations.html", context)
 
 
-def _corner(at: int, relation: str, partners: Sequence[Partner]) -> dict[str, Any]:
+def _corner(corner: int, relation: str, partners: Sequence[Partner]) -> dict[str, Any]:
     """Each relation has a corner of a picture whose origin is the statute."""
-    side, top = (-1, 1)[at % 2], (-(DRAWN_PER_RELATION + 1) * ROW_HEIGHT, ROW_HEIGHT)[at // 2]
+    side, top = (-1, 1)[corner % 2], (-(DRAWN_PER_RELATION + 1) * ROW_HEIGHT, ROW_HEIGHT)[corner // 2]
     spokes = [
         {"partner": partner, "y": top + row * ROW_HEIGHT, "width": f"{1 + 7 * partner.confidence:.1f}"}
         for row, partner in enumerate(partners[:DRAWN_PER_RELATION], start=1)

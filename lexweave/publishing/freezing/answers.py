@@ -7,10 +7,10 @@ from lexweave.accounts.models import User
 from lexweave.publishing.content import Answer, Citation, Law, Row
 from lexweave.publishing.freezing.names import PublicNames
 from lexweave.statutes.models import Edition
-from lexweave.surveys.dated import DatedRow
-from lexweave.surveys.editions import edition_names
-from lexweave.surveys.entries import Entry, Evidence
-from lexweave.surveys.period_names import HasDates, period_name
+from lexweave.surveys.cells.entries import Entry, Evidence
+from lexweave.surveys.dates.dated import DatedRow
+from lexweave.surveys.dates.editions import edition_names
+from lexweave.surveys.dates.period_names import HasDates, period_name
 
 
 def keep_only_settled(rows: Sequence[DatedRow], names: PublicNames) -> None:

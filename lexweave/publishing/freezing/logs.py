@@ -14,11 +14,11 @@ from lexweave.screening import log as screening_log
 from lexweave.statutes.laws import citation_of
 from lexweave.statutes.models import Edition, SavedSearch
 from lexweave.statutes.saved_searches import log as search_log
+from lexweave.surveys.cells.entries import METHODS
 from lexweave.surveys.coding.assignments import plan_of
-from lexweave.surveys.entries import METHODS
+from lexweave.surveys.evidence.records import proposer_of
 from lexweave.surveys.exporting.study import Study
 from lexweave.surveys.models import Cell
-from lexweave.surveys.records import proposer_of
 
 Row = dict[str, Any]
 

@@ -13,7 +13,9 @@ from lexweave.surveys.maps.drawing import draw
 from lexweave.surveys.maps.placing import placing_of
 
 # The pages for other days are shared out among the questions, which keeps a large study's site within bounds.
-DATED_PAGES, FEWEST_DAYS, MOST_DAYS = 1200, 6, 60
+DATED_PAGES = 1200
+FEWEST_DAYS = 6
+MOST_DAYS = 60
 
 
 def question_files(study: Study, question: Question) -> Iterator[File]:

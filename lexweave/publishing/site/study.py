@@ -7,8 +7,8 @@ from datetime import date
 from django.utils.text import slugify
 
 from lexweave.publishing.content import Answer, Content, Dated, Jurisdiction, Question, Row
+from lexweave.surveys.dates.period_names import known_until, period_name
 from lexweave.surveys.maps import data as maps
-from lexweave.surveys.period_names import known_until, period_name
 
 LONGEST_SLUG = 40
 UNANSWERED = Answer(state="unanswered")

@@ -6,8 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lexweave.accounts.access import Access, Endpoint, user_of
-from lexweave.annotation.api.judgments import ConflictSerializer, StandingSerializer, conflict, standing_row
-from lexweave.annotation.judgments import StaleRevision
+from lexweave.annotation.api.judgments import ConflictSerializer, StandingSerializer, conflict, state_row
+from lexweave.annotation.judging.judgments import StaleRevision
 from lexweave.pages import serializers as fields
 from lexweave.screening.pools import pool_of, screening_or_404
 from lexweave.screening.reranking import request_ranking
@@ -68,6 +68,6 @@ class OwnReading(Endpoint):
         screening, provision = screening_or_404(user, pk), get_object_or_404(Provision, pk=provision_pk)
         wanted = fields.validated(ReadingSerializer, request.data)
         try:
-            return Response(standing_row(save_reading(screening, user, provision, **wanted), provision))
+            return Response(state_row(save_reading(screening, user, provision, **wanted), provision))
         except StaleRevision as stale:
             return conflict(stale)

@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
 
+from lexweave.annotation.tags.vocabulary import tags_offered
 from lexweave.annotation.views.panes import LONGEST_STRETCH, SUGGESTIONS_SHOWN, Neighbours, Panes
-from lexweave.annotation.vocabulary import tags_offered
 from lexweave.screening.models import Pool
 from lexweave.screening.reranking import request_ranking
 from lexweave.screening.serving import Offer

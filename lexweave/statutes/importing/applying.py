@@ -150,7 +150,9 @@ class Tree:
         self.counts.repealed += 1
 
     def _take(self, row: ProvisionRow, edition: Edition, former_key: str) -> None:
-        words, parent, code = words_of(row), self.provisions.get(row.parent), edition.code
+        words = words_of(row)
+        parent = self.provisions.get(row.parent)
+        code = edition.code
         if (provision := self.provisions.get(row.id)) is None:
             provision = self.provisions[row.id] = Planned(row.id, words, code, edition, edition, parent)
             self.touched.add(provision)

@@ -7,7 +7,9 @@ from typing import Any
 from lexweave.formats.codes.checks import doubts_on
 from lexweave.formats.codes.reading import Reading
 
-MOST_OF_A_KIND, MOST_FROM_READERS, LOST_WORDS_NAMED = 20, 100, 30
+MOST_OF_A_KIND = 20
+MOST_FROM_READERS = 100
+LOST_WORDS_NAMED = 30
 
 
 def shares_of(reading: Reading) -> dict[str, Any] | None:

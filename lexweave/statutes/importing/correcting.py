@@ -9,7 +9,7 @@ from lexweave.errors import InvalidInput
 from lexweave.formats.codes.accounting import words_in
 from lexweave.formats.codes.corrections import Action, Correction, Target, designation_of, opening_of
 from lexweave.formats.codes.splitting import starts_of
-from lexweave.jobs.launching import Order, launch
+from lexweave.jobs.launching import JobSpec, launch
 from lexweave.jobs.models import Job
 from lexweave.statutes.importing.kept_corrections import APPLIED, PENDING, Pending, authored
 from lexweave.statutes.importing.preview_tree import FoundNode, PreviewTree
@@ -86,7 +86,7 @@ def take_back_in(preview: Preview, user: User, correction: int) -> Job:
 
 def _read_with(preview: Preview, pending: Pending, user: User, must_apply: bool) -> Job:
     return launch(
-        Order(KIND, f"Read: {preview}", {CORRECTS: preview.pk, PENDING: pending, MUST_APPLY: must_apply}), user
+        JobSpec(KIND, f"Read: {preview}", {CORRECTS: preview.pk, PENDING: pending, MUST_APPLY: must_apply}), user
     )
 
 

@@ -11,7 +11,9 @@ from lexweave.statutes.importing.preparing import Prepared
 from lexweave.statutes.importing.state import Planned
 from lexweave.statutes.models import Provision
 
-MOST_NODES, MOST_SKIPS, OPENING = 1500, 1000, 140
+MOST_NODES = 1500
+MOST_SKIPS = 1000
+OPENING = 140
 # A large tree shows only the first children of each node: as many of these as fit.
 WIDTHS = (200, 60, 20, 8, 3, 1)
 

@@ -16,7 +16,7 @@ from lexweave.formats.provisions import ProvisionRow, provision_from
 from lexweave.formats.record import Record, clean_name
 from lexweave.formats.typed_citations import read_citations
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order
+from lexweave.jobs.launching import JobSpec
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import AfterCommit, JobMonitor
 from lexweave.statutes.importing.pasted import PASTED
@@ -55,10 +55,10 @@ class Paste:
     replace: bool = False
 
 
-def paste_order(paste: Paste) -> Order:
+def paste_order(paste: Paste) -> JobSpec:
     """Whatever the job would refuse is refused here first, while the text is still in its form."""
     rows_of(paste)
-    return Order(KIND, f"Paste a provision: {paste.citation}", {"paste": asdict(paste)})
+    return JobSpec(KIND, f"Paste a provision: {paste.citation}", {"paste": asdict(paste)})
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:

@@ -78,11 +78,11 @@ def prepare(
 
 def plan_import(reading: Reading, replacing: Replacing, day: date | None, monitor: Monitor = SILENT) -> Prepared:
     spellings = {name: loaded.key for name, loaded in jurisdictions_by_name().items()}
-    places = dict.fromkeys((row.jurisdiction for row in require_rows(reading.rows)), "")
-    places = {place: spellings.setdefault(name_key(place), place) for place in places}
+    keys = dict.fromkeys((row.jurisdiction for row in require_rows(reading.rows)), "")
+    keys = {key: spellings.setdefault(name_key(key), key) for key in keys}
     by_jurisdiction = defaultdict(list)
     for row in reading.rows:
-        by_jurisdiction[places[row.jurisdiction]].append(row)
+        by_jurisdiction[keys[row.jurisdiction]].append(row)
     counts = CodeCounts(skipped=reading.repeats + len(reading.findings.skipped))
     plans, notes = [], list[str]()
     for key in monitor.each(sorted(by_jurisdiction), "Comparing with what is stored of"):
@@ -98,7 +98,7 @@ def plan_import(reading: Reading, replacing: Replacing, day: date | None, monito
             plan.take(rows, replacing, day, {row.code for later in editions[index + 1 :] for row in later})
         plan.settle_places()
         notes += (f"{key}: {note}" for note in _notes_on(plan))
-    return Prepared(plans, counts, reading, places, notes)
+    return Prepared(plans, counts, reading, keys, notes)
 
 
 def replacing_asked(replace: bool, replace_parts: bool) -> Replacing:

@@ -18,7 +18,7 @@ from lexweave.formats.codes.corrections import Action
 from lexweave.formats.codes.corrections import Outcome as CorrectionOutcome
 from lexweave.jobs.files import UPLOADS, Folder, sources_of, stored_file
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, launch, upload_order
+from lexweave.jobs.launching import JobSpec, launch, upload_order
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor, committing
 from lexweave.statutes.importing import running
@@ -42,7 +42,7 @@ KEPT_FOR = timedelta(days=7)
 CORRECTS, MUST_APPLY = "corrects", "must_apply"
 
 
-def preview_order(file: Sequence[File], **options: Any) -> Order:
+def preview_order(file: Sequence[File], **options: Any) -> JobSpec:
     for stale in Preview.objects.filter(created_at__lt=timezone.now() - KEPT_FOR):
         with suppress(UsedPreview):
             discard(stale)
@@ -124,13 +124,13 @@ def commit(preview: Preview, user: User, *, as_previewed: bool = True) -> Job:
         if as_previewed and (outdated := outdated_jurisdictions(preview)):
             raise OutdatedPreview(outdated)
         keep(preview.params.get(PENDING) or nothing_pending())
-        return launch(Order(running.KIND, f"Import code: {preview}", params | {"from_preview": preview.pk}), user)
+        return launch(JobSpec(running.KIND, f"Import code: {preview}", params | {"from_preview": preview.pk}), user)
 
 
 @transaction.atomic
 def read_again(preview: Preview, user: User) -> Job:
     _take(preview)
-    return launch(Order(KIND, f"Read: {preview}", preview.params | {"from_preview": preview.pk}), user)
+    return launch(JobSpec(KIND, f"Read: {preview}", preview.params | {"from_preview": preview.pk}), user)
 
 
 @transaction.atomic

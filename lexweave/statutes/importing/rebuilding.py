@@ -117,7 +117,9 @@ class Rebuilt:
         if provision.code is not replayed.code:
             law.touched.add(provision)
             law.reworded.add(provision)
-        provision.parent, provision.code, provision.repealed = parent, replayed.code, replayed.repealed
+        provision.parent = parent
+        provision.code = replayed.code
+        provision.repealed = replayed.repealed
         # Surveys take a provision for amended if its words were imported after its edition.
         if _is_imported_before(edition, provision.since):
             keeps_copy = self._original(provision.edition) is edition and provision.since.pk

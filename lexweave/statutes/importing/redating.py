@@ -8,7 +8,7 @@ from django.utils.translation import gettext, gettext_noop
 from lexweave.errors import InvalidInput, NotFound
 from lexweave.formats.days import read_day
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order
+from lexweave.jobs.launching import JobSpec
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import AfterCommit, JobMonitor, committing
 from lexweave.ml.monitor import SILENT, Monitor
@@ -43,10 +43,10 @@ def date_shown(edition: Edition) -> Shown:
     return {gettext("In force from"): date_written(edition)}
 
 
-def date_correction_order(edition: Edition, effective: str, seen: str | None = None) -> Order:
+def date_correction_order(edition: Edition, effective: str, seen: str | None = None) -> JobSpec:
     _read(effective)
     require_unchanged(seen, date_shown(edition))
-    return Order(
+    return JobSpec(
         KIND, f"Date an edition: {edition.code}", {"edition": edition.pk, "effective": effective, "seen": seen}
     )
 

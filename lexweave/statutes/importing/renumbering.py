@@ -28,9 +28,9 @@ def followed(
         or ((is_covered or provision in replaced) and provision.key not in rows and not provision.repealed)
     }
     old = {
-        key: Wording(own.words.heading, own.words.text)
-        for key, own in stored.items()
-        if key in leaving and own not in children
+        key: Wording(provision.words.heading, provision.words.text)
+        for key, provision in stored.items()
+        if key in leaving and provision not in children
     }
     moved = {
         key: stored[was]
@@ -38,9 +38,13 @@ def followed(
     }
     new_keys = {provision: key for key, provision in moved.items()}
     # A chapter goes where most of its sections went; the deepest first, so that a title can follow its chapters.
-    for parent in reversed([own for own in stored.values() if own in children and own.key in leaving]):
+    for parent in reversed(
+        [stored_one for stored_one in stored.values() if stored_one in children and stored_one.key in leaving]
+    ):
         now = (new_keys.get(child, None if child.key in moved else child.key) for child in children[parent])
-        for key, votes in Counter(rows[own].parent for own in now if own and own in rows).most_common(1):
+        for key, votes in Counter(rows[sibling].parent for sibling in now if sibling and sibling in rows).most_common(
+            1
+        ):
             if 2 * votes > len(children[parent]) and key in arriving and key not in moved and key != parent.key:
                 moved[key], new_keys[parent] = parent, key
     return moved
@@ -59,7 +63,7 @@ def _covers(rows: Mapping[str, ProvisionRow], siblings: list[Planned]) -> bool:
 
     Otherwise a new chapter's "Severability" would be taken for that of an old one.
     """
-    if 2 * sum(own.key in rows for own in siblings) >= len(siblings):
+    if 2 * sum(sibling.key in rows for sibling in siblings) >= len(siblings):
         return True
     parent = siblings[0].parent
     if parent is None or parent.key not in rows or parent.words.level == "code":

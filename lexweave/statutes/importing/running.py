@@ -10,7 +10,7 @@ from lexweave.formats.reading import Columns
 from lexweave.formats.sources import Source
 from lexweave.jobs.files import uploaded_sources
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, upload_order
+from lexweave.jobs.launching import JobSpec, upload_order
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import AfterCommit, JobMonitor, committing
 from lexweave.ml.monitor import SILENT, Monitor, Stage
@@ -53,7 +53,7 @@ def import_code(
     return _import(sources, monitor, None, columns=columns, **choices, **names)[0]
 
 
-def code_import_order(file: Sequence[File], **options: Any) -> Order:
+def code_import_order(file: Sequence[File], **options: Any) -> JobSpec:
     """The options are those of `import_code`."""
     return upload_order(KIND, "Import code", file, **options)
 

@@ -1,4 +1,4 @@
-"""Writing a new jurisdiction ahead of its import's transaction, a little at a time, under a name that hides it.
+"""Writing a new jurisdiction ahead of its import's transaction, a little at a time, hidden until it is whole.
 
 SQLite has one writer, so every annotator would otherwise wait for as long as the whole code takes to write.
 """
@@ -51,21 +51,21 @@ def staged(plans: Sequence[StoredLaw], monitor: Monitor) -> Iterator[None]:
 
 def _stage(plan: StoredLaw, key: str, monitor: Monitor) -> None:
     with transaction.atomic():
-        plan.staged = Jurisdiction.objects.create(key=key)
-        for at, code in enumerate(plan.codes.values()):
+        plan.staged = Jurisdiction.objects.create(key=key, is_hidden=True)
+        for index, code in enumerate(plan.codes.values()):
             # References and labels look codes up by name, in any jurisdiction.
-            code.pk = Code.objects.create(jurisdiction=plan.staged, name=f"{STAGED}{at}").pk
+            code.pk = Code.objects.create(jurisdiction=plan.staged, name=f"{STAGED}{index}").pk
         write_editions(plan)
     batches = in_batches(list(plan.provisions.values()))
-    for at, batch in enumerate(batches):
-        monitor.progress(at / len(batches), f"Writing {plan.jurisdiction}")
+    for index, batch in enumerate(batches):
+        monitor.progress(index / len(batches), f"Writing {plan.jurisdiction}")
         with transaction.atomic():
             add(plan.staged, batch)
     write_in_batches(list(plan.provisions.values()), write_history)
 
 
 def _discard(prefix: str) -> None:
-    for jurisdiction in Jurisdiction._base_manager.filter(key__startswith=prefix):
+    for jurisdiction in Jurisdiction._base_manager.filter(is_hidden=True, key__startswith=prefix):
         # The deepest first, so that no batch takes a whole title with it.
         ids = list(jurisdiction.provisions.order_by("-depth", "-pk").values_list("pk", flat=True))
         # A save that was under way as its jurisdiction was deleted is kept, and must not stop every later import.

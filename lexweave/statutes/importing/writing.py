@@ -126,8 +126,9 @@ def _claim(plan: StoredLaw) -> Jurisdiction:
     row = Jurisdiction._base_manager.filter(pk=jurisdiction.pk, revision=planned.revision)
     # A staged jurisdiction is published by getting its name, which another import may have taken.
     with suppress(IntegrityError):
-        if row.update(key=planned.key, revision=F("revision") + 1):
+        if row.update(key=planned.key, is_hidden=False, revision=F("revision") + 1):
             jurisdiction.key = planned.key
+            jurisdiction.is_hidden = False
             if not planned.revision:
                 fill_in_names()
             return jurisdiction

@@ -6,7 +6,7 @@ from django.urls import reverse
 from lexweave.formats.places import MAX_PLACE_LENGTH
 from lexweave.formats.record import MAX_NAME_LENGTH
 
-# It begins the names of what an import is still writing. No other name begins with a space.
+# A hidden jurisdiction and its codes must not take a real one's name, and no real name begins with a space.
 STAGED = " staged "
 
 
@@ -23,7 +23,7 @@ class JurisdictionQuerySet(models.QuerySet["Jurisdiction"]):
 
 class _Published(models.Manager["Jurisdiction"]):
     def get_queryset(self) -> models.QuerySet["Jurisdiction"]:
-        return super().get_queryset().exclude(key__startswith=STAGED)
+        return super().get_queryset().filter(is_hidden=False)
 
 
 _JurisdictionManager = _Published.from_queryset(JurisdictionQuerySet)
@@ -40,6 +40,8 @@ class Jurisdiction(models.Model):
     is_named_by_admin = models.BooleanField(default=False)
     # Stored, so that a page needs no query to tell two Georgias apart.
     is_name_shared = models.BooleanField(default=False)
+    # While an import is still writing it, or a deletion is under way.
+    is_hidden = models.BooleanField(default=False)
     # It counts the imports that changed something. The other is that which the search index has caught up with.
     revision = models.PositiveIntegerField(default=0)
     indexed_revision = models.PositiveIntegerField(null=True)

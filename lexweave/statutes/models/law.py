@@ -7,7 +7,7 @@ from django.urls import reverse
 from lexweave.formats.codes.numerals import chinese_designation
 from lexweave.formats.record import MAX_ID_LENGTH, MAX_NAME_LENGTH
 from lexweave.statutes.models.editions import Edition
-from lexweave.statutes.models.jurisdictions import STAGED, Code, Jurisdiction
+from lexweave.statutes.models.jurisdictions import Code, Jurisdiction
 
 if TYPE_CHECKING:
     from lexweave.statutes.as_of import LawOnDay
@@ -45,7 +45,7 @@ class ProvisionQuerySet(models.QuerySet["Provision"]):
 
     def published(self) -> Self:
         """For a lookup that does not start from a jurisdiction or a code."""
-        return self.exclude(jurisdiction__key__startswith=STAGED)
+        return self.filter(jurisdiction__is_hidden=False)
 
     def in_order(self) -> Self:
         return self.order_by("jurisdiction__key", "position")

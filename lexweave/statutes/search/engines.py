@@ -115,7 +115,9 @@ class Engine(ABC):
 class Sqlite(Engine):
     add_statement = "INSERT INTO statutes_search (rowid, place, heading, text) VALUES (%s, %s, %s, %s)"
     clear_statement = "INSERT INTO statutes_search (statutes_search) VALUES ('delete-all')"
-    both, either, prefix_format = " AND ", " OR ", '"{}"*'
+    both = " AND "
+    either = " OR "
+    prefix_format = '"{}"*'
 
     def phrase(self, terms: Phrase) -> str:
         return f'"{" ".join(terms)}"'
@@ -128,7 +130,7 @@ class Sqlite(Engine):
     ) -> tuple[str, list[Any]]:
         expression = f"{'heading: ' * in_headings}{self.expression(query, is_loose)}"
         if places:
-            expression += f" AND place: ({' OR '.join(f'place{place}' for place in places)})"
+            expression += f" AND place: ({' OR '.join(f'place{jurisdiction}' for jurisdiction in places)})"
         if unwanted := self.exclusion(query, is_loose):
             expression = f"({expression}) NOT {unwanted}"
         return (
@@ -142,8 +144,12 @@ class Postgres(Engine):
     add_statement = "INSERT INTO statutes_search (entry, place, terms) VALUES (%s, %s, %s::tsvector)"
     clear_statement = "DELETE FROM statutes_search"
     # PostgreSQL keeps no later position, and no more of them for one term.
-    LAST_POSITION, MOST_POSITIONS, MOST_TERMS = 16_383, 255, 12_000
-    both, either, prefix_format = " & ", " | ", "'{}':*"
+    LAST_POSITION = 16_383
+    MOST_POSITIONS = 255
+    MOST_TERMS = 12_000
+    both = " & "
+    either = " | "
+    prefix_format = "'{}':*"
     overlong_mark = "_overlong"
 
     def phrase(self, terms: Phrase) -> str:
@@ -152,13 +158,15 @@ class Postgres(Engine):
     def values(self, terms: Terms) -> tuple[Any, ...]:
         positions: dict[str, list[str]] = defaultdict(list)
         heading = terms.heading.split()
-        for at, term in enumerate([*heading, "", *terms.text.split()], start=1):
-            own = positions[term] if term in positions or len(positions) < self.MOST_TERMS else []
-            if len(own) < self.MOST_POSITIONS and (at < self.LAST_POSITION or not own):
-                own.append(f"{min(at, self.LAST_POSITION)}{'A' * (at <= len(heading))}")
-            if len(own) == self.MOST_POSITIONS or at == self.LAST_POSITION:
+        for position, term in enumerate([*heading, "", *terms.text.split()], start=1):
+            term_positions = positions[term] if term in positions or len(positions) < self.MOST_TERMS else []
+            if len(term_positions) < self.MOST_POSITIONS and (position < self.LAST_POSITION or not term_positions):
+                term_positions.append(f"{min(position, self.LAST_POSITION)}{'A' * (position <= len(heading))}")
+            if len(term_positions) == self.MOST_POSITIONS or position == self.LAST_POSITION:
                 positions[self.overlong_mark] = ["1"]
-        return terms.jurisdiction, " ".join(f"'{term}':{','.join(own)}" for term, own in positions.items() if term)
+        return terms.jurisdiction, " ".join(
+            f"'{term}':{','.join(term_positions)}" for term, term_positions in positions.items() if term
+        )
 
     def statement(
         self, query: Query, places: Sequence[int], in_headings: bool, among: str, is_loose: bool

@@ -77,13 +77,13 @@ def search(
     as_of: date | None = None,
 ) -> Results:
     query = parse_query(q) if isinstance(q, str) else q
-    places = [jurisdiction.pk for jurisdiction in jurisdictions]
+    jurisdiction_ids = [jurisdiction.pk for jurisdiction in jurisdictions]
     day = day_in_force(as_of, jurisdictions)
     if within:
-        if places and within.jurisdiction_id not in places:
+        if jurisdiction_ids and within.jurisdiction_id not in jurisdiction_ids:
             return Results(query, [], True, day)
-        places, among = [within.jurisdiction_id], [*among, _subtree(within, day).values("pk")]
-    scope = SearchScope(places, among, day)
+        jurisdiction_ids, among = [within.jurisdiction_id], [*among, _subtree(within, day).values("pk")]
+    scope = SearchScope(jurisdiction_ids, among, day)
     if not query.is_plain:
         candidates = engine().matches(query, scope, checking.MAX_CANDIDATES + 1, is_loose=True)
         return Results(query, *checking.check(query, _best_first(candidates), day, MAX_RANKED), day)
@@ -128,4 +128,4 @@ def _subtree(top: Provision, day: date | None) -> QuerySet[Provision]:
 
 def filtered(user: User, chosen: dict[str, Any]) -> list[QuerySet[Any, Any]]:
     """`chosen` has a value, or none, for each of `FILTERS`."""
-    return [own.provisions(user, chosen[name]) for name, own in FILTERS.items() if chosen.get(name)]
+    return [search_filter.provisions(user, chosen[name]) for name, search_filter in FILTERS.items() if chosen.get(name)]

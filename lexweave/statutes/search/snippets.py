@@ -28,8 +28,8 @@ def snippet(text: str, query: Query) -> list[Piece]:
     """The stretch that holds the most of what was asked for."""
     hits, width = _hits(text[:MOST_READ], query), CHINESE_WIDTH if is_chinese(text) else WIDTH
 
-    def variety(at: int) -> int:
-        return len({phrase for _, end, phrase in hits[at : at + 20] if end <= hits[at][0] + width * 3 // 4})
+    def variety(index: int) -> int:
+        return len({phrase for _, end, phrase in hits[index : index + 20] if end <= hits[index][0] + width * 3 // 4})
 
     start = max(hits[max(range(len(hits)), key=variety)][0] - width // 4, 0) if hits else 0
     start = max(text.rfind(" ", max(start - 20, 0), start + 1) + 1, 0) or start if start else 0

@@ -46,6 +46,8 @@ def pane_citations(
     """That of the provision, and as JSON the two parts of each in the pane."""
     if earlier:
         provision = copy(provision)
-        provision.level, provision.number, provision.heading = earlier.level, earlier.number, earlier.heading
+        provision.level = earlier.level
+        provision.number = earlier.number
+        provision.heading = earlier.heading
     citations = citations_of([provision, *(listed or [])], ancestors)
     return {"main": str(citations[provision.pk]), "json": json.dumps(citations, ensure_ascii=False)}

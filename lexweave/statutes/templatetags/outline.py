@@ -55,7 +55,10 @@ def _item(branch: Branch, links: str, current: object) -> str:
             done = f"<span>{branch.done_below}</span>/{branch.size_below}"
             title = escape(gettext("Finished under it"))
             count = f' <span class="count" title="{title}">{done}</span>'
-    marks = f'class="{"done" * branch.done} {"flagged" * branch.flagged}"' + ' aria-current="page"' * (node == current)
+    classes = [name for name, applies in (("done", branch.done), ("flagged", branch.flagged)) if applies]
+    marks = f'class="{" ".join(classes)}"'
+    if node == current:
+        marks += ' aria-current="page"'
     attributes = f'href="{address}{node.day_query}" data-pane data-provision="{node.pk}" {marks}'
     link = f"<a {attributes}>{provision_name(node)}{count}</a>"
     return f"<li>{twisty}{link}{below}</li>"

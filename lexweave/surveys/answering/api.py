@@ -9,7 +9,7 @@ from lexweave.pages import serializers as fields
 from lexweave.surveys.answering.desks import Coder
 from lexweave.surveys.api.cells import DecisionSerializer, NewDecisionSerializer
 from lexweave.surveys.api.sources import evidence_sent
-from lexweave.surveys.citing import Outside
+from lexweave.surveys.cells.citing import Outside
 from lexweave.surveys.models import Cell, Chooser
 
 

@@ -15,20 +15,20 @@ from django.utils.translation import gettext
 from lexweave.accounts.models import User
 from lexweave.errors import NotFound
 from lexweave.statutes.models import Jurisdiction
+from lexweave.surveys.cells.deciding import decide, what_changed
+from lexweave.surveys.cells.history import version_of
 from lexweave.surveys.coding import codings
 from lexweave.surveys.coding.assignments import assigned, may_see_proposals
 from lexweave.surveys.coding.periods import coded_periods
-from lexweave.surveys.deciding import decide, what_changed
-from lexweave.surveys.history import version_of
+from lexweave.surveys.dates.period_names import HasDates
+from lexweave.surveys.dates.periods import during, periods_of
+from lexweave.surveys.evidence.orders import learn_from
 from lexweave.surveys.models import Action, Cause, Cell, Coding, Decision, Draft, Survey
-from lexweave.surveys.orders import learn_from
-from lexweave.surveys.period_names import HasDates
-from lexweave.surveys.periods import during, periods_of
 
 Step = Decision | Coding
 
 
-class Standing(NamedTuple):
+class PeriodAnswer(NamedTuple):
     """One period of a cell. `given` is the person's step that answers it, and `answer` is in today's options."""
 
     dates: HasDates
@@ -77,7 +77,7 @@ class Desk(ABC):
         """The latest step first."""
 
     @abstractmethod
-    def periods(self, cell: Cell) -> list[Standing]: ...
+    def periods(self, cell: Cell) -> list[PeriodAnswer]: ...
 
     @abstractmethod
     def last_answers(self, jurisdictions: Sequence[Jurisdiction]) -> dict[int, list[str] | None]:
@@ -102,9 +102,9 @@ class Reviewer(Desk):
     def history(self, cell: Cell) -> QuerySet[Decision]:
         return cell.decisions.select_related("made_by", "original__made_by")
 
-    def periods(self, cell: Cell) -> list[Standing]:
+    def periods(self, cell: Cell) -> list[PeriodAnswer]:
         return [
-            Standing(period, None if period.is_open else period.step.original or period.step, period.step.answer)
+            PeriodAnswer(period, None if period.is_open else period.step.original or period.step, period.step.answer)
             for period in periods_of([cell])[cell.pk]
         ]
 
@@ -152,11 +152,11 @@ class Coder(Desk):
     def history(self, cell: Cell) -> QuerySet[Coding]:
         return cell.codings.filter(coder=self.user).order_by("-pk")
 
-    def periods(self, cell: Cell) -> list[Standing]:
+    def periods(self, cell: Cell) -> list[PeriodAnswer]:
         return [
-            Standing(period, period.step, period.step.mapped_answer or [])
+            PeriodAnswer(period, period.step, period.step.mapped_answer or [])
             if period.step.is_answered
-            else Standing(period, None, [], _flag(period.step))
+            else PeriodAnswer(period, None, [], _flag(period.step))
             for period in coded_periods(self.history(cell).reverse())
         ]
 

@@ -10,10 +10,10 @@ from django.utils.translation import gettext
 from lexweave.errors import InvalidInput
 from lexweave.formats.surveys import MAX_NOTE_LENGTH
 from lexweave.statutes.models import Jurisdiction
-from lexweave.surveys.answering.desks import Standing
-from lexweave.surveys.citing import Cited, Outside
+from lexweave.surveys.answering.desks import PeriodAnswer
+from lexweave.surveys.cells.citing import Cited, Outside
+from lexweave.surveys.dates.period_names import known_effective, known_until
 from lexweave.surveys.models import REVIEWERS_ACTIONS, Action, Question
-from lexweave.surveys.period_names import known_effective, known_until
 
 # A form is for the period that holds on a day, for one that is added, or for a cell that had none.
 NEW, FIRST = "new", "first"
@@ -55,7 +55,9 @@ class AnswerForm(forms.Form):
         columns = (self._values(f"source-{name}") for name in Outside._fields)
         return [Outside(*row) for row in zip(*columns, strict=False) if any(part.strip() for part in row)]
 
-    def fields_to_save(self, question: Question, jurisdiction: Jurisdiction, shown: Standing | None) -> dict[str, Any]:
+    def fields_to_save(
+        self, question: Question, jurisdiction: Jurisdiction, shown: PeriodAnswer | None
+    ) -> dict[str, Any]:
         """Those of `decide`. `shown` is the period that the form is for."""
         data = self.cleaned_data
         is_corrected = shown is not None and data["period"] not in ("", FIRST)
@@ -78,7 +80,7 @@ class AnswerForm(forms.Form):
         searched = searches if data["no_such_law"] else None
         return fields | {"answer": self.answer(question), "evidence": evidence, "searched": searched}
 
-    def _dates(self, corrected: Standing | None) -> tuple[date | None, date | None]:
+    def _dates(self, corrected: PeriodAnswer | None) -> tuple[date | None, date | None]:
         effective, until = self.cleaned_data["effective"], self.cleaned_data["until"]
         if corrected:
             # A day that only stands in for an unknown one is not shown, so an empty field keeps it.

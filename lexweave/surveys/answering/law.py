@@ -15,8 +15,8 @@ from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.search.finding import search
 from lexweave.statutes.search.jumping import look_up
 from lexweave.surveys.answering.offers import Offer
-from lexweave.surveys.citing import MAX_CITED, MAX_QUOTE_LENGTH, spans_of_pinpoint
-from lexweave.surveys.typed_evidence import law_not_loaded
+from lexweave.surveys.cells.citing import MAX_CITED, MAX_QUOTE_LENGTH, spans_of_pinpoint
+from lexweave.surveys.cells.typed_evidence import law_not_loaded
 
 MOST_LISTED = 1000
 

@@ -13,8 +13,8 @@ from lexweave.ml.text.quotations import locate
 from lexweave.statutes.as_of import LawOnDay
 from lexweave.statutes.models import Provision
 from lexweave.surveys.answering.desks import Step
-from lexweave.surveys.citing import Cited, inherited
-from lexweave.surveys.grid import Entry
+from lexweave.surveys.cells.citing import Cited, inherited
+from lexweave.surveys.cells.grid import Entry
 from lexweave.surveys.models import Cell, Chooser, Coding, Draft
 
 KEYS = "qwertyui"

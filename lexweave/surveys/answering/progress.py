@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexweave.statutes.models import Jurisdiction
 from lexweave.surveys.answering.desks import Desk
-from lexweave.surveys.answers import ancestors, applies, with_parents
+from lexweave.surveys.cells.answers import ancestors, applies, with_parents
 from lexweave.surveys.models import Cell, Question
 
 

@@ -9,17 +9,17 @@ from django.utils.dateparse import parse_date
 from lexweave.statutes.models import Edition
 from lexweave.statutes.proper_citations import citations_of
 from lexweave.surveys.answering import offers as cards
-from lexweave.surveys.answering.desks import Coder, Desk, Standing
+from lexweave.surveys.answering.desks import Coder, Desk, PeriodAnswer
 from lexweave.surveys.answering.form import FIRST, NEW, AnswerForm
-from lexweave.surveys.citing import Outside
-from lexweave.surveys.dated import DatedRow
-from lexweave.surveys.dating import law_day
-from lexweave.surveys.drafts import draft_revision, last_step_by
-from lexweave.surveys.grid import Entry, Grid, counts_of
+from lexweave.surveys.cells.citing import Outside
+from lexweave.surveys.cells.drafts import draft_revision, last_step_by
+from lexweave.surveys.cells.grid import Entry, Grid, counts_of
+from lexweave.surveys.dates.dated import DatedRow
+from lexweave.surveys.dates.dating import law_day
+from lexweave.surveys.dates.period_names import known_effective, known_until, period_name
+from lexweave.surveys.dates.timeline import Stretch, opening_on, timeline_of
+from lexweave.surveys.evidence.records import is_withheld, proposer_of, records_of
 from lexweave.surveys.models import Action, Cell, Decision, Draft
-from lexweave.surveys.period_names import known_effective, known_until, period_name
-from lexweave.surveys.records import is_withheld, proposer_of, records_of
-from lexweave.surveys.timeline import Stretch, opening_on, timeline_of
 
 
 def day_in(text: str) -> date | None:
@@ -33,7 +33,9 @@ class Sheet:
     """`asked` is a day, `NEW` or empty. A draft's own period comes first, since a cell has one draft for a person."""
 
     def __init__(self, desk: Desk, cell: Cell, form: AnswerForm, asked: str) -> None:
-        self.desk, self.cell, self.form = desk, cell, form
+        self.desk = desk
+        self.cell = cell
+        self.form = form
         # Read before all else, so that it is never newer than what is shown.
         self.version = desk.version(cell)
         self.is_saved = False
@@ -49,13 +51,15 @@ class Sheet:
         else:
             self.period = self.shown.first_day.isoformat() if self.shown else NEW
 
-    def _period(self, chosen: str) -> Standing | None:
+    def _period(self, chosen: str) -> PeriodAnswer | None:
         if day := day_in(chosen):
             return next((period for period in self.periods if period.holds_on(day)), None)
         return self.periods[-1] if self.periods and chosen != NEW else None
 
     def context(self) -> dict[str, Any]:
-        desk, cell, question = self.desk, self.cell, self.cell.question
+        desk = self.desk
+        cell = self.cell
+        question = self.cell.question
         history = desk.history(cell).prefetch_related("supports__provision", "supports__edition")
         given = self.shown.given if self.shown else None
         earlier = given or history.filter(action__in=[Action.CONFIRMED, Action.SILENT]).first()
@@ -181,7 +185,7 @@ class Sheet:
         }
 
 
-def _own_stretch(cell: Cell, period: Standing, is_shown: bool) -> Stretch:
+def _own_stretch(cell: Cell, period: PeriodAnswer, is_shown: bool) -> Stretch:
     dates = period.dates
     row = DatedRow(cell.jurisdiction, dates.effective, dates.until, [], dates.effective_dating, dates.until_dating)
     if period.given is None:

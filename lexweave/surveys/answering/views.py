@@ -16,7 +16,7 @@ from lexweave.surveys.answering.form import REDRAW, AnswerForm
 from lexweave.surveys.answering.law import opened, other_evidence
 from lexweave.surveys.answering.progress import Line, lines_of, neighbours
 from lexweave.surveys.answering.sheet import Sheet, day_in
-from lexweave.surveys.drafts import OtherDraft, discard_draft
+from lexweave.surveys.cells.drafts import OtherDraft, discard_draft
 from lexweave.surveys.models import Action
 
 SOUGHT_AS_CARDS, SOUGHT_IN_PANE = 6, 20
@@ -119,7 +119,9 @@ def _sheet(request: HttpRequest, desk: Desk, cell_pk: int) -> Sheet:
 
 def _after_post(request: HttpRequest, sheet: Sheet, url: str) -> str | None:
     """Saves or discards. It gives the address to go to if there is more to do in this cell. `url` ends in ? or &."""
-    desk, cell, form = sheet.desk, sheet.cell, sheet.form
+    desk = sheet.desk
+    cell = sheet.cell
+    form = sheet.form
     if "discard" in request.POST:
         try:
             discard_draft(cell, desk.user, request.POST["discard"], desk.is_coder)

@@ -19,14 +19,14 @@ from lexweave.statutes.models import Jurisdiction
 from lexweave.surveys.api.dates import AsOfFilter, DatesSerializer, StepDatesSerializer
 from lexweave.surveys.api.questions import CountsSerializer, FileSerializer
 from lexweave.surveys.api.sources import OutsideSerializer, evidence_sent
-from lexweave.surveys.citing import MAX_CITED, Outside, with_choosers
-from lexweave.surveys.dating import day_within
-from lexweave.surveys.deciding import decide
-from lexweave.surveys.grid import STATES, Grid
+from lexweave.surveys.cells.citing import MAX_CITED, Outside, with_choosers
+from lexweave.surveys.cells.deciding import decide
+from lexweave.surveys.cells.grid import STATES, Grid
+from lexweave.surveys.cells.progress import Progress
+from lexweave.surveys.dates.dating import day_within
+from lexweave.surveys.evidence.orders import learn_from
 from lexweave.surveys.importing import import_answers
 from lexweave.surveys.models import REVIEWERS_ACTIONS, Action, Cause, Cell, Chooser, Question, Survey
-from lexweave.surveys.orders import learn_from
-from lexweave.surveys.progress import Progress
 from lexweave.surveys.views.lookup import cell_or_404
 
 Keyed = TypeVar("Keyed", Question, Jurisdiction)
@@ -209,9 +209,9 @@ class AnswerFile(Endpoint):
     @extend_schema(request=AnswerFileSerializer, responses=CountsSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Rows without a `user` count as the caller's."""
-        survey, own = get_object_or_404(Survey, pk=pk), fields.validated(AnswerFileSerializer, request.data)
-        rows = read_answers(uploaded(own["file"]))
-        return Response(import_answers(survey, rows, user_of(request).username, own["replace"]).as_row())
+        survey, asked = get_object_or_404(Survey, pk=pk), fields.validated(AnswerFileSerializer, request.data)
+        rows = read_answers(uploaded(asked["file"]))
+        return Response(import_answers(survey, rows, user_of(request).username, asked["replace"]).as_row())
 
 
 def _named(things: Sequence[Keyed], key: str | None) -> dict[int, Keyed]:

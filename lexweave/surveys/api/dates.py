@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from lexweave.pages import serializers as fields
-from lexweave.surveys.period_names import dates_row
+from lexweave.surveys.dates.period_names import dates_row
 
 
 class AsOfFilter(serializers.Serializer):

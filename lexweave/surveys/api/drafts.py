@@ -11,8 +11,8 @@ from lexweave.surveys.answering.desks import Coder, Desk, Reviewer
 from lexweave.surveys.api.cells import option_ids
 from lexweave.surveys.api.revisions import RevisionSerializer, revision_in_query
 from lexweave.surveys.api.sources import OutsideSerializer
-from lexweave.surveys.citing import MAX_PINPOINT_LENGTH, MAX_QUOTE_LENGTH, MAX_SEARCHES
-from lexweave.surveys.drafts import OtherDraft, discard_draft, draft_revision, save_draft
+from lexweave.surveys.cells.citing import MAX_PINPOINT_LENGTH, MAX_QUOTE_LENGTH, MAX_SEARCHES
+from lexweave.surveys.cells.drafts import OtherDraft, discard_draft, draft_revision, save_draft
 from lexweave.surveys.models import Chooser, Draft
 
 # A draft takes more than an answer may have, so that what is too long can be shortened and is not lost.

@@ -5,8 +5,8 @@ from rest_framework.request import Request
 
 from lexweave.accounts.access import Access, Endpoint
 from lexweave.surveys.api.dates import DatesSerializer
-from lexweave.surveys.period_names import dates_row
-from lexweave.surveys.timeline import timeline_of
+from lexweave.surveys.dates.period_names import dates_row
+from lexweave.surveys.dates.timeline import timeline_of
 from lexweave.surveys.views.lookup import cell_or_404
 
 

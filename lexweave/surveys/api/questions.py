@@ -13,7 +13,7 @@ from lexweave.formats.questions import MAX_OPTIONS, checked_question, patched, r
 from lexweave.pages import serializers as fields
 from lexweave.pages.forms import uploaded
 from lexweave.surveys.api.revisions import RevisionSerializer, revision_in_query
-from lexweave.surveys.history import changing
+from lexweave.surveys.cells.history import changing
 from lexweave.surveys.models import Question, Survey
 from lexweave.surveys.questions import (
     add_question,

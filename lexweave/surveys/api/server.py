@@ -8,8 +8,8 @@ from lexweave.accounts.access import Access, Endpoint
 from lexweave.pages import serializers as fields
 from lexweave.pages.revisions import revision_of
 from lexweave.surveys.api.revisions import RevisionSerializer, revision_in_query
+from lexweave.surveys.evidence.server import remove_server, server_shown, set_server
 from lexweave.surveys.models import AnswerServer
-from lexweave.surveys.server import remove_server, server_shown, set_server
 
 
 class ServerChangeSerializer(RevisionSerializer):

@@ -7,9 +7,9 @@ from django.utils.translation import gettext
 from rest_framework import serializers
 
 from lexweave.errors import InvalidInput
-from lexweave.surveys.citing import MAX_CITATION_LENGTH, MAX_QUOTE_LENGTH, MAX_URL_LENGTH, Cited, cited_by_id
+from lexweave.surveys.cells.citing import MAX_CITATION_LENGTH, MAX_QUOTE_LENGTH, MAX_URL_LENGTH, Cited, cited_by_id
+from lexweave.surveys.cells.typed_evidence import id_and_pinpoint
 from lexweave.surveys.models import Cell
-from lexweave.surveys.typed_evidence import id_and_pinpoint
 
 
 class OutsideSerializer(serializers.Serializer):

@@ -17,13 +17,13 @@ from lexweave.pages.downloads import download
 from lexweave.pages.revisions import revision_of
 from lexweave.screening.api.screenings import ScreeningField
 from lexweave.statutes.serializers import SelectionSerializer, pop_selection
-from lexweave.surveys import orders
 from lexweave.surveys.api.dates import AsOfFilter
 from lexweave.surveys.api.revisions import RevisionSerializer, revision_in_query
+from lexweave.surveys.cells.progress import Progress
 from lexweave.surveys.editing import delete_survey, save_survey, survey_shown
+from lexweave.surveys.evidence import orders
 from lexweave.surveys.exporting import Format, PanelRule, export_file
 from lexweave.surveys.models import Survey
-from lexweave.surveys.progress import Progress
 
 
 class SurveySettingsSerializer(SelectionSerializer):

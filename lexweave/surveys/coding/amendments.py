@@ -7,9 +7,9 @@ from typing import cast
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.selection import Selection
 from lexweave.surveys.coding.codings import blank_step
-from lexweave.surveys.law_changes import LawChanges
+from lexweave.surveys.dates.law_changes import LawChanges
+from lexweave.surveys.dates.openings import steps_after_import
 from lexweave.surveys.models import Cell, Coding, CodingSupport, Decision, Support
-from lexweave.surveys.openings import steps_after_import
 
 
 def open_coders_periods(

@@ -10,9 +10,9 @@ from lexweave.accounts.models import User
 from lexweave.errors import InvalidInput
 from lexweave.pages.revisions import Shown, require_unchanged
 from lexweave.statutes.models import Jurisdiction
+from lexweave.surveys.cells.history import changing
 from lexweave.surveys.coding.dealing import deal
 from lexweave.surveys.editing import current_survey
-from lexweave.surveys.history import changing
 from lexweave.surveys.models import Assignment, Coding, CodingPlan, Survey
 
 MAX_CODERS = 50

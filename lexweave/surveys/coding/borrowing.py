@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from lexweave.accounts.models import User
-from lexweave.surveys.citing import MAX_CITED, inherited
+from lexweave.surveys.cells.citing import MAX_CITED, inherited
 from lexweave.surveys.models import Coding, CodingSupport, Decision, Support
 
 

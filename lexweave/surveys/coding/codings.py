@@ -15,14 +15,14 @@ from lexweave.errors import Conflict, InvalidInput
 from lexweave.ml.text.pinpoints import pinpoint_of_quotation
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Jurisdiction
-from lexweave.surveys.citing import Cited, Outside, as_in_period
+from lexweave.surveys.cells.citing import Cited, Outside, as_in_period
+from lexweave.surveys.cells.deciding import checked_decision, checked_note, read_again
+from lexweave.surveys.cells.history import changing, last_step_in
 from lexweave.surveys.coding.periods import CodedPeriod, Days, coded_periods, days_outside, overlaps
-from lexweave.surveys.dating import checked_dates, law_day
-from lexweave.surveys.deciding import checked_decision, checked_note, read_again
-from lexweave.surveys.history import changing, last_step_in
+from lexweave.surveys.dates.dating import checked_dates, law_day
+from lexweave.surveys.dates.period_names import HasDates
+from lexweave.surveys.dates.periods import during
 from lexweave.surveys.models import Action, Assignment, Cause, Cell, Coding, CodingSupport, Reconciliation
-from lexweave.surveys.period_names import HasDates
-from lexweave.surveys.periods import during
 
 
 @dataclass

@@ -7,11 +7,11 @@ from django.db.models import QuerySet, prefetch_related_objects
 from lexweave.accounts.models import User
 from lexweave.statutes.lookup import chunks
 from lexweave.statutes.models import Provision
-from lexweave.surveys.answers import exported_answer
+from lexweave.surveys.cells.answers import exported_answer
 from lexweave.surveys.coding.periods import CodedPeriod
 from lexweave.surveys.coding.work import Work, open_to
+from lexweave.surveys.dates.period_names import dates_row, stand_ins_row
 from lexweave.surveys.models import Cell, Coding, Survey
-from lexweave.surveys.period_names import dates_row, stand_ins_row
 
 
 def coding_rows(survey: Survey, reader: User | None = None, independent: bool = False) -> list[dict[str, Any]]:

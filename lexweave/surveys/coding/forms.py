@@ -7,7 +7,7 @@ from lexweave.accounts.models import User
 from lexweave.formats.surveys import MAX_NOTE_LENGTH
 from lexweave.pages.forms import DayField, seed_field
 from lexweave.pages.revisions import RevisedForm
-from lexweave.surveys.citing import Outside
+from lexweave.surveys.cells.citing import Outside
 from lexweave.surveys.coding.reconciling import Ruling
 from lexweave.surveys.models import Action, Question
 

@@ -18,7 +18,7 @@ from lexweave.jobs.batches import write_in_batches
 from lexweave.ml.monitor import SILENT, Monitor
 from lexweave.pages.locks import Lock, lock
 from lexweave.statutes.lookup import chunks
-from lexweave.surveys.citing import Outside
+from lexweave.surveys.cells.citing import Outside
 from lexweave.surveys.coding.codings import Coded, checked_coding, on_days, store_codings
 from lexweave.surveys.coding.periods import CodedPeriod, coded_periods, overlaps
 from lexweave.surveys.importing.answers import naming_row

@@ -5,9 +5,9 @@ from datetime import date
 from typing import NamedTuple, cast
 
 from lexweave.statutes.models import Dating
+from lexweave.surveys.dates.period_names import HasDates
+from lexweave.surveys.dates.periods import DAY, periods_from
 from lexweave.surveys.models import Coding, Decision
-from lexweave.surveys.period_names import HasDates
-from lexweave.surveys.periods import DAY, periods_from
 
 
 class Days(NamedTuple):

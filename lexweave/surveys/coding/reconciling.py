@@ -12,15 +12,15 @@ from django.utils.translation import gettext
 from lexweave.accounts.models import User
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.surveys import MAX_NOTE_LENGTH
-from lexweave.surveys.citing import Outside, check_grounds
+from lexweave.surveys.cells.citing import Outside, check_grounds
+from lexweave.surveys.cells.deciding import checked_decision, read_again, store_decisions, what_changed
+from lexweave.surveys.cells.history import changing, new_step, record, version_of
 from lexweave.surveys.coding.agreement import category
 from lexweave.surveys.coding.borrowing import Offer, borrowed, of_the_period, offers_of
 from lexweave.surveys.coding.codings import on_days
 from lexweave.surveys.coding.periods import CodedPeriod, Days, days_outside, overlaps, shared_days
 from lexweave.surveys.coding.stretches import Stretch, stretches_of
 from lexweave.surveys.coding.work import Work, open_to
-from lexweave.surveys.deciding import checked_decision, read_again, store_decisions, what_changed
-from lexweave.surveys.history import changing, new_step, record, version_of
 from lexweave.surveys.models import Action, Basis, Cell, Coding, Decision, Reconciliation, Support
 
 
@@ -87,10 +87,14 @@ def reconcile(
 
 def settlement_of(stretch: Stretch, supervisor: User, ruling: Ruling, in_bulk: bool = False) -> Settlement:
     """Checked, and not yet saved."""
-    action, answer, days = ruling.action, ruling.answer, stretch.days
+    action = ruling.action
+    answer = ruling.answer
+    days = stretch.days
     if ruling.coding is not None:
         taken = _period_of(stretch, ruling.coding)
-        action, answer, days = taken.step.action, taken.step.mapped_answer or [], shared_days(taken, stretch.days)
+        action = taken.step.action
+        answer = taken.step.mapped_answer or []
+        days = shared_days(taken, stretch.days)
     if action not in (Action.CONFIRMED, Action.SILENT):
         raise InvalidInput(gettext("Choose an answer, or say that the code is silent."))
     cell = on_days(stretch.cell, days)

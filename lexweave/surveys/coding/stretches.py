@@ -14,8 +14,8 @@ from lexweave.statutes.lookup import chunks
 from lexweave.surveys.coding.agreement import category
 from lexweave.surveys.coding.periods import CodedPeriod, Days, covers, first_day, last_day, overlaps, shared_days
 from lexweave.surveys.coding.work import Work
+from lexweave.surveys.dates.periods import DAY, Period, periods_of
 from lexweave.surveys.models import Cause, Cell, Coding, Reconciliation
-from lexweave.surveys.periods import DAY, Period, periods_of
 
 
 class State(StrEnum):

@@ -7,7 +7,7 @@ from datetime import date
 
 from lexweave.accounts.models import User
 from lexweave.statutes.models import Jurisdiction
-from lexweave.surveys.answers import ancestors, applies, with_parents
+from lexweave.surveys.cells.answers import ancestors, applies, with_parents
 from lexweave.surveys.coding.codings import Coded
 from lexweave.surveys.models import Cell, Coding, Question, Survey
 

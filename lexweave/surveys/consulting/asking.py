@@ -14,14 +14,14 @@ from lexweave.jobs.monitor import JobMonitor
 from lexweave.ml.evidence.base import Found
 from lexweave.ml.evidence.chat import METHOD, ChatServer
 from lexweave.statutes.models import Provision
+from lexweave.surveys.cells.grid import Grid
+from lexweave.surveys.cells.history import changing
 from lexweave.surveys.consulting.consultant import Consultant, Verdict
 from lexweave.surveys.consulting.further import found_in
 from lexweave.surveys.editing import current_survey
-from lexweave.surveys.grid import Grid
-from lexweave.surveys.history import changing
+from lexweave.surveys.evidence.orders import launch_asking
+from lexweave.surveys.evidence.server import chat_server
 from lexweave.surveys.models import AnswerServer, Cell, Survey
-from lexweave.surveys.orders import launch_asking
-from lexweave.surveys.server import chat_server
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:

@@ -11,7 +11,7 @@ from lexweave.errors import Unavailable
 from lexweave.ml.evidence.base import Found, Proposal
 from lexweave.ml.evidence.chat import ChatServer, Consultation, Rejected, SearchWanted
 from lexweave.ml.monitor import Monitor
-from lexweave.surveys.answers import checked_value
+from lexweave.surveys.cells.answers import checked_value
 from lexweave.surveys.consulting.further import FurtherSearch
 from lexweave.surveys.models import Cell, Survey
 

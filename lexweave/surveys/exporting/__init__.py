@@ -8,7 +8,7 @@ from lexweave.formats.json_rows import json_line
 from lexweave.formats.questions import question_table
 from lexweave.formats.spreadsheets import csv_lines, xlsx_bytes
 from lexweave.formats.stata import dta_bytes
-from lexweave.surveys.answers import with_parents
+from lexweave.surveys.cells.answers import with_parents
 from lexweave.surveys.exporting.codebook import codebook_table
 from lexweave.surveys.exporting.data import standard_table, statistical_table
 from lexweave.surveys.exporting.evidence import evidence_table

@@ -6,11 +6,11 @@ from datetime import date
 from lexweave.formats.lawatlas.sheets import Value
 from lexweave.formats.lawatlas.spelling import CAUTION, CITATION, DEFAULT_MISSING
 from lexweave.formats.surveys import LEADING_COLUMNS
-from lexweave.surveys.dated import DatedRow
+from lexweave.surveys.dates.dated import DatedRow
+from lexweave.surveys.dates.period_names import known_effective, known_until
 from lexweave.surveys.exporting.study import MISSING, Study, citations_of
 from lexweave.surveys.layouts import with_written
 from lexweave.surveys.models import WorkbookLayout
-from lexweave.surveys.period_names import known_effective, known_until
 
 
 def table_as_imported(study: Study, layout: WorkbookLayout, sheet: str) -> Iterator[list[object]]:

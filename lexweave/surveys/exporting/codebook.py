@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lexweave.formats.lawatlas.spelling import Spelling
-from lexweave.surveys.entries import NOT_APPLICABLE
+from lexweave.surveys.cells.entries import NOT_APPLICABLE
 from lexweave.surveys.exporting.study import MISSING, Study
 from lexweave.surveys.models import Question
 

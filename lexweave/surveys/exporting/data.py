@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from lexweave.formats.lawatlas.spelling import STANDARD, STATISTICAL
 from lexweave.formats.surveys import LEADING_COLUMNS
-from lexweave.surveys.answers import typed_answer
-from lexweave.surveys.entries import Entry
+from lexweave.surveys.cells.answers import typed_answer
+from lexweave.surveys.cells.entries import Entry
+from lexweave.surveys.dates.period_names import dates_row, known_effective, known_until
 from lexweave.surveys.exporting.as_imported import table_as_imported
 from lexweave.surveys.exporting.study import MISSING, Study, citations_of, code_of
-from lexweave.surveys.period_names import dates_row, known_effective, known_until
 
 Named = list[tuple[str, object]]
 Columns = Callable[[Entry], Named]

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from lexweave.surveys.entries import Entry
+from lexweave.surveys.cells.entries import Entry
+from lexweave.surveys.dates.period_names import dates_row, known_effective, known_until
 from lexweave.surveys.exporting.data import reviewer_of
 from lexweave.surveys.exporting.study import Study
-from lexweave.surveys.period_names import dates_row, known_effective, known_until
 
 COLUMNS = [
     *("Jurisdiction", "Variable", "Status", "Answer", "Citation", "Id", "Quotation", "Edition", "By", "On"),

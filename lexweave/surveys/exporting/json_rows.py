@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from lexweave.surveys.answers import exported_answer
+from lexweave.surveys.cells.answers import exported_answer
+from lexweave.surveys.dates.period_names import dates_row, stand_ins_row
 from lexweave.surveys.exporting.study import Study
 from lexweave.surveys.models import Question
-from lexweave.surveys.period_names import dates_row, stand_ins_row
 
 
 def question_row(question: Question) -> dict[str, Any]:

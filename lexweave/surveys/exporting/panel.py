@@ -13,11 +13,11 @@ from lexweave.errors import InvalidInput
 from lexweave.formats.place_codes import fips_code, iso_code
 from lexweave.formats.stata import Column, with_valid_names
 from lexweave.statutes.models import Dating, Jurisdiction
-from lexweave.surveys.answers import typed_answer
-from lexweave.surveys.entries import NOT_APPLICABLE, Entry
+from lexweave.surveys.cells.answers import typed_answer
+from lexweave.surveys.cells.entries import NOT_APPLICABLE, Entry
+from lexweave.surveys.dates.periods import DAY
 from lexweave.surveys.exporting.study import Study, code_of
 from lexweave.surveys.models import Cell, Question
-from lexweave.surveys.periods import DAY
 
 MAX_YEARS = 300
 UNDATED = "undated"

@@ -4,9 +4,9 @@ from datetime import date
 from functools import cached_property
 
 from lexweave.statutes.models import Dating
-from lexweave.surveys.dated import DatedRow, rows_of
-from lexweave.surveys.entries import Entry
-from lexweave.surveys.grid import Grid
+from lexweave.surveys.cells.entries import Entry
+from lexweave.surveys.cells.grid import Grid
+from lexweave.surveys.dates.dated import DatedRow, rows_of
 from lexweave.surveys.layouts import spelling_of
 from lexweave.surveys.models import Question, Survey, WorkbookLayout
 

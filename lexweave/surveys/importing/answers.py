@@ -16,9 +16,9 @@ from lexweave.formats.surveys import AnswerRow
 from lexweave.jobs.batches import write_in_batches
 from lexweave.ml.monitor import SILENT, Monitor
 from lexweave.pages.locks import Lock, lock
-from lexweave.surveys.dating import withdrawals
-from lexweave.surveys.deciding import store_decisions
-from lexweave.surveys.history import record
+from lexweave.surveys.cells.deciding import store_decisions
+from lexweave.surveys.cells.history import record
+from lexweave.surveys.dates.dating import withdrawals
 from lexweave.surveys.importing.authorship import mapping_steps
 from lexweave.surveys.importing.checking import CheckedAnswer, Checker
 from lexweave.surveys.importing.overlaps import last_days

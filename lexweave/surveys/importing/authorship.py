@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from lexweave.accounts.models import User
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.surveys import AnswerRow
-from lexweave.surveys.history import new_step
+from lexweave.surveys.cells.history import new_step
 from lexweave.surveys.models import Action, Cause, Decision
 
 

@@ -10,17 +10,17 @@ from django.utils.translation import gettext
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.surveys import AnswerRow
 from lexweave.statutes.lookup import chunks
-from lexweave.surveys.answers import checked_answer
-from lexweave.surveys.citing import Cited, Outside, checked_sources
-from lexweave.surveys.dating import law_day
-from lexweave.surveys.deciding import checked_decision
-from lexweave.surveys.editions import ScopeEditions, edition_names
+from lexweave.surveys.cells.answers import checked_answer
+from lexweave.surveys.cells.citing import Cited, Outside, checked_sources
+from lexweave.surveys.cells.deciding import checked_decision
+from lexweave.surveys.dates.dating import law_day
+from lexweave.surveys.dates.editions import ScopeEditions, edition_names
+from lexweave.surveys.dates.period_names import period_name
+from lexweave.surveys.dates.periods import Period, during, period_on, periods_of
 from lexweave.surveys.importing.authorship import keep_as_given, words_of
 from lexweave.surveys.importing.named import Named, as_on_day, without_implied_pinpoints
 from lexweave.surveys.importing.overlaps import ended_by_next, gives_way, is_same_period, overlapped
 from lexweave.surveys.models import Action, Cause, Cell, Decision, Support, Survey
-from lexweave.surveys.period_names import period_name
-from lexweave.surveys.periods import Period, during, period_on, periods_of
 
 
 class CheckedAnswer(NamedTuple):

@@ -16,9 +16,9 @@ from lexweave.ml.text.quotations import locate
 from lexweave.statutes.as_of import LawOnDay
 from lexweave.statutes.lookup import chunks, jurisdictions_by_name
 from lexweave.statutes.models import Jurisdiction, Provision
-from lexweave.surveys.citing import Cited, cited_by_id
+from lexweave.surveys.cells.citing import Cited, cited_by_id
+from lexweave.surveys.cells.typed_evidence import ids_cited
 from lexweave.surveys.models import Cell, Survey
-from lexweave.surveys.typed_evidence import ids_cited
 
 
 class Named:

@@ -6,8 +6,8 @@ from datetime import date
 from itertools import pairwise
 
 from lexweave.formats.surveys import AnswerRow
+from lexweave.surveys.dates.periods import DAY, Period
 from lexweave.surveys.models import Cause
-from lexweave.surveys.periods import DAY, Period
 
 
 def ended_by_next(row: AnswerRow, periods: Sequence[Period]) -> AnswerRow:

@@ -16,14 +16,14 @@ from lexweave.formats.sources import Source
 from lexweave.formats.surveys import AnswerRow, QuestionRow
 from lexweave.jobs.files import uploaded_sources
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, upload_order
+from lexweave.jobs.launching import JobSpec, upload_order
 from lexweave.jobs.models import Job
 from lexweave.jobs.monitor import JobMonitor
 from lexweave.ml.monitor import SILENT, Monitor
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import MAX_PARTS, Part, Selection
-from lexweave.surveys.answers import checked_answer
-from lexweave.surveys.dating import checked_dates
+from lexweave.surveys.cells.answers import checked_answer
+from lexweave.surveys.dates.dating import checked_dates
 from lexweave.surveys.editing import find_survey, save_survey
 from lexweave.surveys.importing.answers import check_answers, import_answers, naming_row
 from lexweave.surveys.importing.jurisdictions import jurisdictions_named, save_missing
@@ -77,7 +77,7 @@ def import_workbook(
     return counts.as_row() | sizes | {"notes": workbook.notes}
 
 
-def workbook_order(file: Sequence[File], survey: str, user: str, replace: bool, day_first: bool | None) -> Order:
+def workbook_order(file: Sequence[File], survey: str, user: str, replace: bool, day_first: bool | None) -> JobSpec:
     options = {"survey": clean_name(survey, "survey's name"), "user": user, "replace": replace, "day_first": day_first}
     return upload_order(KIND, "Import survey", file, **options)
 

@@ -15,7 +15,9 @@ from lexweave.surveys.maps.marks import SILENT
 from lexweave.surveys.maps.palettes import DISTINCT, ink_on
 from lexweave.surveys.maps.scales import letter, scale_of
 
-LEFT, RIGHT, HEIGHT = MARGIN + 24, WIDTH - MARGIN - 120, 230
+LEFT = MARGIN + 24
+RIGHT = WIDTH - MARGIN - 120
+HEIGHT = 230
 MOST_YEARS_LISTED = 60
 
 

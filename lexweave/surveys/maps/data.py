@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import Self
 
-from lexweave.surveys.period_names import HasDates
+from lexweave.surveys.dates.period_names import HasDates
 
 DAY = timedelta(days=1)
 

@@ -21,7 +21,9 @@ from lexweave.surveys.maps.placing import Placing
 from lexweave.surveys.maps.states import TERRITORIES
 
 WORDS_ROOM, TAG_HEIGHT = 34, 17
-US_HEIGHT, TALLEST, PADDING = 440, 520, 26
+US_HEIGHT = 440
+TALLEST = 520
+PADDING = 26
 # Their tags stand in a column off the Atlantic coast.
 SMALL_STATES = ("VT", "NH", "MA", "RI", "CT", "NJ", "DE", "MD", "DC")
 # Beyond this many, tags would hide the map. Small countries are then dots, and the legend names them.
@@ -162,7 +164,9 @@ def _leader(frame: Element, start: tuple[float, float], end: tuple[float, float]
 def _tag(
     frame: Element, marks: Marks, code: str, answer: Answer, centre: tuple[float, float], width: float = 0
 ) -> None:
-    words, look, (x, y) = ": ".join([code, *marks.lines_of(answer)]), marks.look_of(answer), centre
+    words = ": ".join([code, *marks.lines_of(answer)])
+    look = marks.look_of(answer)
+    (x, y) = centre
     width = max(width, width_of(words, TILE_TEXT) + 8)
     tag = marks.group(frame, answer)
     box = {"x": x - width / 2, "y": y - TAG_HEIGHT / 2, "width": width, "height": TAG_HEIGHT, "rx": 3}

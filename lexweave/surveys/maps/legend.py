@@ -12,7 +12,9 @@ from lexweave.surveys.maps.palettes import ink_on
 from lexweave.surveys.maps.scales import letter
 
 LABEL_LEFT, BARS_RIGHT = MARGIN + 30, WIDTH - MARGIN - 30
-WIDEST_LABEL, SIZE, LINE = 400, 12.5, 16
+WIDEST_LABEL = 400
+SIZE = 12.5
+LINE = 16
 
 
 class Row(NamedTuple):

@@ -10,8 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from lexweave.errors import NotFound
-from lexweave.surveys.dated import DatedRow, rows_of
-from lexweave.surveys.grid import Entry, Grid
+from lexweave.surveys.cells.grid import Entry, Grid
+from lexweave.surveys.dates.dated import DatedRow, rows_of
 from lexweave.surveys.maps.adoption import Adoption
 from lexweave.surveys.maps.data import Answer, Colours, MapData, Style, without_overlaps
 from lexweave.surveys.maps.drawing import draw

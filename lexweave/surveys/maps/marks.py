@@ -32,7 +32,9 @@ class Marks:
     """An answer's words get `lines` lines of the width `room`."""
 
     def __init__(self, canvas: Canvas, data: MapData, room: float, lines: int) -> None:
-        self.canvas, self.data, self.scale = canvas, data, scale_of(data)
+        self.canvas = canvas
+        self.data = data
+        self.scale = scale_of(data)
         self.room, self.lines = room, lines
         # Words that are cut short could pass for another option, so then all options go by their letters.
         labels = [category.label for category in self.scale.categories]

@@ -9,7 +9,9 @@ from lexweave.surveys.maps.placing import Placing
 from lexweave.surveys.maps.states import TERRITORIES, TILES
 
 # From one tile to the next. A grid with more columns than fit is scaled down as a whole.
-PITCH_X, PITCH_Y, GAP = 65, 56, 4
+PITCH_X = 65
+PITCH_Y = 56
+GAP = 4
 WORDS_ROOM = PITCH_X - GAP - 5
 
 

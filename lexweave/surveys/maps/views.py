@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from lexweave.accounts.access import Access, page
 from lexweave.pages.downloads import download
-from lexweave.surveys.grid import Grid
+from lexweave.surveys.cells.grid import Grid
 from lexweave.surveys.maps.adoption import Adoption
 from lexweave.surveys.maps.data import change_days
 from lexweave.surveys.maps.drawing import draw

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.jobs.api import JOB_ACCEPTED, accepted
 from lexweave.pages import serializers as fields
-from lexweave.surveys.entries import METHODS
+from lexweave.surveys.cells.entries import METHODS
 from lexweave.surveys.models import Survey
 from lexweave.surveys.proposers.orders import DEFAULT_LIMIT, launch_scoring, record_rows
 

@@ -8,16 +8,16 @@ from django.utils.translation import gettext
 from lexweave.accounts.models import User
 from lexweave.errors import InvalidInput
 from lexweave.jobs.kinds import Outcome
-from lexweave.jobs.launching import Order, launch
+from lexweave.jobs.launching import JobSpec, launch
 from lexweave.jobs.models import Job, JobQuerySet, Queue
 from lexweave.jobs.monitor import JobMonitor
 from lexweave.ml.evidence.chat import METHOD, ChatServer
-from lexweave.surveys.entries import METHODS
-from lexweave.surveys.grid import Grid
-from lexweave.surveys.history import changing
+from lexweave.surveys.cells.entries import METHODS
+from lexweave.surveys.cells.grid import Grid
+from lexweave.surveys.cells.history import changing
+from lexweave.surveys.evidence.records import Record, is_withheld, method_and_model, records_of
+from lexweave.surveys.evidence.server import chat_server
 from lexweave.surveys.models import Cell, Survey
-from lexweave.surveys.records import Record, is_withheld, method_and_model, records_of
-from lexweave.surveys.server import chat_server
 
 KIND = "survey-score"
 DEFAULT_LIMIT, MAX_LIMIT = 200, 10_000
@@ -36,7 +36,7 @@ def required_server() -> ChatServer:
     raise InvalidInput(gettext("No answer server is set up. An admin can add one."))
 
 
-def score_order(survey: Survey, proposer: str, limit: int = DEFAULT_LIMIT) -> Order:
+def score_order(survey: Survey, proposer: str, limit: int = DEFAULT_LIMIT) -> JobSpec:
     if proposer not in METHODS:
         refusal = gettext("There is no proposer {name!r}. Choose from {names}.")
         raise InvalidInput(refusal.format(name=proposer, names=", ".join(METHODS)))
@@ -47,7 +47,7 @@ def score_order(survey: Survey, proposer: str, limit: int = DEFAULT_LIMIT) -> Or
     if not cells_to_score(survey):
         raise InvalidInput(gettext("{survey} has no confirmed cell to score against yet.").format(survey=survey))
     params = {"survey": survey.pk, "proposer": proposer, "limit": limit}
-    return Order(KIND, f"Score {proposer} on {survey}", params, Queue.ASK if proposer == METHOD else Queue.WORK)
+    return JobSpec(KIND, f"Score {proposer} on {survey}", params, Queue.ASK if proposer == METHOD else Queue.WORK)
 
 
 def launch_scoring(survey: Survey, user: User, proposer: str, limit: int = DEFAULT_LIMIT) -> Job:

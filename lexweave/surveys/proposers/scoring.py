@@ -13,10 +13,10 @@ from lexweave.ml.evidence.chat import METHOD
 from lexweave.ml.monitor import Monitor, Stage
 from lexweave.surveys.consulting.consultant import Consultant
 from lexweave.surveys.editing import current_survey
+from lexweave.surveys.evidence.records import Record
+from lexweave.surveys.evidence.trials import gathered_blind, try_proposer
 from lexweave.surveys.models import Cell, Survey
 from lexweave.surveys.proposers.orders import cells_to_score, page_of, required_server
-from lexweave.surveys.records import Record
-from lexweave.surveys.trials import gathered_blind, try_proposer
 
 
 def run_job(job: Job, monitor: JobMonitor) -> Outcome:
@@ -44,8 +44,9 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
         ],
         "misses": [row for row in rows if row["right"] is False or row["note"]],
     }
-    summary = "It proposed an answer for {proposed:,} of {cells:,} confirmed cells, and {right:,} were right."
-    return Outcome(result, summary.format(**total), page_of(survey))
+    proposed, cells, right = (total[name] for name in ("proposed", "cells", "right"))
+    summary = f"It proposed an answer for {proposed:,} of {cells:,} confirmed cells, and {right:,} were right."
+    return Outcome(result, summary, page_of(survey))
 
 
 def _try_server(

@@ -10,10 +10,10 @@ from lexweave.accounts.access import Access, page, user_of
 from lexweave.ml.evidence.chat import METHOD
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
-from lexweave.surveys.entries import METHODS
+from lexweave.surveys.cells.entries import METHODS
+from lexweave.surveys.evidence.server import chat_server
 from lexweave.surveys.models import Survey
 from lexweave.surveys.proposers.orders import DEFAULT_LIMIT, MAX_LIMIT, launch_scoring, record_rows, scorings_of
-from lexweave.surveys.server import chat_server
 
 LISTED_SCORES = 10
 

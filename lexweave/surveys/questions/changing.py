@@ -9,9 +9,9 @@ from lexweave.accounts.models import User
 from lexweave.errors import Conflict, InvalidInput, NotFound
 from lexweave.formats.questions import QuestionRow
 from lexweave.pages.revisions import Shown, require_unchanged, revision_of
-from lexweave.surveys.answers import ancestors
+from lexweave.surveys.cells.answers import ancestors
+from lexweave.surveys.cells.history import changing
 from lexweave.surveys.editing import UNSEARCHED, add_cells, current_survey, require_unreviewed
-from lexweave.surveys.history import changing
 from lexweave.surveys.mapping import give_options
 from lexweave.surveys.models import Question, Survey
 from lexweave.surveys.questions.children import descendants, follow_parent, give_parent, put_in_order

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.formats.questions import QuestionRow, among
-from lexweave.surveys.answers import with_parents
+from lexweave.surveys.cells.answers import with_parents
 from lexweave.surveys.mapping import OptionMap
 from lexweave.surveys.models import Question, Survey
 

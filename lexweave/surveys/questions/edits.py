@@ -6,8 +6,8 @@ from functools import cached_property
 
 from lexweave.accounts.models import User
 from lexweave.formats.questions import QuestionRow
+from lexweave.surveys.cells.history import new_step, record, settled
 from lexweave.surveys.coding.periods import coded_periods
-from lexweave.surveys.history import new_step, record, settled
 from lexweave.surveys.mapping import OptionMap, mapped_answer, option_map, value_map
 from lexweave.surveys.models import Action, Cause, Cell, Coding, Decision, Question
 
@@ -39,8 +39,8 @@ class Edit:
         steps = defaultdict(list)
         for coding in self.codings:
             steps[coding.cell_id, coding.coder_id].append(coding)
-        standing = (period.step for listed in steps.values() for period in coded_periods(listed))
-        coded = [coding.mapped_answer or [] for coding in standing if coding.is_answered]
+        steps_in_force = (period.step for listed in steps.values() for period in coded_periods(listed))
+        coded = [coding.mapped_answer or [] for coding in steps_in_force if coding.is_answered]
         return [*(cell.answer for cell in self.cells), *coded]
 
     @property

@@ -13,8 +13,8 @@ from lexweave.formats.counts import Counts
 from lexweave.formats.questions import OPTIONAL_FIELDS, QuestionRow, patched
 from lexweave.jobs.batches import write_in_batches
 from lexweave.ml.monitor import SILENT, Monitor
-from lexweave.surveys.answers import with_parents
-from lexweave.surveys.history import changing
+from lexweave.surveys.cells.answers import with_parents
+from lexweave.surveys.cells.history import changing
 from lexweave.surveys.mapping import named
 from lexweave.surveys.models import Question, Survey
 from lexweave.surveys.questions.changing import (

@@ -1,8 +1,8 @@
 from django import template
 
 from lexweave.accounts.models import User
+from lexweave.surveys.dates.period_names import period_name
 from lexweave.surveys.models import Assignment
-from lexweave.surveys.period_names import period_name
 
 register = template.Library()
 register.filter("days_in_words", period_name)

@@ -21,12 +21,13 @@ def marked_law(text: str, quote: str) -> SafeString:
     for indent, line in paragraphs(text):
         start = text.index(line, end)
         end = start + len(line)
-        opens, closes = (min(max(at - start, 0), len(line)) for at in (first, last))
+        opens, closes = (min(max(offset - start, 0), len(line)) for offset in (first, last))
         mark = f"<mark>{escape(line[opens:closes])}</mark>" if opens < closes else ""
         is_far = not mark and (start < first - AROUND or end > last + AROUND) and (last or start)
         # The marked paragraph may itself be long.
         near = max(line.rfind(" ", 0, opens - AROUND) + 1, opens - 2 * AROUND) if mark and opens > AROUND else 0
         folded = f'<span class="far"><span>{escape(line[:near])}</span></span>' if near else ""
         words = f"{folded}{escape(line[near:opens])}{mark}{escape(line[closes:])}"
-        html.append(f'<p class="indent-{indent}{" far" * bool(is_far)}">{words}</p>')
+        classes = f"indent-{indent} far" if is_far else f"indent-{indent}"
+        html.append(f'<p class="{classes}">{words}</p>')
     return SafeString("\n".join(html))

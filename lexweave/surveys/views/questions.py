@@ -10,10 +10,10 @@ from lexweave.formats.surveys import read_questions
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted, uploaded
 from lexweave.pages.revisions import require_unchanged
+from lexweave.surveys.cells.history import changing
+from lexweave.surveys.evidence.orders import launch_search, learn_from
 from lexweave.surveys.forms import QuestionFileForm
-from lexweave.surveys.history import changing
 from lexweave.surveys.models import Question, Survey
-from lexweave.surveys.orders import launch_search, learn_from
 from lexweave.surveys.questions import (
     add_question,
     change_question,
@@ -32,7 +32,9 @@ def question_or_404(pk: int, question_pk: int) -> Question:
 
 @page(Access.RESULTS, "GET", "POST")
 def add(request: HttpRequest, pk: int) -> HttpResponse:
-    survey, user, is_upload = get_object_or_404(Survey, pk=pk), user_of(request), "upload" in request.POST
+    survey = get_object_or_404(Survey, pk=pk)
+    user = user_of(request)
+    is_upload = "upload" in request.POST
     form = QuestionForm(survey, **({} if is_upload else submitted(request)))
     upload = QuestionFileForm(**(submitted(request) if is_upload else {}))
     if form.is_valid():

@@ -8,9 +8,9 @@ from lexweave.accounts.access import Access, page
 from lexweave.pages.errors import shown_on
 from lexweave.pages.forms import submitted
 from lexweave.pages.revisions import revision_of
+from lexweave.surveys.evidence.server import SETTINGS, remove_server, server_shown, set_server
 from lexweave.surveys.forms import ServerForm
 from lexweave.surveys.models import AnswerServer
-from lexweave.surveys.server import SETTINGS, remove_server, server_shown, set_server
 
 
 @page(Access.ADMIN, "GET", "POST")

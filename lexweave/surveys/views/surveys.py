@@ -8,11 +8,11 @@ from lexweave.pages.paging import page_of
 from lexweave.pages.revisions import revision_of
 from lexweave.screening.forms import finds_as_initial
 from lexweave.statutes.reading import day_asked
-from lexweave.surveys import orders
+from lexweave.surveys.cells.progress import Progress
 from lexweave.surveys.editing import delete_survey, questions_shown, save_survey, survey_shown
+from lexweave.surveys.evidence import orders
 from lexweave.surveys.forms import SurveyForm
 from lexweave.surveys.models import Survey
-from lexweave.surveys.progress import Progress
 from lexweave.surveys.views.table import day_query
 
 

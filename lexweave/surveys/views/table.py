@@ -8,13 +8,13 @@ from django.shortcuts import get_object_or_404, render
 from lexweave.accounts.access import Access, page, user_of
 from lexweave.pages.paging import page_of
 from lexweave.statutes.reading import day_asked
-from lexweave.surveys import orders
-from lexweave.surveys.entries import METHODS
-from lexweave.surveys.grid import Grid
+from lexweave.surveys.cells.entries import METHODS
+from lexweave.surveys.cells.grid import Grid
+from lexweave.surveys.cells.progress import Progress
+from lexweave.surveys.evidence import orders
+from lexweave.surveys.evidence.records import standings
 from lexweave.surveys.models import Draft, Survey
-from lexweave.surveys.progress import Progress
 from lexweave.surveys.questions import question_revision
-from lexweave.surveys.records import standings
 
 # With fifty jurisdictions a browser takes seconds to lay out many more.
 QUESTIONS_ON_A_PAGE = 25
@@ -45,8 +45,8 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
         "retired": [(question, question_revision(question)) for question in survey.questions.filter(retired=True)],
         "drafted": set(drafts.values_list("cell", flat=True)),
         "records": [
-            (METHODS.get(standing.method, standing.method), standing)
-            for standing in standings(progress.records, progress.questions)
+            (METHODS.get(record.method, record.method), record)
+            for record in standings(progress.records, progress.questions)
         ],
     }
     return render(request, "surveys/table.html", context)

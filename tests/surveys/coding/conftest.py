@@ -5,7 +5,7 @@ from lexweave.formats.surveys import read_answers, read_questions
 from lexweave.statutes.importing import import_code
 from lexweave.statutes.models import Jurisdiction
 from lexweave.statutes.selection import Part, Selection
-from lexweave.surveys.citing import cited_by_id
+from lexweave.surveys.cells.citing import cited_by_id
 from lexweave.surveys.coding.assignments import deal_jurisdictions
 from lexweave.surveys.coding.codings import codings_of, save_coding
 from lexweave.surveys.coding.importing import import_codings
@@ -30,8 +30,10 @@ def law_of(jurisdiction, fee="A fee of 10 is due."):
 
 
 def new_study():
-    import_code([source([row for place in PLACES for row in law_of(place)])], effective="2020-01-01")
-    survey = save_survey(Survey(name="fees"), Selection([Part(place) for place in Jurisdiction.objects.all()]))
+    import_code([source([row for jurisdiction in PLACES for row in law_of(jurisdiction)])], effective="2020-01-01")
+    survey = save_survey(
+        Survey(name="fees"), Selection([Part(jurisdiction) for jurisdiction in Jurisdiction.objects.all()])
+    )
     import_questions(survey, read_questions(source(QUESTIONS)))
     return survey
 

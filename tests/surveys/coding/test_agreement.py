@@ -18,13 +18,13 @@ def test_the_figures_are_those_of_scikit_learn_on_the_answers_words(study, cli):
     random = Random(0)
     given = {}
     for user in ("max", "kim", "lee"):
-        for place in PLACES:
-            given[user, "fee", place] = random.choice([["Yes"], ["No"], []])
-            given[user, "grounds", place] = random.sample(GROUNDS["options"], random.choice([0, 2, 3]))
+        for jurisdiction in PLACES:
+            given[user, "fee", jurisdiction] = random.choice([["Yes"], ["No"], []])
+            given[user, "grounds", jurisdiction] = random.sample(GROUNDS["options"], random.choice([0, 2, 3]))
     del given["lee", "fee", "west"]
     rows = [
-        row(user, *answer, question=question, place=place, state="confirmed" if answer else "silent")
-        for (user, question, place), answer in given.items()
+        row(user, *answer, question=question, place=jurisdiction, state="confirmed" if answer else "silent")
+        for (user, question, jurisdiction), answer in given.items()
     ]
     load(study, *rows)
     printed = cli("survey-agreement", "fees")

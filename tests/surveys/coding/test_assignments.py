@@ -34,7 +34,7 @@ def test_dealing_again_leaves_begun_work_with_its_coder(study, pair):
     code(kim, "Yes")
     for seed in range(4):
         deal_jurisdictions(study, [kim, lee, user_for_import("max")], 0, seed)
-        assert "east" in [place.key for place in assigned(kim, study)]
+        assert "east" in [jurisdiction.key for jurisdiction in assigned(kim, study)]
         assert study.assignments.count() == 4
 
 
@@ -57,7 +57,7 @@ def test_a_supervisor_deals_and_adjusts_on_the_page_and_a_stale_tab_changes_noth
     by_hand = {"seen": seen, "assigned": f"{study.selection.jurisdictions[0].pk}-{annotator.user.pk}"}
     assert analyst.post(f"{url}by-hand/", by_hand).status_code == 302
     assert analyst.post(f"{url}by-hand/", {"seen": seen}).status_code == 409
-    assert [place.key for place in assigned(annotator.user, study)] == ["east"]
+    assert [jurisdiction.key for jurisdiction in assigned(annotator.user, study)] == ["east"]
     assert may_see_proposals(annotator.user, study)
 
 

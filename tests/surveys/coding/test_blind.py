@@ -4,7 +4,7 @@ import pytest
 
 from lexweave.accounts.users import user_for_import
 from lexweave.formats.surveys import read_questions
-from lexweave.surveys.citing import Outside
+from lexweave.surveys.cells.citing import Outside
 from lexweave.surveys.coding.assignments import deal_jurisdictions
 from lexweave.surveys.coding.reconciling import Ruling, reconcile
 from lexweave.surveys.models import Cell

@@ -5,11 +5,11 @@ import pytest
 
 from lexweave.errors import Conflict, InvalidInput
 from lexweave.statutes.models import Jurisdiction
-from lexweave.surveys.citing import Outside
+from lexweave.surveys.cells.citing import Outside
+from lexweave.surveys.cells.deciding import decide
 from lexweave.surveys.coding.codings import coding_version, save_coding
 from lexweave.surveys.coding.exporting import coding_rows
 from lexweave.surveys.coding.work import progress_of
-from lexweave.surveys.deciding import decide
 from lexweave.surveys.models import Coding, Decision
 from tests.samples import upload
 from tests.surveys.coding.conftest import amend, code, coded, load, row

@@ -22,7 +22,7 @@ def test_each_cell_is_coded_and_settled_once_by_people_who_act_together(transact
     for name in ("ana", "bob", "kim", "lee"):
         add_user(name, "analyst")
     supervisors = [find_user("ana"), find_user("bob")]
-    rows = [row(user, "Yes", place=place) for user in ("kim", "lee") for place in PLACES]
+    rows = [row(user, "Yes", place=jurisdiction) for user in ("kim", "lee") for jurisdiction in PLACES]
     at_once(lambda: load(study, *rows), lambda: load(study, *rows[::-1]))
     assert Coding.objects.count() == 8
     target = cell("fee", "east")

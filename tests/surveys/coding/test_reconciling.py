@@ -3,13 +3,13 @@ from datetime import date
 import pytest
 
 from lexweave.errors import Conflict, InvalidInput
-from lexweave.surveys.citing import cited_by_id
+from lexweave.surveys.cells.citing import cited_by_id
+from lexweave.surveys.cells.deciding import decide
 from lexweave.surveys.coding.accepting import accept_in_bulk
 from lexweave.surveys.coding.codings import save_coding
 from lexweave.surveys.coding.reconciling import Ruling, reconcile
-from lexweave.surveys.deciding import decide
+from lexweave.surveys.dates.periods import periods_of
 from lexweave.surveys.models import Decision, Reconciliation
-from lexweave.surveys.periods import periods_of
 from tests.surveys.coding.conftest import amend, code, load, row, states
 from tests.surveys.conftest import cell
 
@@ -102,7 +102,7 @@ def test_the_same_answer_from_different_days_is_one_difference(study, pair, anal
 
 
 def test_bulk_takes_only_what_is_agreed_or_coded_once_and_overrules_nobody(study, analyst, admin):
-    agreed = [row(user, "Yes", place=place) for user in ("kim", "lee") for place in ("east", "north")]
+    agreed = [row(user, "Yes", place=jurisdiction) for user in ("kim", "lee") for jurisdiction in ("east", "north")]
     load(
         study,
         *agreed,

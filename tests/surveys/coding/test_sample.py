@@ -3,7 +3,7 @@ from lexweave.ml.monitor import SILENT
 from lexweave.platform.demo.loading import load_sample
 from lexweave.platform.demo.removal import remove_sample
 from lexweave.statutes.models import Jurisdiction
-from lexweave.surveys.citing import Cited
+from lexweave.surveys.cells.citing import Cited
 from lexweave.surveys.coding.assignments import deal_jurisdictions
 from lexweave.surveys.coding.codings import save_coding
 from lexweave.surveys.coding.reconciling import Ruling, reconcile

@@ -20,7 +20,9 @@ class Body:
     def __init__(
         self, styles: Styles, numbering: Numbering, notes: dict[tuple[str, str], Element], findings: Findings
     ) -> None:
-        self._styles, self._numbering, self._findings = styles, numbering, findings
+        self._styles = styles
+        self._numbering = numbering
+        self._findings = findings
         self.uncited_notes = notes
         self.runs = Runs(styles)
 

@@ -154,7 +154,9 @@ def lift_initials(words: Sequence[Word], size: float) -> None:
             and size / 2 < initial.baseline - word.baseline < 0.75 * initial.font.size
         ]
         if first := min(beside, key=lambda word: word.baseline, default=None):
-            initial.baseline, initial.font, initial.right = first.baseline, first.font, first.left
+            initial.baseline = first.baseline
+            initial.font = first.font
+            initial.right = first.left
             first.follows_space = False
 
 

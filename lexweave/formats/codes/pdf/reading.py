@@ -89,7 +89,9 @@ def _left_columns(blocks: Sequence[Block], findings: Findings) -> Iterator[Block
 
 class _Writer:
     def __init__(self, vocabulary: Vocabulary, body: Font, findings: Findings) -> None:
-        self._vocabulary, self._body, self._findings = vocabulary, body, findings
+        self._vocabulary = vocabulary
+        self._body = body
+        self._findings = findings
         self._written_notes: dict[Row, str] = {}
 
     def lines(self, rows: Sequence[Row]) -> Iterator[Line]:

@@ -47,7 +47,9 @@ class Word(NamedTuple):
 
 
 def _setting(text_page: Any, index: int, text_object: Any) -> Setting:
-    matrix, name, flags = pdfium.FS_MATRIX(), ctypes.create_string_buffer(128), ctypes.c_int()
+    matrix = pdfium.FS_MATRIX()
+    name = ctypes.create_string_buffer(128)
+    flags = ctypes.c_int()
     red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
     pdfium.FPDFText_GetMatrix(text_page, index, matrix)
     pdfium.FPDFText_GetFontInfo(text_page, index, name, len(name), flags)
@@ -85,7 +87,9 @@ class _Letters:
         codes = (pdfium.FPDFText_GetUnicode(text_page, index) for index in range(pdfium.FPDFText_CountChars(text_page)))
         self._text = "".join(chr(code if 0 < code <= sys.maxunicode else 0xFFFD) for code in codes)
         self._settings: dict[bytes, Setting] = {}
-        self._box, self._x, self._y = pdfium.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+        self._box = pdfium.FS_RECTF()
+        self._x = ctypes.c_double()
+        self._y = ctypes.c_double()
 
     def words(self) -> Iterator[Word]:
         """A change of setting or of position ends one too."""
@@ -149,7 +153,9 @@ def _goes_on(word: Word, piece: Word) -> bool:
 
 def _drawings(page: pypdfium2.PdfPage, turns: int) -> dict[str, Any]:
     """How much of the page is pictures, and its thin level lines as left, right and height."""
-    pictured, shapes, rules = 0.0, 0, []
+    pictured = 0.0
+    shapes = 0
+    rules = []
     for drawing in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_PATH]):
         left, bottom, right, top = drawing.get_bounds()
         if drawing.type == pdfium.FPDF_PAGEOBJ_IMAGE:

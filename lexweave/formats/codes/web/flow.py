@@ -30,7 +30,9 @@ LONGEST_INLINE = 150
 
 class PageFlow:
     def __init__(self, root: Element, styles: Styles, footnotes: dict[Element, Element], findings: Findings) -> None:
-        self._styles, self._footnotes, self._findings = styles, footnotes, findings
+        self._styles = styles
+        self._footnotes = footnotes
+        self._findings = findings
         self._notes = {note: text_of(note) for note in set(footnotes.values())}
         self._markers: dict[Element, str] = {}
         self.paragraphs: list[Paragraph] = []
@@ -135,7 +137,9 @@ class PageFlow:
     def _end_paragraph(self) -> None:
         if not self._pieces:
             return
-        pieces, paragraph, first = self._pieces, self._next, self._pieces[0][1]
+        pieces = self._pieces
+        paragraph = self._next
+        first = self._pieces[0][1]
         self._pieces, self._next = [], Paragraph(Line(""), first.block)
         paragraph.line = replace(
             paragraph.line,

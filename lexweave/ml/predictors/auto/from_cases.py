@@ -131,7 +131,9 @@ class CaseModel:
         }
 
     def restore(self, state: State) -> Self:
-        self.tfidf, self.index, self.label_words = NgramTfidf(**state["tfidf"]), state["index"], state["label_words"]
+        self.tfidf = NgramTfidf(**state["tfidf"])
+        self.index = state["index"]
+        self.label_words = state["label_words"]
         self.statutes, self.charges = LabelSpace(state["statutes"]), LabelSpace(state["charges"])
         self.may_be_empty = state.get("may_be_empty", False)
         labels, coefficients, years = state["precedents"]
@@ -170,7 +172,10 @@ class _Learner:
     def __init__(
         self, model: CaseModel, vectors: sparse.csr_array, labels: sparse.csr_array, years: np.ndarray
     ) -> None:
-        self.model, self.vectors, self.labels, self.years = model, vectors, labels, years
+        self.model = model
+        self.vectors = vectors
+        self.labels = labels
+        self.years = years
         small = len(years) <= EXACT_CASES
         self.similarities = safe_sparse_dot(vectors, model.index, dense_output=True) if small else None
         # The last descent's coefficients. A large set has one held-out part, so only the final fit starts from them.

@@ -16,14 +16,18 @@ from lexweave.ml.retrieval.shortlist import Scope
 from lexweave.ml.retrieval.terms import terms_and_pairs
 
 # Candidates: the likeliest by the cases, the best of Find's ranking, and the best of a search that the cases guide.
-FROM_CASES, FROM_RANKING, FROM_GUIDED = 25, 20, 30
+FROM_CASES = 25
+FROM_RANKING = 20
+FROM_GUIDED = 30
 # A provision's share of the match falls by a factor of e with each such step below the best score.
 MATCH_STEP = 0.1
 # With no cases to learn from, the odds that a provision applies are so many times its share of the match.
 GENERAL_ODDS = 2.0
 # In the guided search, beside a weight of 1 for the terms: the logarithms of how often cases cite a provision's
 # chapter, of how likely they make it for these facts, and of how many laws cite its law.
-CITED_CHAPTER, LIKELY_CHAPTER, CITED_LAW = 0.05, 0.03, 0.05
+CITED_CHAPTER = 0.05
+LIKELY_CHAPTER = 0.03
+CITED_LAW = 0.05
 # In provisions: how far the likelihood of a statute spreads to those around it.
 ADJACENT, NEARBY = 2, 20
 
@@ -153,7 +157,9 @@ class LawEvidence:
         ]
 
     def _of_terms(self, search: Search, guided: _Guided, rows: np.ndarray) -> list[np.ndarray]:
-        query, is_pair, scores = search.ranking.query, search.is_pair, guided.scores[rows]
+        query = search.ranking.query
+        is_pair = search.is_pair
+        scores = guided.scores[rows]
         weights = self.rows.term_weights(rows, query.terms)
         holds = weights > 0
         # A term that most of the good candidates hold names the subject. The others tell them apart.
@@ -174,13 +180,13 @@ class LawEvidence:
     def _of_chapters(self, guided: _Guided, rows: np.ndarray) -> list[np.ndarray]:
         chapters = self.rows.chapters[rows]
         sizes, citations = self.rows.chapter_sizes[chapters], guided.citations[chapters]
-        places = (rows - self.rows.chapter_starts[chapters]).clip(0, sizes)
+        offsets = (rows - self.rows.chapter_starts[chapters]).clip(0, sizes)
         best = np.zeros(len(self.rows.chapter_sizes))
         np.maximum.at(best, self.rows.chapters, guided.by_words)
         return [
             np.log(sizes),
-            places / sizes,
-            np.log1p(places),
+            offsets / sizes,
+            np.log1p(offsets),
             guided.by_words[rows] - best[chapters],
             np.log((citations + 0.1) / sizes),
             citations == 0,

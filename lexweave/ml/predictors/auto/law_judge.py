@@ -20,7 +20,9 @@ from lexweave.ml.monitor import Monitor
 FOLDS = 4
 # The precision of the Gaussian prior on each weight of the correction, for features of unit variance.
 PRIOR_STRENGTH = 30.0
-HIDDEN, EPOCHS, BATCH = 32, 20, 512
+HIDDEN = 32
+EPOCHS = 20
+BATCH = 512
 # Networks need so many right candidates, and as many wrong ones.
 MIN_EXAMPLES = 200
 NETWORK_SHARES = (0.0, 0.5, 1.0)
@@ -42,7 +44,9 @@ class LawJudge:
     ) -> tuple[Self, np.ndarray]:
         """Each candidate has the number of its case and group. Also returns what judges said that had not seen it."""
         has_networks = min(cited.sum(), (~cited).sum()) >= MIN_EXAMPLES
-        linear, deep, networks = np.zeros(len(cited)), np.zeros(len(cited)), []
+        linear = np.zeros(len(cited))
+        deep = np.zeros(len(cited))
+        networks = []
         for fold in range(FOLDS):
             monitor.progress(fold / FOLDS, "Learning to weigh the law against the cases")
             held = groups % FOLDS == fold

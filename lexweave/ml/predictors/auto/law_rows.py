@@ -58,9 +58,9 @@ class LawRows:
             known = np.flatnonzero(ends > firsts)
             firsts, ends = firsts[known], ends[known]
             within = [postings.rows[first:end].searchsorted(wanted) for first, end in zip(firsts, ends, strict=True)]
-            places = np.minimum(np.array(within, int).reshape(-1, len(wanted)).T + firsts, ends - 1)
-            is_held = postings.rows[places] == wanted[:, None]
-            weights[np.ix_(inside, known)] = is_held * postings.levels[places] / LEVELS
+            entries = np.minimum(np.array(within, int).reshape(-1, len(wanted)).T + firsts, ends - 1)
+            is_held = postings.rows[entries] == wanted[:, None]
+            weights[np.ix_(inside, known)] = is_held * postings.levels[entries] / LEVELS
         return weights
 
     def wordings(self, rows: np.ndarray) -> list[Wording]:

@@ -34,11 +34,11 @@ class Wording(NamedTuple):
         sentences = [_CLAUSE_END.split(sentence) for sentence in _SENTENCE_END.split(text[:LONGEST_READ])]
         singles, pairs = terms_and_pairs([clause for sentence in sentences for clause in sentence])
         terms, clauses = np.concatenate([singles.terms, pairs.terms]), np.concatenate([singles.rows, pairs.rows])
-        places = np.concatenate([np.arange(len(singles.terms)), np.arange(len(pairs.terms))])
+        offsets = np.concatenate([np.arange(len(singles.terms)), np.arange(len(pairs.terms))])
         distinct, counts = np.unique(terms, return_counts=True)
         weights = (1 + np.log(counts)) * rarity(distinct)
         weights /= np.linalg.norm(weights) or 1
-        return cls(terms, clauses, places < OPENING, clauses < len(sentences[0]), distinct, weights.astype(np.float32))
+        return cls(terms, clauses, offsets < OPENING, clauses < len(sentences[0]), distinct, weights.astype(np.float32))
 
 
 def passage_matches(wordings: Sequence[Wording], terms: np.ndarray, gains: np.ndarray) -> list[np.ndarray]:

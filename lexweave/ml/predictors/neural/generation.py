@@ -48,7 +48,9 @@ class Generator(Network):
 
     def loss(self, batch: Batch) -> Tensor:
         """Feng et al., equations 15 to 17."""
-        memory, statutes, end = self.encode(batch.words), batch.statutes, self.sizes.statutes
+        memory = self.encode(batch.words)
+        statutes = batch.statutes
+        end = self.sizes.statutes
         inputs = nn.functional.pad(statutes.masked_fill(statutes == NO_LABEL, end), (1, 0), value=end + 1)
         targets = nn.functional.pad(statutes, (0, 1), value=NO_LABEL)
         targets = targets.scatter(1, (statutes != NO_LABEL).sum(1, keepdim=True), end)

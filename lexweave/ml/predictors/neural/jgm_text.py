@@ -61,7 +61,9 @@ class JgmText(NeuralPredictor):
         """Adds each statute's most telling words."""
         tfidf, vectors = WordTfidf.learn([data.words_of(statute) for statute in self.statutes.names])
         self._telling = [
-            sorted(zip(row.data.tolist(), [tfidf.words[at] for at in row.indices], strict=True))[-WORDS_PER_STATUTE:]
+            sorted(zip(row.data.tolist(), [tfidf.words[column] for column in row.indices], strict=True))[
+                -WORDS_PER_STATUTE:
+            ]
             for row in (vectors[[statute]] for statute in range(len(self.statutes)))
         ]
         own_words = (word for telling in self._telling for _, word in telling)

@@ -35,7 +35,9 @@ class LstmNetwork(Generator):
 
 class LstmDecoding(Decoding):
     def __init__(self, network: LstmNetwork, memory: Tensor, words: Tensor) -> None:
-        self.network, self.memory, self.padding = network, memory, (words == PAD)[:, None]
+        self.network = network
+        self.memory = memory
+        self.padding = (words == PAD)[:, None]
         self.state: tuple[Tensor, Tensor] | None = None
         self.summary = network.bridge(max_pool(memory, words)).float()
 

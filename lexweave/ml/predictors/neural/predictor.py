@@ -123,7 +123,9 @@ class NeuralPredictor(Predictor):
     def _start_from_word_vectors(self, texts: list[list[str]], data: TrainingData, monitor: Monitor) -> None:
         from lexweave.ml.predictors.neural.word_vectors import on_principal_axes, skip_gram
 
-        settings, words, quiet = self.settings, self.vocabulary.words, Stage(monitor, 0, 0)
+        settings = self.settings
+        words = self.vocabulary.words
+        quiet = Stage(monitor, 0, 0)
         if embedded := settings.word_vectors == "encoder" and embed(settings.encoder, words, quiet):
             vectors = on_principal_axes(embedded.vectors, settings.width)
         else:

@@ -25,7 +25,9 @@ class Trainer:
     """Trains a copy of `served`, and leaves the best averaged weights in `served` itself."""
 
     def __init__(self, served: Network, settings: NeuralSettings, seed: int, monitor: Monitor) -> None:
-        self.settings, self.seed, self.monitor = settings, seed, monitor
+        self.settings = settings
+        self.seed = seed
+        self.monitor = monitor
         self.epochs, self.batch_size = settings.epochs or 1, settings.batch_size or 1
         self.served = served.eval()
         self.device = next(served.parameters()).device
@@ -47,7 +49,9 @@ class Trainer:
                 curves["validation_f1"] = validate()
             score = curves.get("validation_f1", 0.0)
             if score > self.best_score or not (validate and self.settings.patience):
-                self.best_epoch, self.best_score, self.best_weights = self.epoch, score, self.served.arrays()
+                self.best_epoch = self.epoch
+                self.best_score = score
+                self.best_weights = self.served.arrays()
             self.monitor.record(self.epoch, **curves)
             checked = f", validation micro-F1 {score:.3f}" if validate else ""
             self.monitor.log(f"Epoch {self.epoch}: loss {curves['loss']:.3f}{checked}.")

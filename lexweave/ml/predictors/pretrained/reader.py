@@ -14,7 +14,9 @@ class Reader(nn.Module):
 
     def __init__(self, architecture: Architecture, model: nn.Module, tokens_per_chunk: int, frozen_layers: int) -> None:
         super().__init__()
-        self.architecture, self.model, self.tokens_per_chunk = architecture, model, tokens_per_chunk
+        self.architecture = architecture
+        self.model = model
+        self.tokens_per_chunk = tokens_per_chunk
         # The embeddings never learn. They are up to two thirds of the weights, and a few cases use few of them.
         model.requires_grad_(False)
         architecture.layers_of(model)[frozen_layers:].requires_grad_(True)

@@ -13,7 +13,7 @@ from lexweave.accounts.models import User
 from lexweave.formats.surveys import MAX_OPTIONS
 from lexweave.pages import serializers as fields
 from lexweave.surveys.api.cells import option_ids, texts
-from lexweave.surveys.citing import MAX_CITED
+from lexweave.surveys.cells.citing import MAX_CITED
 from lexweave.surveys.coding.accepting import accept_in_bulk
 from lexweave.surveys.coding.api.codings import CodingRowSerializer
 from lexweave.surveys.coding.borrowing import offers_of
@@ -21,8 +21,8 @@ from lexweave.surveys.coding.exporting import rows_of
 from lexweave.surveys.coding.reconciling import Ruling, reconcile, reconciling_version, stretches_shown
 from lexweave.surveys.coding.stretches import State, Stretch, stretches_of
 from lexweave.surveys.coding.work import Work, open_to
+from lexweave.surveys.dates.period_names import dates_row
 from lexweave.surveys.models import Action, Cell, Survey
-from lexweave.surveys.period_names import dates_row
 from lexweave.surveys.views.lookup import cell_or_404
 
 

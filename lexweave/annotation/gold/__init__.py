@@ -1,0 +1,1 @@
+"""What the judgments add up to: agreement, adjudication and the gold."""

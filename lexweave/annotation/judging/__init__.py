@@ -1,0 +1,1 @@
+"""Reading and writing judgments, one at a time or many at once."""

@@ -1,0 +1,1 @@
+"""A project's tags: making, naming and changing them."""

@@ -1,0 +1,1 @@
+"""Projects, who works on them, and how far they have come."""

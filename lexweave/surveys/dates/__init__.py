@@ -1,0 +1,1 @@
+"""The periods for which answers hold, and what amendments do to them."""
