@@ -3,6 +3,7 @@ import math
 import os
 from types import SimpleNamespace
 
+import jsonschema
 import pytest
 from django.core.cache import cache
 from django.test import Client
@@ -13,9 +14,11 @@ from lexweave.accounts.users import add_user
 from lexweave.annotation.models import Project
 from lexweave.annotation.team.projects import save_project
 from lexweave.jobs import launching
-from lexweave.jobs.models import Worker
+from lexweave.jobs.kinds import KINDS
+from lexweave.jobs.models import Job, Worker
 from lexweave.jobs.running import run_job
 from lexweave.platform.cli import main, terminal
+from lexweave.platform.job_results import RESULTS
 from lexweave.prediction.importing import import_cases
 from lexweave.prediction.models import Dataset
 from lexweave.statutes.importing import import_code
@@ -126,11 +129,24 @@ def dataset(db):
     return Dataset.objects.get()
 
 
+def _run_and_check_result(launched):
+    """Every result that the API would give must have the schema that is published for its kind."""
+    run_job(launched.pk, "test")
+    job = Job.objects.listed().filter(pk=launched.pk, status="done").first()
+    if job and KINDS[job.kind].__module__.startswith("lexweave."):
+        schema = RESULTS[job.kind]
+        typed = {
+            name: {"type": [field["type"], "null"]} if field.get("nullable") else field
+            for name, field in schema.get("properties", {}).items()
+        }
+        jsonschema.validate(job.result, {**schema, "properties": typed})
+
+
 @pytest.fixture
 def worker(db, monkeypatch):
     """Runs each launched job at once, in the test's own transaction. The browser tests use real workers."""
     monkeypatch.setattr(launching, "transaction", SimpleNamespace(on_commit=lambda send: send()))
-    monkeypatch.setattr(launching, "send", lambda job: run_job(job.pk, "test"))
+    monkeypatch.setattr(launching, "send", _run_and_check_result)
     return Worker.objects.create(name="test", queues=["serve", "work", "train"], seen_at=timezone.now())
 
 

@@ -23,6 +23,7 @@ from rest_framework.response import Response
 from lexweave.accounts.models import Role, User
 from lexweave.accounts.repeats.api import run_request_once
 from lexweave.accounts.repeats.forms import run_form_once
+from lexweave.pages.error_codes import error_body
 
 View = Callable[..., HttpResponseBase]
 
@@ -118,6 +119,11 @@ class Endpoint(GenericAPIView):
         if isinstance(exc, LoginNeeded) or response.status_code == HTTPStatus.UNAUTHORIZED:
             response.data["login"] = True
         return response
+
+    def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
+        if response.status_code >= HTTPStatus.BAD_REQUEST and isinstance(getattr(response, "data", None), dict):
+            response.data = error_body(response.data, response.status_code)
+        return super().finalize_response(request, response, *args, **kwargs)
 
     def listed(self, items: Any, **context: Any) -> HttpResponseBase:
         rows = self.get_serializer(self.paginate_queryset(items), many=True, context=context)

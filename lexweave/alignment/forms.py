@@ -28,6 +28,8 @@ def k_field(help_text: Text) -> forms.IntegerField:
 
 
 class AlignmentForm(SelectionForm):
+    method_settings = ("method", "preset", "settings", "seed")
+
     guide = forms.ModelChoiceField(
         Project.objects.all(),
         label=gettext_lazy("Guided by"),
@@ -60,6 +62,8 @@ class AlignmentForm(SelectionForm):
 
 
 class MethodComparisonForm(SelectionForm):
+    method_settings = ("seed",)
+
     project = forms.ModelChoiceField(
         Project.objects.all(),
         label=gettext_lazy("Project"),
@@ -90,6 +94,8 @@ class AdoptionForm(RevisedForm):
 
 
 class CounterpartsForm(forms.Form):
+    method_settings = ("method",)
+
     jurisdictions = forms.ModelMultipleChoiceField(
         Jurisdiction.objects.all(), label=gettext_lazy("Jurisdictions"), widget=forms.CheckboxSelectMultiple
     )

@@ -42,6 +42,8 @@ class Entry:
     presets: tuple[str, ...] = ()
     # It cannot train without a pretrained model, which is downloaded if this machine lacks it.
     pretrained: bool = False
+    # What pages call it. `name` is for files, commands and the API.
+    title: str = ""
 
 
 M = TypeVar("M", bound=Method)

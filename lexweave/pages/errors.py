@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from lexweave.errors import Conflict, InvalidInput, LexweaveError, NotFound, Unavailable
+from lexweave.pages.error_codes import STALE, error_body
 from lexweave.pages.locks import is_contention
 from lexweave.pages.revisions import RevisedForm, Stale
 from lexweave.pages.translating import translated
@@ -29,7 +30,7 @@ def status_of(error: LexweaveError) -> int:
 
 def refusal(request: HttpRequest, message: str, status: int) -> HttpResponse:
     if request.path.startswith("/api/"):
-        return JsonResponse({"detail": message}, status=status)
+        return JsonResponse(error_body({"detail": message}, status), status=status)
     return render(request, "refusal.html", {"message": translated(message)}, status=status)
 
 
@@ -45,6 +46,8 @@ def shown_on(form: BaseForm) -> Iterator[None]:
 
 
 def api_exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Stale):
+        return Response({"detail": str(error), "code": STALE}, status=status_of(error))
     if isinstance(error, LexweaveError):
         return Response({"detail": str(error)}, status=status_of(error))
     if isinstance(error, RecursionError):
@@ -75,5 +78,5 @@ def server_error(request: HttpRequest) -> HttpResponse:
         message = gettext("Something went wrong on the server.")
     status = 503 if isinstance(error, DATABASE_AWAY) else 500
     if request.path.startswith("/api/"):
-        return JsonResponse({"detail": message}, status=status)
+        return JsonResponse(error_body({"detail": message}, status), status=status)
     return HttpResponse(render_to_string("500.html", {"message": message}), status=status)

@@ -59,8 +59,11 @@ def name_field(label: Text, help_text: Text = "", *, required: bool = True) -> f
 
 
 def method_choices(methods: Registry, but: str = "") -> list[tuple[str, Text]]:
-    names = (name for name in methods.names() if name != but)
-    return [(name, format_lazy("{}: {}", name, gettext_lazy(methods.entry(name).summary))) for name in names]
+    return [
+        (entry.name, format_lazy("{}: {}", gettext_lazy(entry.title), gettext_lazy(entry.summary)))
+        for entry in methods
+        if entry.name != but
+    ]
 
 
 def seed_field() -> forms.IntegerField:

@@ -90,6 +90,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ],
             "builtins": [
+                "lexweave.pages.templatetags.methods",
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.i18n",
                 "lexweave.pages.templatetags.figures",
@@ -199,6 +200,11 @@ SPECTACULAR_SETTINGS = {
         "DecisionCauseEnum": "lexweave.surveys.models.Cause.values",
     },
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "lexweave.platform.openapi.describe_errors",
+        "lexweave.platform.openapi.describe_job_results",
+    ],
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "SERVE_INCLUDE_SCHEMA": False,
 }

@@ -16,6 +16,7 @@ from lexweave.pages.paging import page_of
 from lexweave.pages.revisions import revision_of
 from lexweave.platform.audit import entries_with
 from lexweave.platform.demo import removal
+from lexweave.platform.demo.tour import tour
 from lexweave.platform.models import AuditEntry, Sample
 from lexweave.platform.next_steps import next_steps
 from lexweave.platform.status import status
@@ -42,6 +43,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "any_worker": Worker.objects.alive().exists(),
         "unserved": Worker.objects.unserved_queues(),
         "sample": _sample_revision(),
+        "tour": tour(user_of(request)),
     }
     return render(request, "home.html", context)
 

@@ -128,6 +128,7 @@ def read_agreement(page):
 def train(page, method, settings):
     page.goto("/models/train/")
     page.get_by_label("Name").fill(method)
+    page.get_by_text("Method and its settings").click()
     page.get_by_label("Method").select_option(method)
     page.get_by_label("Settings").fill(settings)
     press(page, "Train")
@@ -157,6 +158,7 @@ def align(page):
     page.goto("/alignments/new/")
     press(page, "Tick all")
     page.get_by_label("Project", exact=True).select_option(label="Divorce")
+    page.get_by_text("Method and its settings").click()
     page.get_by_label("Method").select_option("wv-body")
     page.get_by_label("Number of clusters").fill("13")
     press(page, "Align")

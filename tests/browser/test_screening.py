@@ -8,7 +8,7 @@ from tests.samples import read_jsonl
 
 def test_the_likeliest_are_read_first_even_while_the_network_hangs(team, log_in, network):
     page = log_in("boss", team.admin_password)
-    follow(page, "Projects")
+    follow(page, "Tagging")
     follow(page, "Start a screening")
     page.get_by_label("Name", exact=True).fill("support")
     page.get_by_label("Find every provision that").fill("The court orders a spouse to pay maintenance after divorce.")

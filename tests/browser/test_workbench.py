@@ -127,6 +127,7 @@ def test_a_word_of_a_codebook_tag_picks_it_and_makes_no_new_one(page, team):
 
 
 def test_a_search_leads_to_its_provision_and_tags_it(page):
+    follow(page, "Law")
     follow(page, "Search")
     page.get_by_label("Words or a citation").fill('"irretrievable breakdown"')
     press(page, "Search")

@@ -1,6 +1,7 @@
 """Every route, as every kind of visitor. A new route fails here until it has a rule."""
 
 import re
+from functools import partial
 
 import pytest
 from django.core.files.base import ContentFile
@@ -9,6 +10,7 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
+from lexweave.alignment.comparing import start_on_selection
 from lexweave.alignment.correspondence.making import sections_in
 from lexweave.alignment.models import BorrowingSearch, CorrespondenceTable, MethodComparison, Run, SharedText
 from lexweave.annotation.links import add_link
@@ -20,7 +22,8 @@ from lexweave.formats.codes.corrections import Action, Correction
 from lexweave.jobs.launching import run_here
 from lexweave.jobs.models import Job
 from lexweave.ml.monitor import SILENT
-from lexweave.platform.demo.loading import load_sample
+from lexweave.platform.demo.loading import WORDS_ALONE, load_sample
+from lexweave.prediction.comparing import start_comparison
 from lexweave.prediction.models import Case, Comparison, Dataset, NamedModel, Trial
 from lexweave.publishing.models import Release
 from lexweave.publishing.protocols import save_protocol
@@ -94,7 +97,10 @@ def routes(resolver=None, prefix=""):
 
 @pytest.fixture
 def url_of(annotator, analyst):
-    load_sample(lambda order: order.params.get("method") == "jgm" or run_here(order, SILENT))
+    run = partial(run_here, monitor=SILENT)
+    load_sample(run)
+    start_comparison(run, Dataset.objects.get(), ["se", "ml-knn"], seeds=1)
+    start_on_selection(run, project=Project.objects.get(), tagged_only=True, auto_settings=WORDS_ALONE)
     project = save_project(Project.objects.get(), members=[annotator.user], open_to_all=False)
     query = analyst.user.queries.create(fact="Facts.", answer={"statutes": [], "near_misses": [], "charges": []})
     by_section = {

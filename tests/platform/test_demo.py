@@ -17,12 +17,12 @@ from lexweave.surveys.models import Cell, Survey
 from tests.samples import read_jsonl, source, tagged
 
 
-def without_jgm(order):
-    return order.params.get("method") == "jgm" or launch(order, None)
+def start(order):
+    return launch(order, None)
 
 
 def test_removal_takes_the_sample_and_nothing_else(project, worker, settings, django_capture_on_commit_callbacks):
-    load_sample(without_jgm)
+    load_sample(start)
     assert NamedModel.objects.get().serving
     assert SharedText.objects.exclude(family=None).exists()
     with django_capture_on_commit_callbacks(execute=True):
@@ -47,7 +47,7 @@ def test_removal_takes_the_sample_and_nothing_else(project, worker, settings, dj
 
 
 def test_peoples_own_tags_survive_the_removal(law):
-    load_sample(without_jgm)
+    load_sample(start)
     on_sample = tagged("section-11", "mine", jurisdiction="Brindle (invented)", user="kim")
     import_tags(source([on_sample, tagged("s1", "real", user="kim")]), PROJECT)
     assert read_jsonl(remove_sample().read_text()) == [{**on_sample, "project": PROJECT}]
@@ -58,19 +58,19 @@ def test_peoples_own_tags_survive_the_removal(law):
 def test_the_sample_does_not_move_into_a_name_in_use(db):
     Dataset.objects.create(name=DATASET)
     with pytest.raises(Conflict, match="in use"):
-        load_sample(without_jgm)
+        load_sample(start)
     assert not Jurisdiction.objects.exists()
 
 
 def test_cases_that_people_added_to_the_sample_survive_its_removal(analyst):
-    load_sample(without_jgm)
+    load_sample(start)
     add_training_case(Dataset.objects.get(), analyst.user, "Real facts.", ["code:1"])
     remove_sample()
     assert Dataset.objects.get().cases.get().fact == "Real facts."
 
 
 def test_peoples_decisions_on_the_sample_survive_its_removal(analyst):
-    load_sample(without_jgm)
+    load_sample(start)
     decide(Cell.objects.first(), analyst.user, "silent", note="Mine.")
     (row,) = read_jsonl(remove_sample().read_text())
     assert (row["action"], row["note"], row["user"]) == ("silent", "Mine.", "ana")

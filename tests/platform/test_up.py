@@ -39,7 +39,7 @@ def test_the_wheel_serves_the_demo_a_dead_worker_is_replaced_and_nothing_outlive
 ):
     with Site(tmp_path / "home", PYTHONPATH=unpacked_wheel).start("--demo") as site, site.api("ada") as api:
         assert site.first_password
-        assert [finished_job(api, pk)["status"] for pk in range(1, 6)] == ["done"] * 5
+        assert {finished_job(api, job["pk"])["status"] for job in api.get("jobs/").json()["results"]} == {"done"}
         answer = api.post("predictions/", json={"model": "demo", "fact": "The father has been denied weekend visits."})
         assert "Aldermoor Code:7-302" in [statute["label"] for statute in answer.json()["statutes"]]
         for path in ("/login/", "/static/lexweave/site.css", "/static/django_htmx/htmx-2.min.js"):

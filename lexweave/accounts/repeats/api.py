@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from lexweave.accounts.repeats import receipts
 from lexweave.accounts.repeats.running import StillRunning, one_at_a_time
 from lexweave.errors import InvalidInput
+from lexweave.pages.error_codes import STILL_RUNNING
 
 KEY_HEADER = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
@@ -43,7 +44,9 @@ def run_request_once(request: Request, run: Callable[[], HttpResponseBase]) -> H
                 receipts.keep_receipt(digest, content_digest, _answer_in(response), secret)
             return response
     except StillRunning as error:
-        return Response({"detail": str(error)}, status=HTTPStatus.CONFLICT, headers={"Retry-After": "5"})
+        return Response(
+            {"detail": str(error), "code": STILL_RUNNING}, status=HTTPStatus.CONFLICT, headers={"Retry-After": "5"}
+        )
     except receipts.AnswerGone as error:
         return Response({"detail": str(error)}, status=HTTPStatus.GONE)
 

@@ -20,6 +20,7 @@ from lexweave.annotation.team.projects import project_or_404
 from lexweave.formats.record import MAX_LIST_LENGTH
 from lexweave.formats.tags import MAX_NOTE_LENGTH, MAX_PASSAGES, MAX_QUOTE_LENGTH
 from lexweave.pages import serializers as fields
+from lexweave.pages.error_codes import STALE, TAGS_DELETED
 from lexweave.statutes.models import Provision
 from lexweave.statutes.reading import provision_or_404
 from lexweave.statutes.serializers import OutlineSerializer
@@ -121,7 +122,8 @@ class SuggestionSerializer(serializers.Serializer):
 
 def conflict(stale: judgments.StaleRevision) -> Response:
     deleted = {"deleted_tags": stale.deleted_tags} if stale.deleted_tags else {}
-    return Response({"detail": str(stale), "current": asdict(stale.current), **deleted}, status=409)
+    code = TAGS_DELETED if deleted else STALE
+    return Response({"detail": str(stale), "code": code, "current": asdict(stale.current), **deleted}, status=409)
 
 
 def state_row(state: judgment_states.JudgmentState, provision: Provision) -> dict[str, Any]:

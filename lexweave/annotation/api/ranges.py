@@ -13,6 +13,7 @@ from lexweave.annotation.judging.searching import tag_found
 from lexweave.annotation.tags.tag_references import DeletedTags
 from lexweave.annotation.team.projects import project_or_404
 from lexweave.pages import serializers as fields
+from lexweave.pages.error_codes import TAGS_DELETED
 from lexweave.statutes.models import Provision
 
 
@@ -51,7 +52,7 @@ class _BulkTagging(Endpoint):
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, DeletedTags):
-            return Response({"detail": str(exc), "deleted_tags": exc.ids}, status=409)
+            return Response({"detail": str(exc), "code": TAGS_DELETED, "deleted_tags": exc.ids}, status=409)
         return super().handle_exception(exc)
 
 

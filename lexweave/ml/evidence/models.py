@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from lexweave.ml.monitor import Monitor
+from lexweave.ml.monitor import Monitor, Stage
+from lexweave.ml.text.downloads import download_if_missing
 from lexweave.ml.text.model_files import is_on_this_machine
 from lexweave.ml.text.pretrained import CPU_BATCH, GPU_BATCH, loaded, on_each_core
 
@@ -96,6 +97,7 @@ def load_reranker(name: str) -> Reranker:
 
 
 def _optional(kind: Callable[[str], M], name: str, role: str, monitor: Monitor) -> M | None:
+    download_if_missing(name, Stage(monitor, 0, 0))
     try:
         return _kept(kind, name) if name else None
     except (OSError, ValueError):

@@ -18,6 +18,7 @@ from lexweave.ml.retrieval.priors import citing_laws, is_stub
 from lexweave.ml.retrieval.terms import COLUMNS, term_counts
 from lexweave.ml.retrieval.token_vectors import TokenVectors, token_vectors
 from lexweave.ml.retrieval.weights import weights_for
+from lexweave.ml.text.downloads import download_if_missing, encoder_cache
 from lexweave.ml.text.encoder import BY_LANGUAGE, chosen_encoder
 from lexweave.ml.text.tokens import is_chinese
 
@@ -102,6 +103,7 @@ def build_index(
     name = chosen_encoder(BY_LANGUAGE, [document.text for document in documents]) if with_meaning else ""
     if not (name and documents):
         return index
+    download_if_missing(name, Stage(monitor, 0.2, 0.2), encoder_cache())
     monitor.progress(0.2, "Loading the encoder")
     if (encoder := token_vectors(name)) is None:
         monitor.log(f"The encoder {name} cannot be loaded, so this uses words alone.")

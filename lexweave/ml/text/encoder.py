@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from lexweave.errors import InvalidInput
-from lexweave.ml.monitor import Monitor
+from lexweave.ml.monitor import Monitor, Stage
+from lexweave.ml.text.downloads import download_if_missing, encoder_cache
 from lexweave.ml.text.model_files import digest_of_model
 from lexweave.ml.text.passages import equal_parts
 from lexweave.ml.text.pretrained import CPU_BATCH, device_name, loaded, on_each_core
@@ -59,6 +60,7 @@ def embed(name: str, texts: Sequence[str], monitor: Monitor, cache: VectorCache 
     if not (encoder and texts):
         monitor.log("This uses words alone, with no encoder.")
         return None
+    download_if_missing(encoder, Stage(monitor, 0, 0), encoder_cache())
     try:
         monitor.progress(0, "Loading the encoder")
         keys, known, missing = _looked_up(fingerprint(encoder), texts, cache)

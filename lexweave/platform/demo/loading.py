@@ -8,7 +8,6 @@ from django.db import transaction
 from lexweave.accounts.models import User, name_key
 from lexweave.alignment.aligning import selection_order
 from lexweave.alignment.borrowing.searching import start_search
-from lexweave.alignment.comparing import start_on_selection
 from lexweave.alignment.correspondence.making import make_table
 from lexweave.alignment.counterparts import counterparts_order
 from lexweave.alignment.guiding import suggestion_order
@@ -22,7 +21,6 @@ from lexweave.formats.sources import Source
 from lexweave.formats.surveys import read_answers, read_questions
 from lexweave.jobs.launching import JobSpec
 from lexweave.platform.models import Sample
-from lexweave.prediction.comparing import start_comparison
 from lexweave.prediction.importing import import_cases
 from lexweave.prediction.models import Dataset, NamedModel
 from lexweave.prediction.training import training_order
@@ -71,7 +69,8 @@ def load_sample(start: Callable[[JobSpec], object]) -> None:
         ):
             if taken := things.first():
                 raise Conflict(f"The sample needs the name {str(taken)!r}, which is in use.")
-        import_code([codes], edition="invented sample")
+        import_code([codes], edition="invented sample", effective="2015-01-01")
+        import_code([sample_file("amendments")], edition="invented amendments", effective="2021-07-01")
         import_codebook(codebook, PROJECT)
         import_tags(tags, PROJECT)
         import_links(sample_file("links"), PROJECT)
@@ -92,6 +91,3 @@ def load_sample(start: Callable[[JobSpec], object]) -> None:
     start_search(project.selection, None, start)
     start(search_order(survey))
     start(training_order(dataset, MODEL))
-    start_comparison(start, dataset, ["auto", "se", "tpp", "ml-knn"], seeds=1)
-    start(training_order(dataset, MODEL, "jgm", settings={"epochs": 20}))
-    start_on_selection(start, project=project, tagged_only=True, auto_settings=WORDS_ALONE)

@@ -22,6 +22,8 @@ class ModelImportForm(forms.Form):
 
 
 class TrainingForm(forms.Form):
+    method_settings = ("model", "preset", "settings", "seed")
+
     dataset = forms.ModelChoiceField(
         Dataset.objects.all(), label=DATASET_LABEL, required=False, empty_label=gettext_lazy("No cases, only the law")
     )
@@ -32,7 +34,7 @@ class TrainingForm(forms.Form):
         required=False,
         widget=forms.CheckboxSelectMultiple,
         help_text=gettext_lazy(
-            "The method auto also names statutes of this law that no case cites. "
+            "The standard method also names statutes of this law that no case cites. "
             "If you tick none, it searches the jurisdictions that the cases cite."
         ),
     )

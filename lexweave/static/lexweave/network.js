@@ -51,11 +51,5 @@ export async function sendChange({ method, url, body, key }) {
   const answer = JSON.parse(text);
   if (response.ok) return { answer };
   if (status === 401 || answer.login) return { obstacle: "login" };
-  return { refusal: answer.detail ?? fieldErrors(answer).join(" "), details: answer };
-}
-
-// The API nests its messages under the fields that they are about, and under their places in a list.
-function fieldErrors(errors, field = "") {
-  if (typeof errors !== "object") return [field ? `${field}: ${errors}` : errors];
-  return Object.entries(errors ?? {}).flatMap(([key, inner]) => fieldErrors(inner, /^\d+$/.test(key) ? field : key));
+  return { refusal: answer.detail ?? `${status} ${response.statusText}`, details: answer };
 }

@@ -1,11 +1,13 @@
 // Behaviour that every page has. The content security policy allows no inline script, so markup opts in by attribute.
 import "./copy-citation.js";
 import { startKeys } from "./keys.js";
+import { enhanceLongLists } from "./narrowing.js";
 import { TIMEOUT_MS, ledToLogin, pageUser } from "./network.js";
 import { hideOffline, showOffline } from "./notices.js";
 import { startOutbox } from "./outbox/status.js";
 import "./reader.js";
 import "./several.js";
+import { enhanceTables } from "./tables.js";
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
@@ -14,7 +16,7 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("click", (event) => {
   const name = event.target.dataset.tickAll;
-  if (name) for (const box of document.getElementsByName(name)) box.checked = true;
+  if (name) for (const box of document.getElementsByName(name)) box.checked ||= !box.closest("li[hidden]");
   if ("print" in event.target.dataset) print();
 });
 
@@ -51,4 +53,8 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 if (pageUser) {
   startKeys();
   startOutbox();
+  for (const enhance of [enhanceTables, enhanceLongLists]) {
+    enhance();
+    document.addEventListener("htmx:afterSettle", enhance);
+  }
 }

@@ -7,6 +7,7 @@ from lexweave.accounts.access import Access, Endpoint, user_of
 from lexweave.formats.record import MAX_NAME_LENGTH
 from lexweave.formats.surveys import MAX_NOTE_LENGTH
 from lexweave.pages import serializers as fields
+from lexweave.pages.error_codes import STALE
 from lexweave.surveys.answering.desks import Coder, Desk, Reviewer
 from lexweave.surveys.api.cells import option_ids
 from lexweave.surveys.api.revisions import RevisionSerializer, revision_in_query
@@ -92,7 +93,9 @@ class OwnDraft(Endpoint):
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, OtherDraft):
-            return Response({"detail": str(exc), "current": DraftSerializer(exc.current).data}, status=409)
+            return Response(
+                {"detail": str(exc), "code": STALE, "current": DraftSerializer(exc.current).data}, status=409
+            )
         return super().handle_exception(exc)
 
 

@@ -12,11 +12,12 @@ from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntry
 from tokenizers import Tokenizer
 
 from lexweave.errors import InvalidInput
-from lexweave.ml.monitor import Monitor
+from lexweave.ml.monitor import Monitor, Stage
 from lexweave.ml.predictors.pretrained.architecture import FAMILIES, Architecture
 from lexweave.ml.predictors.pretrained.chunks import Chunker
 from lexweave.ml.predictors.pretrained.reader import Reader
 from lexweave.ml.predictors.pretrained.settings import FineTuningSettings
+from lexweave.ml.text.downloads import download_if_missing
 from lexweave.ml.text.encoder import BY_LANGUAGE
 from lexweave.ml.text.model_files import digest_of_model
 from lexweave.ml.text.tokens import UNIT, is_chinese
@@ -72,9 +73,8 @@ def _folder(name: str, monitor: Monitor) -> Path:
         for weights in (SAFE_WEIGHTS, TORCH_WEIGHTS):
             if isinstance(found := huggingface_hub.try_to_load_from_cache(name, weights), str):
                 return Path(found).parent
-    monitor.log(f"Downloading the encoder {name}.")
     try:
-        return _downloaded(name)
+        return _downloaded(name, monitor)
     except InvalidInput:
         raise
     except HFValidationError as error:
@@ -89,10 +89,11 @@ def _folder(name: str, monitor: Monitor) -> Path:
         ) from error
 
 
-def _downloaded(name: str) -> Path:
+def _downloaded(name: str, monitor: Monitor) -> Path:
     """The weights come last: none are fetched for a model that would be refused, and with them the rest is here."""
     folder = Path(huggingface_hub.hf_hub_download(name, "config.json")).parent
     _require_known_family(name, folder)
+    download_if_missing(name, Stage(monitor, 0, 0))
     huggingface_hub.snapshot_download(name, allow_patterns=TOKENIZER_FILES)
     try:
         return Path(huggingface_hub.hf_hub_download(name, SAFE_WEIGHTS)).parent

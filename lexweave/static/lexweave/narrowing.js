@@ -1,0 +1,31 @@
+// A box that narrows a long list to the items with the typed words. What is ticked stays ticked while it is hidden.
+const FEWEST_ITEMS = 10;
+
+export function filterBox(label, itemsOf, report = () => {}) {
+  const box = Object.assign(document.createElement("input"), { type: "search", placeholder: label, ariaLabel: label });
+  box.addEventListener("input", (event) => {
+    // The form around it has not changed.
+    event.stopPropagation();
+    const words = box.value.toLowerCase().split(/\s+/);
+    const items = [...itemsOf()];
+    for (const item of items) {
+      const text = item.textContent.toLowerCase();
+      item.hidden = !words.every((word) => text.includes(word));
+    }
+    report(items.filter((item) => !item.hidden).length, items.length);
+  });
+  box.addEventListener("change", (event) => event.stopPropagation());
+  box.addEventListener("keydown", (event) => {
+    if (event.key === "Enter") event.preventDefault();
+  });
+  return box;
+}
+
+export function enhanceLongLists() {
+  for (const list of document.querySelectorAll('.picker > ul, fieldset.field > div:has([type="checkbox"])')) {
+    if (list.children.length < FEWEST_ITEMS || list.parentElement.querySelector(".narrowing")) continue;
+    const box = filterBox(gettext("Narrow the list"), () => list.children);
+    box.className = "narrowing";
+    list.before(box);
+  }
+}
