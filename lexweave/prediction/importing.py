@@ -101,7 +101,7 @@ def _store(rows: Sequence[CaseRow], name: str, split: str, files: str, monitor: 
         plan.counts.skipped = len(rows) - len(plan.rows) - plan.counts.unchanged
         if not (plan.rows or interrupted):
             return plan.counts
-        with committing(monitor, at=0):
+        with committing(monitor, progress=0):
             if target := _lock_if_unchanged(dataset, name):
                 writer = Writer(target, files=files, digest=digest, last_case=last_case)
                 break

@@ -7,8 +7,9 @@ from lexweave.annotation.models import Project
 from lexweave.errors import Conflict
 from lexweave.jobs.launching import launch
 from lexweave.jobs.models import Job
-from lexweave.platform.demo.loading import DATASET, PROJECT, load_sample
+from lexweave.platform.demo.loading import DATASET, PROJECT, SURVEY, load_sample
 from lexweave.platform.demo.removal import remove_sample
+from lexweave.platform.demo.tour import tour
 from lexweave.prediction.feedback import add_training_case
 from lexweave.prediction.models import Dataset, NamedModel
 from lexweave.statutes.models import Jurisdiction
@@ -74,3 +75,20 @@ def test_peoples_decisions_on_the_sample_survive_its_removal(analyst):
     decide(Cell.objects.first(), analyst.user, "silent", note="Mine.")
     (row,) = read_jsonl(remove_sample().read_text())
     assert (row["action"], row["note"], row["user"]) == ("silent", "Mine.", "ana")
+
+
+def test_the_sample_has_dated_answers_proposals_and_a_tour_for_each_role(worker, admin, annotator, cli):
+    load_sample(start)
+    assert {job.status for job in Job.objects.all()} == {"done"}
+
+    def residence_on(day):
+        rows = cli("export", "survey", "--survey", SURVEY, "--as-of", day)
+        return [row["answer"] for row in rows if row["question"] == "residence" and row["state"] == "confirmed"]
+
+    assert residence_on("2020-01-01") == [["1 year or more"]]
+    assert residence_on("2022-01-01") == [["6 months"]]
+    assert "proposed" in {row["state"] for row in cli("export", "survey", "--survey", SURVEY)}
+    assert [step.action for step in tour(admin.user)] == ["Look up the law", "Try tagging", "Finish a study"]
+    assert [step.action for step in tour(annotator.user)] == ["Look up the law", "Try tagging"]
+    remove_sample()
+    assert tour(admin.user) == []

@@ -69,8 +69,8 @@ def load_sample(start: Callable[[JobSpec], object]) -> None:
         ):
             if taken := things.first():
                 raise Conflict(f"The sample needs the name {str(taken)!r}, which is in use.")
-        import_code([codes], edition="invented sample", effective="2015-01-01")
-        import_code([sample_file("amendments")], edition="invented amendments", effective="2021-07-01")
+        import_code([sample_file("codes-2015")], edition="invented sample of 2015", effective="2015-01-01")
+        import_code([codes], edition="invented sample", effective="2021-07-01")
         import_codebook(codebook, PROJECT)
         import_tags(tags, PROJECT)
         import_links(sample_file("links"), PROJECT)

@@ -71,7 +71,7 @@ def correct_date(edition_pk: int, effective: str, seen: str | None = None, monit
         law.settle_dates(law.editions_of(edition.code))
         Rebuilt(law, edition.code).adopt()
         law.settle_places()
-        with committing(monitor, at=0.5):
+        with committing(monitor, progress=0.5):
             lock(Lock.JURISDICTION, law.jurisdiction.pk)
             write(law)
         carry_over(law)

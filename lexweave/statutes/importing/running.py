@@ -81,7 +81,7 @@ def store(prepared: Prepared, monitor: Monitor) -> tuple[CodeCounts, str]:
     """Returns the counts and the page that shows the result. The search index is still to be brought up to date."""
     for plan in prepared.plans:
         put_off_additions(plan)
-    with staged(prepared.plans, Stage(monitor, 0.2, 0.35)), committing(monitor, at=0.35):
+    with staged(prepared.plans, Stage(monitor, 0.2, 0.35)), committing(monitor, progress=0.35):
         # Two imports of the same new jurisdiction meet at its unique key, and the plans are in the order of those.
         if loaded := [plan.jurisdiction.pk for plan in prepared.plans if plan.jurisdiction.pk]:
             lock(Lock.JURISDICTION, *loaded)

@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
-def hide_what_was_staged(apps, schema_editor):
+def hide_what_was_staged(apps: Apps, schema_editor: object) -> None:
     apps.get_model("statutes", "Jurisdiction")._base_manager.filter(key__startswith=" staged ").update(is_hidden=True)
 
 
