@@ -25,8 +25,8 @@ UNBREAKABLE = re.compile(
 BLOCKS = "div|p|ul|ol|li|dl|dt|dd|table|thead|tbody|tr|th|td|h[1-6]|section|header|fieldset|details|select|option"
 # Spacing is ignored before a block's opening tag, and before the end of one that holds only blocks.
 BEFORE_BLOCK = re.compile(rf"(?=<(?:(?!select\b)(?:{BLOCKS})\b|/(?:ul|ol|dl|table|thead|tbody|tr|select)>))")
-# So it is after a block's end, and after the opening tag of a cell, a paragraph or an item.
-AFTER_BLOCK = re.compile(rf"</(?!select>)(?:{BLOCKS})>|<(?:p|li|td|th|dd)>")
+# So it is after a block's end.
+AFTER_BLOCK = re.compile(rf"</(?!select>)(?:{BLOCKS})>")
 
 
 def formatted(source: str) -> str:

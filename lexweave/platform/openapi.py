@@ -43,5 +43,13 @@ def describe_job_results(result: Schema, **context: Any) -> Schema:
     return result
 
 
+def suit_generators(result: Schema, **context: Any) -> Schema:
+    """Generators of clients take no enumeration of fractions, so its values go into the description."""
+    for schema in result["components"]["schemas"].values():
+        if schema.get("type") == "number" and "enum" in schema:
+            schema["description"] = f"One of {', '.join(map(str, schema.pop('enum')))}."
+    return result
+
+
 def _link(name: str) -> Schema:
     return {"$ref": f"#/components/schemas/{name}"}

@@ -204,6 +204,7 @@ SPECTACULAR_SETTINGS = {
         "drf_spectacular.hooks.postprocess_schema_enums",
         "lexweave.platform.openapi.describe_errors",
         "lexweave.platform.openapi.describe_job_results",
+        "lexweave.platform.openapi.suit_generators",
     ],
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "SERVE_INCLUDE_SCHEMA": False,

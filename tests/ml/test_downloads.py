@@ -62,7 +62,7 @@ def test_a_hub_that_does_not_answer_is_named_and_stops_only_those_who_asked_for_
         raise ConnectionError("no route\nand more")
 
     monkeypatch.setattr(huggingface_hub, "model_info", refuse)
-    with pytest.raises(Unavailable, match="^some/model could not be downloaded: no route$"):
+    with pytest.raises(Unavailable, match=r"^some/model could not be downloaded: no route$"):
         downloads.download("some/model", monitor)
     downloads.download_if_missing("some/model", monitor)
     assert monitor.events == []

@@ -26,7 +26,10 @@ def test_a_generated_client_runs_the_example_of_the_manual(tmp_path):
     with Site(tmp_path / "home").start() as site, site.api("ada") as api:
         (tmp_path / "schema.json").write_text(json.dumps(api.get("schema/").json()))
         generate = [GENERATOR, "generate", "--path", "schema.json", "--meta", "none", "--config", "config.json"]
-        subprocess.run([*generate, "--fail-on-warning"], cwd=tmp_path, check=True)
+        generated = subprocess.run(generate, cwd=tmp_path, check=True, capture_output=True, text=True)
+        # It has no types for files such as workbooks, which a program reads as bytes.
+        warnings = re.split(r"WARNING|Unable to", generated.stdout + generated.stderr)[1:]
+        assert [warning for warning in warnings if "Unsupported content_type" not in warning] == []
         token = api.headers["Authorization"].removeprefix("Token ")
         environment = {**os.environ, "SITE": site.url, "TOKEN": token, "NO_PROXY": "127.0.0.1"}
         ran = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=environment, capture_output=True)

@@ -23,7 +23,7 @@ from lexweave.statutes.timeline import described
 
 
 class ChangeFilter(serializers.Serializer):
-    change = serializers.ChoiceField(Change.values, default="")
+    change = serializers.ChoiceField(Change.values, allow_blank=True, default="")
 
 
 class Editions(Endpoint):
