@@ -5,6 +5,8 @@ from typing import Any
 from lexweave.pages.error_codes import CODES
 from lexweave.platform.job_results import RESULTS, TEXT, Schema
 
+JSON = "application/json"
+MULTIPART = "multipart/form-data"
 ERROR = {
     "type": "object",
     "properties": {
@@ -43,7 +45,22 @@ def describe_job_results(result: Schema, **context: Any) -> Schema:
     return result
 
 
-def suit_generators(result: Schema, **context: Any) -> Schema:
+def offer_one_body(result: Schema, **context: Any) -> Schema:
+    """Routes take JSON and forms alike, but generators of clients stumble over one body in several media types."""
+    schemas = result["components"]["schemas"]
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            content = operation.get("requestBody", {}).get("content", {})
+            if JSON in content and MULTIPART in content:
+                name = content[JSON]["schema"].get("$ref", "").rpartition("/")[2]
+                fields = schemas.get(name, {}).get("properties", {}).values()
+                has_file = any(field.get("items", field).get("format") == "binary" for field in fields)
+                kept = MULTIPART if has_file else JSON
+                operation["requestBody"]["content"] = {kept: content[kept]}
+    return result
+
+
+def describe_fractions(result: Schema, **context: Any) -> Schema:
     """Generators of clients take no enumeration of fractions, so its values go into the description."""
     for schema in result["components"]["schemas"].values():
         if schema.get("type") == "number" and "enum" in schema:
