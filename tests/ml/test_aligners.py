@@ -24,6 +24,12 @@ def planted(subjects):
     ]
 
 
+def unstructured():
+    draw = random.Random(0)
+    words = " ".join(ENGLISH).split()
+    return [Unit(key, " ".join(draw.sample(words, 2)), " ".join(draw.choices(words, k=8))) for key in "abc" * 12]
+
+
 def create(name, seed=0, **settings):
     """A topic model gets as many topics as were planted."""
     return ALIGNERS.create(name, seed, settings={"topics": 3, **settings} if ALIGNERS.entry(name).presets else settings)
@@ -43,9 +49,18 @@ def test_recovers_planted_subjects_and_names_them(name, subjects, k):
 
 
 @every_method
-def test_the_seed_decides_the_result(name):
-    first, second = (create(name, seed=5).fit(planted(ENGLISH), 7) for _ in range(2))
-    assert first.clusters == second.clusters
+def test_the_seed_decides_the_result(name, monkeypatch):
+    # More clusters than subjects, and for `auto` more units than it links, leave much to chance.
+    monkeypatch.setattr(centres, "MAX_LINKED", 15)
+    first, again, *others = (create(name, seed=seed).fit(unstructured(), 7).clusters for seed in (5, 5, 6, 7))
+    assert first == again
+    assert any(other != first for other in others)
+
+
+def test_ctm_titles_tells_apart_by_their_headings_the_provisions_that_ctm_cannot():
+    units = [Unit(unit.jurisdiction, unit.heading, "court order petition") for unit in planted(ENGLISH)]
+    assert groups(create("ctm-titles").fit(units, 3)) == PLANTED
+    assert groups(create("ctm").fit(units, 3)) != PLANTED
 
 
 @every_method
