@@ -18,7 +18,7 @@ LEFT_OUT = re.compile(
 )
 # In these modules every whole sentence is for people.
 ABOUT_FILES_AND_JOBS = re.compile(r"^formats/|^jobs/|/importing")
-SENTENCE = re.compile(r"(\{0\}\W? |[A-Z][a-z]).* .*[.:]")
+SENTENCE = re.compile(r"(\{0\}\W? |1 |[A-Z][a-z]).* .*[.:]")
 # By the name of a call: which of its arguments a person reads.
 READ_BY_PEOPLE = {
     **dict.fromkeys(["InvalidInput", "NotFound", "Conflict", "Unavailable", "LexweaveError"], slice(0, 1)),

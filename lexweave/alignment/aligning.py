@@ -69,7 +69,7 @@ def alignment_order(
         "settings": dict(settings or {}),
         "preset": preset,
     }
-    return JobSpec(KIND, f"Align {len(units):,} provisions with {method}", params, queue_for(units))
+    return JobSpec(KIND, f"Align {len(units):,} provisions ({ALIGNERS.entry(method).title})", params, queue_for(units))
 
 
 def selection_order(

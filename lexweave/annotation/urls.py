@@ -28,6 +28,7 @@ _project_pages = [
     path("adjudication/<int:provision_pk>/", results.adjudicate, name="adjudicate"),
     path("export/", exchange.export, name="export-tags"),
     path("tags/export/", exchange.download_codebook, name="export-codebook"),
+    path("links/", linking.my_links, name="my-links"),
     path("links/export/", exchange.download_links, name="export-links"),
 ]
 

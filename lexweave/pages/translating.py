@@ -14,6 +14,8 @@ import polib
 from django.conf import settings
 from django.utils.translation import get_language, gettext, to_locale
 
+from lexweave.pages.method_titles import TITLES
+
 # A longer message is mostly a quotation, and matching takes time that grows faster than its length.
 LONGEST_TRANSLATED = 600
 DEEPEST_VALUE = 3
@@ -67,6 +69,8 @@ def _by_templates(text: str, templates: list[_Template], depth: int) -> str:
 
 def _value(value: str, templates: list[_Template], depth: int) -> str:
     """A value may be a message itself. A single word is more likely a user's name for something."""
+    if value in TITLES.values():
+        return gettext(value)
     return _by_templates(value, templates, depth + 1) if " " in value else value
 
 

@@ -71,7 +71,11 @@ def start_comparison(
             "settings": (settings or {}).get(trial.method),
         }
         part = "" if trial.share == 1 else f"{trial.share:.0%} of "
-        start(JobSpec(KIND, f"Compare: {trial} on {part}{dataset}", params, queues[trial.method]))
+        method, _, preset = trial.method.partition(":")
+        title = PREDICTORS.entry(method).title
+        if preset:
+            title = f"{title}, with the paper's settings"
+        start(JobSpec(KIND, f"Compare on {part}{dataset}, seed {trial.seed} ({title})", params, queues[trial.method]))
     return comparison
 
 

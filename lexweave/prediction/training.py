@@ -65,7 +65,8 @@ def training_order(
         "promote": promote,
     }
     queue = queue_for(model, settings)
-    return JobSpec(KIND, f"Train {name}: {model} on {dataset or ', '.join(keys)}", params, queue)
+    source = dataset or ", ".join(map(str, Jurisdiction.objects.filter(key__in=keys)))
+    return JobSpec(KIND, f"Train {name} on {source} ({PREDICTORS.entry(model).title})", params, queue)
 
 
 def choices_of(version: Version) -> dict[str, Any]:
@@ -143,8 +144,8 @@ def train_model(
     method: str, predictor: Predictor, splits: Splits, monitor: Monitor, jurisdictions: Sequence[str] = ()
 ) -> TrainedModel:
     """The method is given the loaded law and the text of each cited statute, and nothing of the test split."""
-    monitor.log(", ".join(f"{len(cases):,} {split}" for split, cases in splits.items()) + " cases.")
     train, valid = splits[Split.TRAIN], splits[Split.VALID]
+    monitor.log(f"{len(train):,} train, {len(valid):,} valid, {len(splits[Split.TEST]):,} test cases.")
     labels = LabelSpace.learn(case.statutes for case in (*train, *valid)).names
     loaded = Labels(labels)
     cited = {label: found for label in loaded.periods if (found := loaded.cited(label))}

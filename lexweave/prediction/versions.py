@@ -143,7 +143,10 @@ def version_row(version: Version) -> dict[str, Any]:
 
 
 def version_outcome(version: Version) -> Outcome:
-    summary = f"Stored {version}, which {'now serves' if version.is_serving else 'serves once it is promoted'}."
+    if version.is_serving:
+        summary = f"Stored {version.model}, version {version.number}, which now serves."
+    else:
+        summary = f"Stored {version.model}, version {version.number}, which serves once it is promoted."
     if test := version.scores.get("test"):
         summary += f" Test micro-F1 {test['f1_micro']:.3f} on {test['cases']:,} cases."
         if test.get("citations_unseen") and {"f1_seen", "f1_unseen"} <= test.keys():

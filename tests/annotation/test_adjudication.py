@@ -59,3 +59,14 @@ def test_the_gold_is_no_annotator(states, project, admin, cli):
         cli("export", "tags", "--project", "family"),
         cli("project", "progress", "family"),
     )
+
+
+def test_reopening_stays_on_its_provision(states, project, admin):
+    settle(admin, project, "s2", tags=["a"])
+    assert settle(admin, project, "s2", withdraw="", revision=1).url.endswith(f"/{provision('s2').pk}/")
+    assert dict(states())["s2"] == "open"
+
+
+def test_what_a_narrowed_project_no_longer_covers_is_not_listed(states, project, admin):
+    admin.api("patch", f"projects/{project.pk}/", {"jurisdictions": ["south"]})
+    assert states() == []

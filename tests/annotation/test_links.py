@@ -49,3 +49,11 @@ def test_links_score_an_alignment(project, cli, analyst, tmp_path):
     pk = analyst.api("get", "alignments/").json()["results"][0]["pk"]
     scores = analyst.api("get", f"alignments/{pk}/scores/", {"project": "family"}).json()["links"]
     assert (scores["recall"], scores["predicted_pairs"]) == (0.5, 3)
+
+
+def test_an_annotator_sees_a_list_of_their_links_alone(project, annotator, colleague):
+    ends = {"provision": provision("s1").pk, "counterpart": provision("s2", "south").pk}
+    annotator.api("post", f"projects/{project.pk}/links/", ends)
+    counterpart = f'href="{provision("s2", "south").get_absolute_url()}"'
+    assert counterpart in annotator.get(f"/projects/{project.pk}/links/").text
+    assert counterpart not in colleague.get(f"/projects/{project.pk}/links/").text

@@ -7,6 +7,8 @@ from django.apps import apps
 
 from lexweave.annotation.exporting import export_gold, export_tags
 from lexweave.annotation.models import Tag, TagChange
+from lexweave.annotation.tags.retagging import merge_tags
+from lexweave.annotation.tags.vocabulary import nested, tags_named
 from lexweave.annotation.team.projects import save_project
 from tests.samples import provision
 
@@ -175,3 +177,14 @@ def test_changes_from_before_tags_had_ids_are_traced(work, change):
     TagChange.objects.update(kind="")
     import_module("lexweave.annotation.migrations.0003_trace_changed_tags").trace(apps, None)
     assert traces() == expected
+
+
+@pytest.mark.parametrize(
+    ("into", "expected"),
+    [("other", {"other": [], "child": ["other"]}), ("child", {"other": [], "child": []})],
+)
+def test_the_children_of_a_merged_tag_go_under_its_heir(project, into, expected):
+    tags = tags_named(project, None, ["parent", "child", "other"])
+    Tag.objects.filter(pk=tags["child"].pk).update(parent=tags["parent"])
+    merge_tags([tags["parent"]], tags[into], None)
+    assert {tag.name: [parent.name for parent in above] for tag, above in nested(project.tags.live())} == expected

@@ -3,7 +3,7 @@ from dataclasses import asdict
 import pytest
 from django.db.models import ProtectedError
 
-from lexweave.annotation.judging.judgments import Standing
+from lexweave.annotation.judging.judgments import JudgmentState
 from lexweave.annotation.models import Project, Revision, Tag
 from lexweave.annotation.team.projects import save_project
 from lexweave.statutes.importing import import_code
@@ -12,7 +12,7 @@ from tests.samples import LAW, node, provision, source
 
 
 def standing(tags, revision):
-    return asdict(Standing(tags, revision, tag_ids=[Tag.objects.get(name=name).pk for name in tags]))
+    return asdict(JudgmentState(tags, revision, tag_ids=[Tag.objects.get(name=name).pk for name in tags]))
 
 
 def test_tags_are_made_on_first_use_and_keep_their_first_spelling(put):

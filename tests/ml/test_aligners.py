@@ -57,10 +57,12 @@ def test_the_seed_decides_the_result(name, monkeypatch):
     assert any(other != first for other in others)
 
 
-def test_ctm_titles_tells_apart_by_their_headings_the_provisions_that_ctm_cannot():
-    units = [Unit(unit.jurisdiction, unit.heading, "court order petition") for unit in planted(ENGLISH)]
-    assert groups(create("ctm-titles").fit(units, 3)) == PLANTED
-    assert groups(create("ctm").fit(units, 3)) != PLANTED
+@pytest.mark.parametrize(("name", "reads_headings"), [("ctm", False), ("ctm-titles", True)])
+def test_only_ctm_titles_has_the_words_of_headings_in_its_topics(name, reads_headings):
+    headings = ["guardianship", "maintenance", "wedding"]
+    units = [Unit(unit.jurisdiction, headings[index % 3], unit.text) for index, unit in enumerate(planted(ENGLISH))]
+    words = {word for topic in create(name).fit(units, 3).topics for word in topic.words[:5]}
+    assert words.intersection(headings) == (set(headings) if reads_headings else set())
 
 
 @every_method

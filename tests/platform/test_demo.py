@@ -43,6 +43,7 @@ def test_removal_takes_the_sample_and_nothing_else(project, worker, settings, dj
         )
         for thing in model.objects.all()
     ]
+    assert {job.result_url for job in Job.objects.all()} <= {"", "/status/"}
     assert left == ["north", "south", "family", "ann"]
     assert list((settings.MEDIA_ROOT / "models").iterdir()) == []
 

@@ -50,7 +50,8 @@ class Overlap:
 
 
 def overlaps(project: Project) -> list[Overlap]:
-    """The worst disagreement first; among equals, those with more annotators."""
+    """Those that the project still covers. The worst disagreement is first; among equals, more annotators are."""
+    covered = set(project.selection.provisions().values_list("pk", flat=True))
     finished = Finished(project)
     is_free = project.vocabulary == Vocabulary.FREE
     ratings = Ratings.of(in_one_vocabulary(finished.tags)) if is_free else Ratings(finished.given)
@@ -71,6 +72,7 @@ def overlaps(project: Project) -> list[Overlap]:
             provision in repealed,
         )
         for provision, agreement in zip(ratings.units, ratings.unit_agreement().tolist(), strict=True)
+        if provision in covered
     ]
     return sorted(found, key=lambda overlap: (overlap.agreement, -len(overlap.tags), overlap.provision))
 
@@ -79,6 +81,5 @@ def next_open(project: Project, after: int | None = None) -> int | None:
     """The one that follows `after` in the order of `overlaps`, or else the first."""
     ordered = overlaps(project)
     start = next((index + 1 for index, overlap in enumerate(ordered) if overlap.provision == after), 0)
-    covered = set(project.selection.provisions().values_list("pk", flat=True)) - {after}
     waiting = (overlap.provision for overlap in ordered[start:] + ordered[:start] if overlap.state == "open")
-    return next((provision for provision in waiting if provision in covered), None)
+    return next((provision for provision in waiting if provision != after), None)

@@ -46,9 +46,12 @@ def changes_visible(project: Project, reader: User) -> QuerySet[TagChange]:
 def nested(tags: Iterable[Tag]) -> Iterator[tuple[Tag, list[Tag]]]:
     """Each tag after its parent, with the tags above it. A parent that is not among them is passed over."""
     by_pk = {tag.pk: tag for tag in tags}
+    parents = {tag.pk: tag.parent_id if tag.parent_id in by_pk else None for tag in by_pk.values()}
     children = defaultdict(list)
     for tag in by_pk.values():
-        children[tag.parent_id if tag.parent_id in by_pk else None].append(tag)
+        if tag.parent_id and parents[tag.pk] is None:
+            parents[tag.pk] = _heir_of_parent(tag, parents)
+        children[parents[tag.pk]].append(tag)
 
     def below(above: list[Tag]) -> Iterator[tuple[Tag, list[Tag]]]:
         for tag in children[above[-1].pk if above else None]:
@@ -56,6 +59,17 @@ def nested(tags: Iterable[Tag]) -> Iterator[tuple[Tag, list[Tag]]]:
             yield from below([*above, tag])
 
     return below([])
+
+
+def _heir_of_parent(tag: Tag, parents: dict[int, int | None]) -> int | None:
+    """The tag that its parent was merged into, unless that is the tag itself or lies under it."""
+    heir = tag.parent
+    while heir and heir.pk not in parents:
+        heir = heir.merged_into
+    above = heir.pk if heir else None
+    while above and above != tag.pk:
+        above = parents[above]
+    return heir.pk if heir and above is None else None
 
 
 def tags_named(project: Project, annotator: User | None, names: Iterable[str]) -> dict[str, Tag]:

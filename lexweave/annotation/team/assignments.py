@@ -6,6 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import Role, User
@@ -27,7 +28,8 @@ class _Block(NamedTuple):
 
 
 def assignments_of(project: Project) -> QuerySet[Assignment]:
-    ordered = project.assignments.order_by("annotator__key", "jurisdiction__key", "pk")
+    start = Coalesce("first__position", "root__position").asc(nulls_first=True)
+    ordered = project.assignments.order_by("annotator__key", "jurisdiction__key", start, "pk")
     return ordered.select_related("annotator", "jurisdiction", "root", "first", "until")
 
 

@@ -15,9 +15,11 @@ from django.views.decorators.cache import never_cache
 from lexweave.accounts.access import Access, page, user_of
 from lexweave.accounts.models import User
 from lexweave.annotation import links
+from lexweave.annotation.links import links_visible
 from lexweave.annotation.models import Project
 from lexweave.annotation.team.projects import project_or_404
 from lexweave.errors import InvalidInput, LexweaveError
+from lexweave.pages.paging import page_of
 from lexweave.statutes.models import Jurisdiction, Provision
 from lexweave.statutes.selection import Selection
 
@@ -148,3 +150,12 @@ def _side(
         ],
         "done": {end for ends in made.values_list("provision", "counterpart") for end in ends},
     }
+
+
+@page(Access.EVERY_ROLE)
+def my_links(request: HttpRequest, pk: int) -> HttpResponse:
+    user = user_of(request)
+    project = project_or_404(user, pk)
+    mine = links_visible(project, user).filter(annotator=user).order_by("-pk")
+    shown = page_of(request, mine.select_related("provision__jurisdiction", "counterpart", "other"))
+    return render(request, "annotation/my_links.html", {"project": project, "page": shown})

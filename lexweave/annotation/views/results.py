@@ -74,6 +74,8 @@ def adjudicate(request: HttpRequest, pk: int, provision_pk: int) -> HttpResponse
         Access.ADMIN.check(user)
         try:
             if _decide(request, project, provision):
+                if "withdraw" in request.POST:
+                    return redirect("adjudicate", pk, provision.pk)
                 following = adjudication.next_open(project, after=provision.pk)
                 return redirect("adjudicate", pk, following) if following else redirect("overlaps", pk)
         except LexweaveError as error:

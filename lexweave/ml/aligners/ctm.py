@@ -60,7 +60,7 @@ class Ctm(Aligner):
 
     def _counts(self, units: Sequence[Unit]) -> tuple[sparse.csr_array, sparse.csr_array, list[str]]:
         """Of the bodies and of the titles, in one vocabulary."""
-        texts = [unit.text for unit in units] + [unit.heading * self.with_titles for unit in units]
+        texts = [unit.text for unit in units] + [unit.heading if self.with_titles else "" for unit in units]
         bags = reduced_bags(texts, [unit.jurisdiction for unit in units] * 2, self.settings.min_jurisdictions, 1)
         bodies, titles = bags.counts[: len(units)], bags.counts[len(units) :]
         kept = np.flatnonzero(~too_common(bodies + titles, self.settings.max_share))

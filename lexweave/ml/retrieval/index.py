@@ -18,8 +18,9 @@ from lexweave.ml.retrieval.priors import citing_laws, is_stub
 from lexweave.ml.retrieval.terms import COLUMNS, term_counts
 from lexweave.ml.retrieval.token_vectors import TokenVectors, token_vectors
 from lexweave.ml.retrieval.weights import weights_for
-from lexweave.ml.text.downloads import download_if_missing, encoder_cache
+from lexweave.ml.text.downloads import download_if_missing
 from lexweave.ml.text.encoder import BY_LANGUAGE, chosen_encoder
+from lexweave.ml.text.model_files import encoder_cache
 from lexweave.ml.text.tokens import is_chinese
 
 __all__ = ["FORMAT", "CodeIndex", "build_index", "encoder_of", "term_counts", "vectors_like"]

@@ -1,14 +1,13 @@
 """Fetching a pretrained model from the Hugging Face hub, with its size said first and its progress shown."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from multiprocessing.pool import ThreadPool
 from pathlib import PurePosixPath
 from typing import Any
 
 from lexweave.errors import Unavailable
 from lexweave.ml.monitor import Monitor
-from lexweave.ml.text.model_files import DECIDING_SUFFIXES, WEIGHT_SUFFIXES, is_on_this_machine
+from lexweave.ml.text.model_files import DECIDING_SUFFIXES, WEIGHT_SUFFIXES, is_downloaded
 
 SECONDS_TO_ANSWER = 10
 SECONDS_BETWEEN_REPORTS = 0.5
@@ -29,29 +28,26 @@ def download(name: str, monitor: Monitor, cache: str | None = None) -> None:
         # The client takes every error of its progress bar for its own, so the monitor, which raises to cancel a job,
         # is called from this thread and the file is fetched in another.
         bar = _counting_bar()
-        pool = ThreadPoolExecutor(1)
-        fetching = pool.submit(_from_hub, name, hub.hf_hub_download, name, file, cache_dir=cache, tqdm_class=bar)
-        pool.shutdown(wait=False)
-        while wait([fetching], SECONDS_BETWEEN_REPORTS).not_done:
-            arrived = before + min(bar.arrived, size)
-            message = f"Downloading {name}: {round(arrived / MEGABYTE):,} of {megabytes:,} MB"
-            monitor.progress(arrived / max(sum(sizes), 1), message)
-        fetching.result()
+        # That one is a daemon, so Ctrl-C does not wait for the file.
+        with ThreadPool(1) as pool:
+            options = {"cache_dir": cache, "tqdm_class": bar}
+            fetching = pool.apply_async(_from_hub, (name, hub.hf_hub_download, name, file), options)
+            while not fetching.ready():
+                arrived = before + min(bar.arrived, size)
+                message = f"Downloading {name}: {round(arrived / MEGABYTE):,} of {megabytes:,} MB"
+                monitor.progress(arrived / max(sum(sizes), 1), message)
+                fetching.wait(SECONDS_BETWEEN_REPORTS)
+            fetching.get()
         before += size
 
 
 def download_if_missing(name: str, monitor: Monitor, cache: str | None = None) -> None:
     """A failure is left to whatever loads the model, which knows whether it can go on without."""
     try:
-        if name and not is_on_this_machine(name):
+        if name and not is_downloaded(name, cache):
             download(name, monitor, cache)
     except (Unavailable, ValueError):
         return
-
-
-def encoder_cache() -> str | None:
-    """Where sentence-transformers looks, if that is not the hub's own cache."""
-    return os.environ.get("SENTENCE_TRANSFORMERS_HOME")
 
 
 def _needed(files: Sequence[str]) -> list[str]:

@@ -12,8 +12,8 @@ import numpy as np
 
 from lexweave.errors import InvalidInput
 from lexweave.ml.monitor import Monitor, Stage
-from lexweave.ml.text.downloads import download_if_missing, encoder_cache
-from lexweave.ml.text.model_files import digest_of_model
+from lexweave.ml.text.downloads import download_if_missing
+from lexweave.ml.text.model_files import digest_of_model, encoder_cache
 from lexweave.ml.text.passages import equal_parts
 from lexweave.ml.text.pretrained import CPU_BATCH, device_name, loaded, on_each_core
 from lexweave.ml.text.tokens import is_chinese

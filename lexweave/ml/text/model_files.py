@@ -11,13 +11,23 @@ WEIGHT_SUFFIXES = frozenset({".safetensors", ".bin"})
 DECIDING_SUFFIXES = WEIGHT_SUFFIXES | {".json", ".txt", ".model"}
 
 
+def encoder_cache() -> str | None:
+    """Where sentence-transformers looks, if that is not the hub's own cache."""
+    return os.environ.get("SENTENCE_TRANSFORMERS_HOME")
+
+
 def is_on_this_machine(name: str) -> bool:
-    return bool(name) and (Path(name).is_dir() or _downloaded_folder(name) is not None)
+    return is_downloaded(name, encoder_cache()) or is_downloaded(name, None)
+
+
+def is_downloaded(name: str, cache: str | None) -> bool:
+    """None is the hub's own cache."""
+    return bool(name) and (Path(name).is_dir() or _downloaded_folder(name, cache) is not None)
 
 
 def digest_of_model(name: str) -> str | None:
     """`name` is a folder or a model on the hub. None if this machine does not have it."""
-    folder = Path(name) if Path(name).is_dir() else _downloaded_folder(name)
+    folder = Path(name) if Path(name).is_dir() else _downloaded_folder(name, encoder_cache())
     if folder is None:
         return None
     digest = hashlib.blake2b(digest_size=16)
@@ -39,11 +49,10 @@ def _digest_of_file(path: Path, stamp: tuple[int, ...]) -> bytes:
         return hashlib.file_digest(file, "sha256").digest()
 
 
-def _downloaded_folder(name: str) -> Path | None:
+def _downloaded_folder(name: str, cache: str | None) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
-    # Both are what sentence-transformers does with a name.
-    cache = os.environ.get("SENTENCE_TRANSFORMERS_HOME")
+    # This is what sentence-transformers does with a name.
     repositories = [name] if "/" in name else [f"sentence-transformers/{name}", name]
     for repository in repositories:
         for filename in ("modules.json", "config.json"):

@@ -29,7 +29,6 @@ def device_name() -> str:
 
 
 def loaded(load: Callable[[str], Any], name: str) -> Any:
-    import torch
     from transformers.utils import logging
 
     logging.disable_progress_bar()
@@ -39,7 +38,7 @@ def loaded(load: Callable[[str], Any], name: str) -> Any:
     if device == "cuda":
         # Results are kept and shared between workers, and in half precision they would depend on their batch.
         return model.float()
-    return model.bfloat16() if torch.cpu.get_capabilities().get("avx512_bf16") else model
+    return model.bfloat16() if cpu_has_bfloat16() else model
 
 
 def on_each_core(forward: Callable[[T], R], batches: Iterable[T]) -> list[R]:
@@ -52,3 +51,10 @@ def on_each_core(forward: Callable[[T], R], batches: Iterable[T]) -> list[R]:
             return list(pool.map(forward, batches))
     finally:
         torch.set_num_threads(threads)
+
+
+def cpu_has_bfloat16() -> bool:
+    import torch
+
+    # Older releases of torch cannot say.
+    return hasattr(torch.cpu, "get_capabilities") and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

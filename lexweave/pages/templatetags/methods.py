@@ -7,19 +7,18 @@ from django import template
 from django.forms import BoundField, ChoiceField
 from django.utils.translation import gettext
 
-from lexweave.ml.aligners.registry import ALIGNERS, MATCHERS
-from lexweave.ml.predictors.registry import PREDICTORS
+from lexweave.pages.method_titles import TITLES
 
 register = template.Library()
-
-TITLES = {entry.name: entry.title for registry in (PREDICTORS, ALIGNERS, MATCHERS) for entry in registry}
 
 
 @register.filter
 def method_title(name: str) -> str:
     if name == "guided":
         return gettext("Guided")
-    return gettext(TITLES[name]) if name in TITLES else name
+    method, _, preset = name.partition(":")
+    title = gettext(TITLES[method]) if method in TITLES else method
+    return gettext("{variant}: the same with the paper's own settings").format(variant=title) if preset else title
 
 
 @register.inclusion_tag("forms/fields.html")

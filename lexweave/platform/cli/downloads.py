@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from lexweave.ml.evidence.models import READER, RERANKER
-from lexweave.ml.text.downloads import download, encoder_cache
+from lexweave.ml.text.downloads import download
 from lexweave.ml.text.encoder import ENGLISH, MULTILINGUAL
-from lexweave.ml.text.model_files import is_on_this_machine
+from lexweave.ml.text.model_files import encoder_cache, is_downloaded
 from lexweave.platform.cli.terminal import TerminalMonitor, emit
 
 
@@ -20,8 +20,9 @@ def fetch_models(
     others = [os.environ.get("LEXWEAVE_RERANKER", RERANKER), os.environ.get("LEXWEAVE_READER", READER), *(also or [])]
     rows = []
     for name in filter(None, encoders + others):
-        is_missing = not is_on_this_machine(name)
+        cache = encoder_cache() if name in encoders else None
+        is_missing = not is_downloaded(name, cache)
         if is_missing:
-            download(name, TerminalMonitor(), encoder_cache() if name in encoders else None)
+            download(name, TerminalMonitor(), cache)
         rows.append({"model": name, "downloaded": is_missing})
     emit(rows)

@@ -1,15 +1,17 @@
 """Removing the sample, and what was made from it, without losing anyone's own work."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
 from lexweave.accounts.models import User
+from lexweave.alignment.models import BorrowingSearch, CorrespondenceTable, Run
 from lexweave.alignment.removal import correction_rows, remove_comparisons
 from lexweave.annotation.judging.judgment_states import extras_of, with_tags
 from lexweave.annotation.links import link_rows
@@ -24,7 +26,7 @@ from lexweave.pages.locks import Lock, lock
 from lexweave.platform.demo.loading import sample_file
 from lexweave.platform.models import Sample
 from lexweave.prediction.deleting import delete_dataset
-from lexweave.prediction.models import Dataset, Version
+from lexweave.prediction.models import Comparison, Dataset, NamedModel, Version
 from lexweave.prediction.versions import delete_versions
 from lexweave.publishing.models import Protocol
 from lexweave.statutes.models import HeadingCorrection, Jurisdiction, Provision
@@ -84,6 +86,7 @@ def remove_sample() -> Path | None:
     for dataset in Dataset.objects.filter(pk__in=made["datasets"]):
         delete_versions(Version.objects.filter(dataset=dataset))
         delete_dataset(dataset, dataset.cases.filter(key__in=[case.id for case in read_cases(sample_file("cases"))]))
+    _unlink_jobs()
     sample.removed = True
     sample.save()
     return rescued
@@ -149,6 +152,26 @@ def _cancel_jobs(projects: list[int], provisions: set[int]) -> None:
         for job in Job.objects.listed().unfinished()
         if job.params.get("project") in projects or provisions.intersection(job.params.get("units", []))
     )
+
+
+def _unlink_jobs() -> None:
+    """The list of jobs stays, but without links to results that are gone."""
+    kinds: dict[str, type[Model]] = {
+        "codes": Jurisdiction,
+        "provisions": Provision,
+        "projects": Project,
+        "surveys": Survey,
+        "datasets": Dataset,
+        "models": NamedModel,
+        "comparisons": Comparison,
+        "alignments": Run,
+        "correspondences": CorrespondenceTable,
+        "borrowings": BorrowingSearch,
+    }
+    for job, url in list(Job.objects.exclude(result_url="").values_list("pk", "result_url")):
+        found = re.match(r"/(\w+)/(\d+)/", url)
+        if found and found[1] in kinds and not kinds[found[1]]._default_manager.filter(pk=found[2]).exists():
+            Job.objects.filter(pk=job).update(result_url="")
 
 
 def _remove_surveys(surveys: list[int], jurisdictions: list[int]) -> None:

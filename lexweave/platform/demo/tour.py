@@ -19,7 +19,7 @@ def tour(user: User) -> list[Step]:
     steps = [
         Step(
             action=gettext("Look up the law"),
-            about=gettext("See what three states say about residence, and how Aldermoor amended its rule in 2021."),
+            about=gettext("See what three states say about residence. The timeline of § 7-202 shows its amendment."),
             url=f"{reverse('search')}?{urlencode({'q': 'resident'})}",
         )
     ]
@@ -37,7 +37,7 @@ def tour(user: User) -> list[Step]:
         steps.append(
             Step(
                 action=gettext("Finish a study"),
-                about=gettext("Check the proposed answers against the law, then see the table as it stood in 2020."),
+                about=gettext("Check a proposal, answer the open cells, then see the table as it stood in 2020."),
                 url=survey.get_absolute_url(),
             )
         )

@@ -17,7 +17,7 @@ def variant_choices() -> list[tuple[str, Text]]:
         for preset in PREDICTORS.entry(method).presets:
             variant = str(Variant(method, preset))
             words = gettext_lazy("{variant}: the same with the paper's own settings")
-            choices.append((variant, format_lazy(words, variant=variant)))
+            choices.append((variant, format_lazy(words, variant=gettext_lazy(PREDICTORS.entry(method).title))))
     return choices
 
 

@@ -16,7 +16,7 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("click", (event) => {
   const name = event.target.dataset.tickAll;
-  if (name) for (const box of document.getElementsByName(name)) box.checked ||= !box.closest("li[hidden]");
+  if (name) for (const box of document.getElementsByName(name)) box.checked ||= !box.closest("li[hidden], tr[hidden]");
   if ("print" in event.target.dataset) print();
 });
 

@@ -145,9 +145,15 @@ def _notes_on(plan: Plan) -> Iterator[str]:
     for key, provision in plan.provisions.items():
         if is_pasted(key) and provision.words.text and provision.words.number in arrived and not provision.repealed:
             yield f"Warning: these files have the number of the pasted {key}, but in another code or title. Both stay."
-    if moved := len(former_keys) - pasted:
+    moved = len(former_keys) - pasted
+    if moved == 1:
+        yield "1 provision was recognised by its text under another id, and keeps its tags."
+    elif moved:
         yield f"{moved:,} provisions were recognised by their text under another id, and keep their tags."
-    if left := sum(not provision.repealed for provision in plan.displaced):
+    left = sum(not provision.repealed for provision in plan.displaced)
+    if left == 1:
+        yield "1 provision lost its id to one of those; only replacing marks it as repealed."
+    elif left:
         yield f"{left:,} provisions lost their id to one of those; only replacing marks them as repealed."
 
 

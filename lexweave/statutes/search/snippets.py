@@ -35,9 +35,9 @@ def snippet(text: str, query: Query) -> list[Piece]:
     start = max(text.rfind(" ", max(start - 20, 0), start + 1) + 1, 0) or start if start else 0
     end = max(text.find(" ", start + width, start + width + 20), start + width)
     pieces = [
-        Piece("… " * (start > 0), False),
+        Piece("… " if start > 0 else "", False),
         *_pieces(text, hits, start, end),
-        Piece(" …" * (end < len(text)), False),
+        Piece(" …" if end < len(text) else "", False),
     ]
     return [piece for piece in pieces if piece.text]
 

@@ -89,7 +89,7 @@ def _link_to_itself(subsection: Subsection, prefix: str) -> str:
 def _piece(piece: Piece) -> str:
     if (cited := piece.cited) is None:
         return escape(piece.text)
-    opening = cited.opening + "…" * (len(cited.opening) == PREVIEW_CHARACTERS)
+    opening = cited.opening + ("…" if len(cited.opening) == PREVIEW_CHARACTERS else "")
     preview = escape(f"{cited.title}\n{opening}\n{cited.edition}")
     address = f"/provisions/{cited.pk}/{cited.day_query}{fragment(piece.keys)}"
     return f'<a class="cited" href="{address}" data-preview="{preview}">{escape(piece.text)}</a>'

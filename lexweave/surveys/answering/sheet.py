@@ -70,7 +70,7 @@ class Sheet:
         cited = cards.cited_offers(earlier, desk.user, is_standing=bool(given)) if earlier else []
         # Only the latest law is searched, and what was found there is no evidence of an earlier day's.
         offers = cards.offers([] if day else program["found"], cited, entered.pop("entered"), day)
-        own_step = last_step_by(desk.user, cell, desk.is_coder)
+        users_step = last_step_by(desk.user, cell, desk.is_coder)
         steps = list(history)[::-1]
         shown_day = self.shown.first_day if self.shown else None
         return {
@@ -100,7 +100,7 @@ class Sheet:
             "lost_option": not set(entered["answer_ids"]) <= set(question.option_ids),
             "draft": self.draft,
             "draft_revision": draft_revision(self.draft),
-            "own_step": own_step.pk if own_step else 0,
+            "users_step": users_step.pk if users_step else 0,
             "history": history,
         }
 

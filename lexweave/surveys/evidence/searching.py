@@ -26,8 +26,11 @@ def run_job(job: Job, monitor: JobMonitor) -> Outcome:
             run.answer(question, Stage(monitor, index / len(asked_for), (index + 1) / len(asked_for)))
     after_search(survey, monitor)
     counts = Progress(survey).counts
-    summary = ", ".join(f"{count:,} {state}" for state, count in counts.items() if count)
-    return Outcome({"survey": survey.pk, **counts}, f"Of the survey's cells, {summary}.", survey.get_absolute_url())
+    summary = (
+        f"Of the survey's cells, {counts['confirmed']:,} are confirmed, {counts['silent']:,} silent, "
+        f"{counts['proposed']:,} proposed and {counts['unanswered']:,} unanswered."
+    )
+    return Outcome({"survey": survey.pk, **counts}, summary, survey.get_absolute_url())
 
 
 class _Run:

@@ -65,8 +65,8 @@ class CaseModel:
         monitor.log(f"{vectors.shape[1]:,} n-grams, {len(self.statutes):,} statutes, {len(self.charges):,} charges.")
         cited = self.statutes.matrix(case.statutes for case in cases)
         charged = self.charges.matrix(case.charges for case in cases)
-        own_words = [*(data.statute_texts.get(name, "") for name in self.statutes.names), *self.charges.names]
-        self.label_words = (self.tfidf.transform(own_words) ** 2).T.tocsr()
+        label_texts = [*(data.statute_texts.get(name, "") for name in self.statutes.names), *self.charges.names]
+        self.label_words = (self.tfidf.transform(label_texts) ** 2).T.tocsr()
         self.index = vectors.T.tocsr()
         learner = _Learner(self, vectors, sparse.hstack([cited, charged], format="csr"), latest_years(facts))
 
@@ -162,7 +162,10 @@ class CaseModel:
         if judge.networks:
             chosen = judge.probabilities(features) >= judge.threshold
             f1 = harmonic_mean(cited[chosen].mean(), cited[chosen].sum() / truth.nnz)
-            monitor.log(f"On {len(labelled):,} held-out cases, {noun} reach micro-F1 {f1:.3f}.")
+            if noun == "charges":
+                monitor.log(f"On {len(labelled):,} held-out cases, charges reach micro-F1 {f1:.3f}.")
+            else:
+                monitor.log(f"On {len(labelled):,} held-out cases, statutes reach micro-F1 {f1:.3f}.")
         return judge
 
 

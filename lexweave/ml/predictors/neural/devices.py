@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 import torch
 
-from lexweave.ml.text.pretrained import device_name
+from lexweave.ml.text.pretrained import cpu_has_bfloat16, device_name
 
 
 def best_device() -> torch.device:
@@ -24,10 +24,8 @@ def mixed_precision(device: torch.device, *, training: bool) -> AbstractContextM
 
     Answers are computed in float32, because in bfloat16 they would depend on how cases are batched.
     """
-    if device.type == "cuda":
-        supported = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        supported = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    is_gpu = device.type == "cuda"
+    supported = torch.cuda.is_bf16_supported(including_emulation=False) if is_gpu else cpu_has_bfloat16()
     return torch.autocast(device.type, dtype=torch.bfloat16, enabled=training and supported)
 
 

@@ -66,8 +66,8 @@ class JgmText(NeuralPredictor):
             ]
             for row in (vectors[[statute]] for statute in range(len(self.statutes)))
         ]
-        own_words = (word for telling in self._telling for _, word in telling)
-        return Vocabulary(list(dict.fromkeys([*super().learn_vocabulary(texts, data).words, *own_words])))
+        statute_words = (word for telling in self._telling for _, word in telling)
+        return Vocabulary(list(dict.fromkeys([*super().learn_vocabulary(texts, data).words, *statute_words])))
 
     def prepare(self, data: TrainingData, monitor: Monitor = SILENT) -> list[Encoded]:
         cases = super().prepare(data, monitor)
