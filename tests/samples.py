@@ -126,3 +126,8 @@ class IndifferentReranker:
 
     def logits(self, question, passages):
         return np.zeros(len(passages))
+
+
+def one_line(html):
+    """A template's line may be broken wherever it has a space."""
+    return " ".join(html.split())

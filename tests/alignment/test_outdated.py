@@ -15,7 +15,7 @@ from lexweave.alignment.outdated import changes_to
 from lexweave.annotation.importing import import_tags
 from lexweave.annotation.models import Suggestion
 from lexweave.statutes.importing import import_code
-from tests.samples import LAW, node, provision, read_jsonl, source, tagged
+from tests.samples import LAW, node, one_line, provision, read_jsonl, source, tagged
 
 NORTH = LAW[:5]
 # s1 is rewritten, s2 repealed and s3 renumbered, and s4 is new.
@@ -68,7 +68,7 @@ def test_every_page_has_the_notice_and_marks_the_provision(run, project, analyst
     for page, mark in marks.items():
         text = analyst.get(page).text
         assert mark in text, page
-        assert all(f"<b>1</b> {fate} since" in text for fate in COUNTS), page
+        assert all(f"<b>1</b> {fate} since" in one_line(text) for fate in COUNTS), page
 
 
 def test_the_api_and_every_export_mark_them(run, project, analyst):
@@ -164,7 +164,7 @@ def test_counterparts_say_what_changed(law, cli, analyst):
         ours = provision(key, "south")
         panel = analyst.get(ours.get_absolute_url()).text
         assert f'failed">{fate} since' in panel
-        assert "<b>1</b> new since" in panel
+        assert "<b>1</b> new since" in one_line(panel)
         assert f'failed">{fate}' in analyst.get(f"/provisions/{ours.pk}/counterparts/{provision(key).pk}/").text
     (search,) = analyst.api("get", f"provisions/{provision('s1', 'south').pk}/counterparts/").json()["results"]
     assert (search["other"], search["matches"][0]["changed"], search["changed_in_other"]) == (

@@ -1,7 +1,6 @@
 """Every route, as every kind of visitor. A new route fails here until it has a rule."""
 
 import re
-from functools import partial
 
 import pytest
 from django.core.files.base import ContentFile
@@ -97,7 +96,9 @@ def routes(resolver=None, prefix=""):
 
 @pytest.fixture
 def url_of(annotator, analyst):
-    run = partial(run_here, monitor=SILENT)
+    def run(order):
+        run_here(order, SILENT)
+
     load_sample(run)
     start_comparison(run, Dataset.objects.get(), ["se", "ml-knn"], seeds=1)
     start_on_selection(run, project=Project.objects.get(), tagged_only=True, auto_settings=WORDS_ALONE)

@@ -8,7 +8,7 @@ from lexweave.prediction.models import Case, CaseCitation, CaseTerms, Dataset
 from lexweave.prediction.search import finding, matching
 from lexweave.prediction.search.finding import CaseFilters, search_cases
 from lexweave.prediction.withdrawing import withdraw_case
-from tests.samples import source
+from tests.samples import one_line, source
 
 COLUMNS = ("id", "name", "fact", "statutes", "court", "outcome", "year")
 ROWS = [
@@ -100,7 +100,7 @@ def test_the_page_the_api_and_the_command_agree(cases, analyst, cli):
     assert [(row["id"], row["matches"]) for row in rows] == [("q", ["captains"])]
     assert analyst.api("get", "cases/search/", {"q": "captain", "from_year": 2005}).json()["results"] == rows
     page = analyst.get("/cases/search/", {"q": "captain", "dataset": cases.pk, "from_year": 2005}).text
-    assert '&lt;b&gt;<mark class="strength-2">captains</mark>' in page
+    assert '&lt;b&gt;<mark class="strength-2">captains</mark>' in one_line(page)
     assert f"/cases/{rows[0]['pk']}/?passage=30-38" in page
 
 

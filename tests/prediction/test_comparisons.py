@@ -4,6 +4,7 @@ import pytest
 
 from lexweave.jobs.models import Job
 from lexweave.prediction.models import Comparison, Trial, Version
+from tests.samples import one_line
 
 
 def test_a_comparison_has_the_scores_of_training_beside_the_baseline(dataset, cli):
@@ -26,7 +27,8 @@ def test_a_method_stands_beside_its_preset(dataset, cli, analyst):
     (version,) = cli("train", "cases", *options)
     scores = {trial.method: trial.scores for trial in Trial.objects.filter(seed=1)}
     assert scores["jgm"]["f1_micro"] != scores["jgm:paper"]["f1_micro"] == version["test"]["f1_micro"]
-    assert "jgm:paper" in analyst.get(Comparison.objects.get().get_absolute_url()).text
+    page = analyst.get(Comparison.objects.get().get_absolute_url()).text
+    assert "JGM (The paper's own)" in one_line(page)
 
 
 def test_the_page_and_the_api_take_a_preset(dataset, admin):

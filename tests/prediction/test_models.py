@@ -90,4 +90,4 @@ def test_a_file_that_is_no_whole_model_adds_no_version(db, cli, tmp_path):
 
 def test_a_misspelt_field_launches_nothing(dataset, admin):
     refusal = admin.api("post", "models/", {"dataset": "cases", "name": "m", "method": "se"})
-    assert (refusal.status_code, list(refusal.json()), Job.objects.count()) == (400, ["method"], 0)
+    assert (refusal.status_code, list(refusal.json()), Job.objects.count()) == (400, ["detail", "code", "method"], 0)

@@ -3,7 +3,7 @@ import pytest
 from lexweave.annotation.judging.judgments import save_judgment
 from lexweave.statutes.importing import import_code, running
 from lexweave.statutes.search import finding
-from tests.samples import LAW, node, provision, source
+from tests.samples import LAW, node, one_line, provision, source
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_an_import_that_stops_before_its_index_says_so_and_can_be_finished(found
 def test_a_snippet_marks_the_hit_and_escapes_the_rest(db, annotator):
     import_code([source([node("s", text="filler " * 500 + "<b>the grounds</b> " + "filler " * 500)])])
     page = annotator.get("/search/", {"q": "ground"}).text
-    assert '&lt;b&gt;the <mark class="strength-2">grounds</mark>&lt;/b&gt;' in page
+    assert '&lt;b&gt;the <mark class="strength-2">grounds</mark>&lt;/b&gt;' in one_line(page)
     assert page.count("filler") < 60
 
 

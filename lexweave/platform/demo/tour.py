@@ -23,7 +23,7 @@ def tour(user: User) -> list[Step]:
             url=f"{reverse('search')}?{urlencode({'q': 'resident'})}",
         )
     ]
-    project = Project.objects.visible_to(user).filter(pk__in=sample.made["projects"]).first()
+    project = Project.objects.visible_to(user).filter(pk__in=sample.made.get("projects", [])).first()
     if project and user.role != "analyst":
         steps.append(
             Step(
@@ -32,7 +32,7 @@ def tour(user: User) -> list[Step]:
                 url=reverse("resume-tagging", args=[project.pk]),
             )
         )
-    survey = Survey.objects.filter(pk__in=sample.made["surveys"]).first()
+    survey = Survey.objects.filter(pk__in=sample.made.get("surveys", [])).first()
     if survey and user.reads_results:
         steps.append(
             Step(
