@@ -66,7 +66,7 @@ def training_order(
     }
     queue = queue_for(model, settings)
     source = dataset or ", ".join(map(str, Jurisdiction.objects.filter(key__in=keys)))
-    return JobSpec(KIND, f"Train {name} on {source} ({PREDICTORS.entry(model).title})", params, queue)
+    return JobSpec(KIND, f"Train {name} on {source}, by the method {PREDICTORS.entry(model).title}", params, queue)
 
 
 def choices_of(version: Version) -> dict[str, Any]:

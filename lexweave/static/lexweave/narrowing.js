@@ -1,5 +1,6 @@
 // A box that narrows a long list to the items with the typed words. What is ticked stays ticked while it is hidden.
 const FEWEST_ITEMS = 10;
+const LONGEST_IN_COLUMNS = 50;
 
 export function filterBox(label, itemsOf, report = () => {}) {
   const box = Object.assign(document.createElement("input"), { type: "search", placeholder: label, ariaLabel: label });
@@ -27,5 +28,7 @@ export function enhanceLongLists() {
     const box = filterBox(gettext("Narrow the list"), () => list.children);
     box.className = "narrowing";
     list.before(box);
+    const areShort = [...list.children].every((item) => item.textContent.trim().length <= LONGEST_IN_COLUMNS);
+    list.classList.toggle("short-labels", areShort);
   }
 }
