@@ -77,6 +77,8 @@ def test_a_question_is_asked_reviewed_by_keyboard_and_charted(team, log_in):
 
     follow(page, "Review the open cells")
     expect(page.locator("mark").first).to_contain_text("for six months")
+    # The law is shown before htmx has started, and until then a decision loads a whole new page.
+    page.wait_for_load_state()
     # Typed before the next cell has loaded, these letters are still a note and no commands.
     keys(page, "2", "Enter", "c", *"see sec 2", "Escape", "2", "j")
     expect(page.locator("h1")).to_contain_text("Corvania")
