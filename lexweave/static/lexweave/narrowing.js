@@ -1,18 +1,24 @@
 // A box that narrows a long list to the items with the typed words. What is ticked stays ticked while it is hidden.
+import { element } from "./elements.js";
+
 const FEWEST_ITEMS = 10;
 const LONGEST_IN_COLUMNS = 50;
 
+export function narrow(items, typed, textOf = (item) => item.textContent) {
+  const words = typed.toLowerCase().split(/\s+/);
+  for (const item of items) {
+    const text = textOf(item).toLowerCase();
+    item.hidden = !words.every((word) => text.includes(word));
+  }
+}
+
 export function filterBox(label, itemsOf, report = () => {}) {
-  const box = Object.assign(document.createElement("input"), { type: "search", placeholder: label, ariaLabel: label });
+  const box = element("input", { type: "search", placeholder: label, ariaLabel: label });
   box.addEventListener("input", (event) => {
     // The form around it has not changed.
     event.stopPropagation();
-    const words = box.value.toLowerCase().split(/\s+/);
     const items = [...itemsOf()];
-    for (const item of items) {
-      const text = item.textContent.toLowerCase();
-      item.hidden = !words.every((word) => text.includes(word));
-    }
+    narrow(items, box.value);
     report(items.filter((item) => !item.hidden).length, items.length);
   });
   box.addEventListener("change", (event) => event.stopPropagation());

@@ -1,4 +1,6 @@
 // Choosing several of many: a box narrows the list, and the summary names what is ticked.
+import { narrow } from "./narrowing.js";
+
 function labelsOf(picker) {
   return [...picker.querySelectorAll("label")];
 }
@@ -13,10 +15,7 @@ document.addEventListener("input", ({ target }) => {
   const picker = target.closest(".several");
   if (!picker) return;
   if ("narrow" in target.dataset) {
-    const typed = target.value.trim().toLowerCase();
-    for (const label of labelsOf(picker)) {
-      label.hidden = !`${label.textContent} ${label.control.value}`.toLowerCase().includes(typed);
-    }
+    narrow(labelsOf(picker), target.value, (label) => `${label.textContent} ${label.control.value}`);
   }
   summarise(picker);
 });

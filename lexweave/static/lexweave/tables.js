@@ -1,4 +1,5 @@
 // A long table keeps its header and first column in view, sorts by any column, and filters its rows.
+import { element } from "./elements.js";
 import { filterBox } from "./narrowing.js";
 
 const FEWEST_ROWS = 12;
@@ -37,7 +38,7 @@ function addSorting(table) {
   const rowsAsServed = [...table.tBodies[0].rows];
   for (const header of table.tHead.rows[0].cells) {
     if (!header.textContent.trim() || header.querySelector("input")) continue;
-    const button = Object.assign(document.createElement("button"), { type: "button", className: "sort" });
+    const button = element("button", { type: "button", className: "sort" });
     button.ariaLabel = interpolate(gettext("Sort this page by %s"), [header.textContent.trim()]);
     button.addEventListener("click", () => sortBy(header, rowsAsServed));
     header.append(button);
@@ -45,13 +46,11 @@ function addSorting(table) {
 }
 
 function addFilter(table) {
-  const count = Object.assign(document.createElement("output"), { className: "hint" });
+  const count = element("output", { className: "hint" });
   const box = filterBox(gettext("Filter this page’s rows"), () => table.tBodies[0].rows, (shown, all) => {
     count.value = shown < all ? interpolate(gettext("%s of %s rows"), [shown, all]) : "";
   });
-  const filter = Object.assign(document.createElement("div"), { className: "row-filter" });
-  filter.append(box, count);
-  table.createCaption().append(filter);
+  table.createCaption().append(element("div", { className: "row-filter" }, box, count));
 }
 
 // Rows can be moved and hidden only if each stands alone and is not replaced every few seconds.
