@@ -7,6 +7,7 @@ Settings are chosen on half of a set's jurisdictions, and `held_out` is the F1 a
 
 import argparse
 from pathlib import Path
+from statistics import mean
 from typing import NamedTuple
 
 from benchmarks.common import DATA, code_files, empty_site, report, scored, written
@@ -15,6 +16,7 @@ from tests.samples import read_jsonl
 from tests.site import Site
 
 WORDS_ALONE = ("--set", "encoder=")
+SEEDS = 8
 
 
 class GoldSet(NamedTuple):
@@ -70,6 +72,12 @@ def unguided(site: Site, gold: Path, k: int, only_default: bool) -> None:
     align(site, gold, "--k", k, *WORDS_ALONE)
 
 
+def other_seeds(site: Site, gold: Path, k: int) -> None:
+    runs = (site.run("align", "--units", gold, "--k", k, "--seed", seed) for seed in range(SEEDS))
+    figures = [scored("alignment", gold, rows)["f1"] for rows in runs]
+    report(gold=gold.stem, seeds=SEEDS, mean=round(mean(figures), 4), least=min(figures), most=max(figures))
+
+
 def one_cluster(gold: Path) -> list[dict[str, object]]:
     return [{**row, "clusters": ["all"]} for row in read_jsonl(gold.read_text())]
 
@@ -109,6 +117,7 @@ if __name__ == "__main__":
                 site.run("import", "code", *codes)
             if k:
                 unguided(site, gold, k, arguments.default)
+                other_seeds(site, gold, k)
                 guided(site, gold, guides)
             if pairs:
                 counterparts(site, gold, pairs)

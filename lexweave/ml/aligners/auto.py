@@ -12,10 +12,11 @@ from sklearn.preprocessing import normalize
 from lexweave.ml.aligners.base import Aligner, Cluster, Hint, Unit
 from lexweave.ml.aligners.centres import centres_of, nearest
 from lexweave.ml.aligners.clustering import describe_clusters
-from lexweave.ml.aligners.context import slices, with_neighbours, with_recurrence
+from lexweave.ml.aligners.context import slices, with_like_neighbours, with_recurrence
 from lexweave.ml.aligners.features import Features, FeatureSettings, extract
 from lexweave.ml.aligners.naming import names_of
 from lexweave.ml.aligners.paragraphs import Paragraphs
+from lexweave.ml.aligners.styles import without_styles
 from lexweave.ml.monitor import SILENT, Monitor, Stage
 from lexweave.ml.text.passages import Span
 
@@ -27,11 +28,15 @@ HINT_HANDICAP = 0.95
 
 
 class AutoSettings(FeatureSettings):
-    text_meaning_weight: float = Field(0.7, ge=0, le=100)
+    heading_weight: float = Field(0.25, ge=0, le=100)
+    heading_meaning_weight: float = Field(0.8, ge=0, le=100)
+    text_meaning_weight: float = Field(1.1, ge=0, le=100)
     heading_in_paragraph: float = Field(0.25, ge=0, le=1)
-    recurrence_weight: float = Field(0.5, ge=0, le=100)
+    neighbour_weight: float = Field(0.3, ge=0, le=100)
+    recurrence_weight: float = Field(0.35, ge=0, le=100)
+    style_damping: float = Field(1, ge=0, le=100)
     # A unit is in every cluster whose centre is at least this share as near as the nearest. With 1, none overlap.
-    overlap: float = Field(0.8, ge=0.5, le=1)
+    overlap: float = Field(0.87, ge=0.5, le=1)
     # A paragraph brings its section into its nearest cluster if it is this share as near as the median paragraph is.
     paragraph_bar: float = Field(0.9, ge=0, le=100)
 
@@ -42,7 +47,8 @@ class Auto(Aligner):
 
     def fit(self, units: Sequence[Unit], k: int | None = None, monitor: Monitor = SILENT) -> Self:
         features = extract(units, self.settings, self.seed, Stage(monitor, 0, 0.8), self.cache)
-        vectors = with_neighbours(features.vectors, units, self.settings.neighbour_weight)
+        features = without_styles(features, units, self.settings.style_damping, self.seed)
+        vectors = with_like_neighbours(features.vectors, units, self.settings.neighbour_weight)
         vectors = with_recurrence(vectors, units, self.settings.recurrence_weight, Stage(monitor, 0.8, 0.95))
         monitor.progress(0.95, "Clustering")
         found, hidden = centres_of(units, vectors, features, k, self.seed)
@@ -72,7 +78,7 @@ class Auto(Aligner):
             )
             for column, cluster in zip(columns, describe_clusters(scores, features.bags), strict=True)
         ]
-        names = names_of(clusters, units, features)
+        names = names_of(clusters, units, features, Stage(monitor, 0.97, 1), self.cache)
         self.clusters = [replace(cluster, name=name) for cluster, name in zip(clusters, names, strict=True)]
         self.encoder = features.encoder
         return self

@@ -4,22 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
 
 from lexweave.ml.aligners.base import Unit
 from lexweave.ml.aligners.clustering import one_hot
 from lexweave.ml.aligners.context import slices
 from lexweave.ml.aligners.features import Features
 from lexweave.ml.aligners.latent import unit_rows
+from lexweave.ml.aligners.linkage import agreed_labels, distances_of, linked_labels, natural_count
 
 # Linkage compares every pair, so of more than this it sees a sample, and the rest join the nearest cluster.
 MAX_LINKED = 4000
-# Without k: this many clusters for each square root of the number of units...
-CLUSTERS_PER_ROOT = 2.4
-# ...but groups whose mean cosine is below the first are never joined, and above the second always.
-NEVER_JOINED, ALWAYS_JOINED = 0.2, 0.35
-REFINEMENTS = 2
 # How far a centre moves towards the paragraphs that are nearest to it.
 PARAGRAPH_PULL = 0.5
 # A group of paragraphs is a subject if it has so many, of two jurisdictions, that on average are this much nearer to
@@ -38,11 +32,8 @@ def centres_of(
     """Those that sections gave, and those that only paragraphs did. Together they are at most `k`."""
     usable = np.flatnonzero(vectors.any(axis=1))
     linked = _sample(usable, seed)
-    labels = _linked(vectors[linked], k, len(usable))
+    labels = agreed_labels(vectors[linked], k or natural_count(vectors[linked], len(usable)), seed)
     centres = unit_rows(one_hot(labels).T @ vectors[linked])
-    for _ in range(REFINEMENTS):
-        sums = _sums(vectors, centres)
-        centres = np.where(sums.any(axis=1, keepdims=True), unit_rows(sums), centres)
     centres = unit_rows(centres + np.float32(PARAGRAPH_PULL) * unit_rows(_sums(features.paragraph_vectors, centres)))
     hidden = _hidden_subjects(units, features, centres, seed)
     if k:
@@ -69,7 +60,7 @@ def _hidden_subjects(units: Sequence[Unit], features: Features, centres: np.ndar
     vectors = features.paragraph_vectors[sample]
     jurisdictions = np.array([units[unit].jurisdiction for unit in features.paragraphs.owners[sample]])
     closeness = nearest(vectors, centres)[1]
-    labels = _linked(vectors, GROUPS_PER_CLUSTER * len(centres), len(vectors))
+    labels = linked_labels(distances_of(vectors), GROUPS_PER_CLUSTER * len(centres))
     found = []
     for label in np.flatnonzero(np.bincount(labels) >= FEWEST_PARAGRAPHS):
         inside = np.flatnonzero(labels == label)
@@ -78,10 +69,26 @@ def _hidden_subjects(units: Sequence[Unit], features: Features, centres: np.ndar
         gains = (vectors[inside] * unit_rows(total - vectors[inside])).sum(axis=1) - closeness[inside]
         is_new = gains.mean() >= LEAST_GAIN and (centres @ total).max() < SAME_SUBJECT * np.linalg.norm(total)
         if is_new and len(set(jurisdictions[inside])) > 1:
-            found.append((float(gains.mean()), total))
+            found.append((float(gains.mean()), _centre_across_codes(vectors, jurisdictions, inside)))
     found.sort(key=lambda subject: -subject[0])
-    kept = [total for _, total in found[: round(MOST_FROM_PARAGRAPHS * len(centres))]]
+    kept = [centre for _, centre in found[: round(MOST_FROM_PARAGRAPHS * len(centres))]]
     return unit_rows(np.array(kept, np.float32).reshape(len(kept), centres.shape[1]))
+
+
+def _centre_across_codes(vectors: np.ndarray, jurisdictions: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """Of the paragraphs `inside`, with one voice for each jurisdiction, and of each one's nearest further paragraph.
+
+    Most of such a group is usually one long section. Its plain mean would have that code's term, such as "alimony",
+    and miss the codes that say "maintenance".
+    """
+    codes = np.unique(jurisdictions, return_inverse=True)[1]
+    by_code = unit_rows(one_hot(codes[inside]).T @ vectors[inside])
+    centre = unit_rows(by_code.sum(axis=0, keepdims=True))[0]
+    cosines = (vectors @ centre).clip(0)
+    cosines[inside] = 0
+    by_code = one_hot(codes).multiply(cosines[:, None]).toarray()
+    further = by_code.max(axis=0) @ vectors[by_code.argmax(axis=0)]
+    return centre + unit_rows(further[None])[0]
 
 
 def _sample(rows: np.ndarray, seed: int) -> np.ndarray:
@@ -92,11 +99,3 @@ def _sums(vectors: np.ndarray, centres: np.ndarray) -> np.ndarray:
     """For each centre, of the vectors to which it is the nearest."""
     cells = nearest(vectors, centres)[0], np.arange(len(vectors))
     return sparse.csr_array((np.ones(len(vectors), np.float32), cells), (len(centres), len(vectors))) @ vectors
-
-
-def _linked(vectors: np.ndarray, k: int | None, units: int) -> np.ndarray:
-    if len(vectors) < 2:
-        return np.zeros(len(vectors), int)
-    tree = linkage(squareform((1 - vectors @ vectors.T).clip(0), checks=False), "average")
-    fewest, most = (1 + np.count_nonzero(tree[:, 2] > 1 - cosine) for cosine in (NEVER_JOINED, ALWAYS_JOINED))
-    return fcluster(tree, k or np.clip(round(CLUSTERS_PER_ROOT * units**0.5), fewest, most), "maxclust") - 1

@@ -14,6 +14,8 @@ from lexweave.ml.monitor import Monitor
 # The most similarities that are held at once.
 CELLS = 2**24
 MUTUAL_BONUS, CYCLE_BONUS = 2, 1
+# On either side.
+LIKE_NEIGHBOURS = 4
 
 
 def slices(rows: int, columns: int) -> Iterator[slice]:
@@ -36,6 +38,19 @@ def with_neighbours(vectors: np.ndarray, units: Sequence[Unit], weight: float) -
         return vectors
     following = sparse.csr_array((np.ones(len(pairs), np.float32), np.transpose(pairs)), (len(units), len(units)))
     return _moved(vectors, normalize(following + following.T, "l1") @ vectors, weight)
+
+
+def with_like_neighbours(vectors: np.ndarray, units: Sequence[Unit], weight: float) -> np.ndarray:
+    """Each section moves towards those around it, as far as they are like it.
+
+    A run of sections on one subject so draws together, while a section that stands alone among others stays as it is.
+    """
+    pulls = sparse.csr_array((len(units), len(units)), dtype=np.float32)
+    for distance, (first, second) in enumerate(sibling_pairs(units, LIKE_NEIGHBOURS), start=1):
+        cosines = np.einsum("ij,ij->i", vectors[first], vectors[second]).clip(0)
+        following = sparse.csr_array((cosines / np.float32(distance**0.5), (first, second)), pulls.shape)
+        pulls += following + following.T
+    return _moved(vectors, pulls @ vectors, weight)
 
 
 def surroundings(units: Sequence[Unit], reach: int) -> sparse.csr_array:

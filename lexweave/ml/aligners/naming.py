@@ -1,15 +1,20 @@
-"""A name for each cluster: the phrase that most of its members have, and that few other provisions do."""
+"""A name for each cluster: a phrase that most of its members have, that few others do, and that says what they say."""
 
+import heapq
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from lexweave.ml.aligners.base import Cluster, Unit
 from lexweave.ml.aligners.features import Features
-from lexweave.ml.aligners.latent import weighted
+from lexweave.ml.aligners.latent import unit_rows, weighted
+from lexweave.ml.aligners.paragraphs import Paragraphs
+from lexweave.ml.monitor import SILENT, Monitor
+from lexweave.ml.text.encoder import NO_CACHE, VectorCache, embed
 from lexweave.ml.text.reduction import is_content_word, stems_of
 from lexweave.ml.text.tokens import word_spans
 
@@ -32,6 +37,14 @@ UNSHARED_WORD = 0.95
 SALIENCE_POWER = 0.35
 # For words that are cut out of a longer term, such as "secondary health" out of "secondary health insurance".
 CUT_SHORT = 0.6
+# The encoder reads this many of a cluster's best phrases, and a phrase's score is multiplied by e to the power of this
+# weight times its cosine with the cluster.
+SHORTLIST = 12
+MEANING_WEIGHT = 3
+# The weight of what the whole run is about, by which "child support" is a better name than "income".
+FIELD_WEIGHT = 2
+# A run of words with one of these is a sentence, and no name.
+_OF_SENTENCES = {"is", "are", "was", "be", "has", "have", "may", "shall", "must", "that", "which", "who", "if", "when"}
 _BETWEEN_CLAUSES = re.compile(r"[;:.,—–()\[\]“”\"\n；：。，（）]|\s-+\s|--")
 
 
@@ -44,20 +57,60 @@ class _Phrase(NamedTuple):
     jurisdiction: str
 
 
-def names_of(clusters: Sequence[Cluster], units: Sequence[Unit], features: Features) -> list[str]:
+class _Offer(NamedTuple):
+    cluster: int
+    spelling: str
+    # Of its words. Two spellings with the same are one name.
+    columns: frozenset[int]
+    score: float
+
+
+def names_of(
+    clusters: Sequence[Cluster],
+    units: Sequence[Unit],
+    features: Features,
+    monitor: Monitor = SILENT,
+    cache: VectorCache = NO_CACHE,
+) -> list[str]:
     """No two are the same. One is empty if its members have no phrase that is not taken."""
     holders = _Holders(features)
-    offers = sorted(
-        (-score, number, spelling, columns)
+    offers = [
+        offer
         for number, cluster in enumerate(clusters)
-        for columns, (score, spelling) in _candidates(cluster, units, holders).items()
-    )
+        for offer in heapq.nlargest(SHORTLIST, _offers(number, cluster, units, holders), key=attrgetter("score"))
+    ]
+    offers = _weighed_by_meaning(offers, clusters, features, monitor, cache)
     names, taken = [""] * len(clusters), set()
-    for _, number, spelling, columns in offers:
-        if not names[number] and columns not in taken:
-            names[number] = spelling[:1].upper() + spelling[1:]
-            taken.add(columns)
+    for offer in sorted(offers, key=lambda offer: -offer.score):
+        if not names[offer.cluster] and offer.columns not in taken:
+            names[offer.cluster] = offer.spelling[:1].upper() + offer.spelling[1:]
+            taken.add(offer.columns)
     return names
+
+
+def _weighed_by_meaning(
+    offers: list[_Offer], clusters: Sequence[Cluster], features: Features, monitor: Monitor, cache: VectorCache
+) -> list[_Offer]:
+    """Counts favour a bare word, such as "separate". The encoder knows that "separate maintenance" says more."""
+    spellings = [offer.spelling for offer in offers]
+    if not (features.encoder and offers and (embedded := embed(features.encoder, spellings, monitor, cache))):
+        return offers
+    rows = [_paragraphs_on_subject(cluster, features.paragraphs) for cluster in clusters]
+    meanings = unit_rows(np.array([features.paragraph_meaning[each].sum(axis=0) for each in rows]))
+    meanings = unit_rows(meanings + FIELD_WEIGHT * features.space.text_mean)
+    phrases = embedded.vectors.astype(np.float32)
+    fits = (phrases * meanings[[offer.cluster for offer in offers]]).sum(axis=1)
+    factors = np.exp(MEANING_WEIGHT * fits).tolist()
+    return [offer._replace(score=offer.score * factor) for offer, factor in zip(offers, factors, strict=True)]
+
+
+def _paragraphs_on_subject(cluster: Cluster, paragraphs: Paragraphs) -> np.ndarray:
+    """Those of each member's passage, or all of a member that has none."""
+    members = np.array([member.unit for member in cluster.members])
+    rows, starts = paragraphs.within(members)
+    spans = np.array([cluster.passages.get(unit, (0, np.inf)) for unit in members.tolist()])
+    spans = spans.repeat(np.diff(starts, append=len(rows)), axis=0)
+    return rows[(paragraphs.spans[rows, 0] >= spans[:, 0]) & (paragraphs.spans[rows, 1] <= spans[:, 1])]
 
 
 class _Holders:
@@ -71,10 +124,7 @@ class _Holders:
 
     def salience(self, cluster: Cluster) -> np.ndarray:
         """For each word, its weight in what the members say on the subject, as a share of the weightiest word's."""
-        paragraphs = self._features.paragraphs
-        rows, _ = paragraphs.within(np.array([member.unit for member in cluster.members]))
-        spans = np.array([cluster.passages.get(unit, (0, np.inf)) for unit in self._owners[rows].tolist()])
-        rows = rows[(paragraphs.spans[rows, 0] >= spans[:, 0]) & (paragraphs.spans[rows, 1] <= spans[:, 1])]
+        rows = _paragraphs_on_subject(cluster, self._features.paragraphs)
         totals = self._weights[rows].sum(axis=0)
         # A title has words in its heading that no text has.
         return (totals / totals.max(initial=1e-6)).clip(0.1)
@@ -93,15 +143,14 @@ class _Holders:
         return weights
 
 
-def _candidates(cluster: Cluster, units: Sequence[Unit], holders: _Holders) -> dict[frozenset[int], tuple[float, str]]:
-    """By the columns of its words, each phrase's score and its best spelling."""
+def _offers(number: int, cluster: Cluster, units: Sequence[Unit], holders: _Holders) -> Iterator[_Offer]:
     phrases = defaultdict(list)
     for phrase in _phrases_of(cluster, units):
         columns = frozenset(holders.columns.get(stem, -1) for stem in stems_of(phrase.words))
         if -1 not in columns:
             phrases[columns].append(phrase)
     members, typicality = (np.array(column) for column in zip(*cluster.members, strict=True))
-    candidates, salience = {}, holders.salience(cluster)
+    salience = holders.salience(cluster)
     for columns, found in phrases.items():
         if len(found) == 1 and not found[0].jurisdiction and len(members) > 1:
             continue
@@ -117,8 +166,7 @@ def _candidates(cluster: Cluster, units: Sequence[Unit], holders: _Holders) -> d
         )
         bonus *= salience[list(columns)].max() ** SALIENCE_POWER
         spelling = best.spelling.lower() if best.spelling.isupper() else best.spelling
-        candidates[columns] = float(coverage * np.sqrt(precision) * bonus), spelling
-    return candidates
+        yield _Offer(number, spelling, columns, float(coverage * np.sqrt(precision) * bonus))
 
 
 def _phrases_of(cluster: Cluster, units: Sequence[Unit]) -> Iterator[_Phrase]:
@@ -140,8 +188,10 @@ def _runs(text: str, longest: int, longest_whole: int) -> Iterator[tuple[str, tu
         content = [position for position, word in enumerate(words) if is_content_word(word)]
         for rank, first in enumerate(content):
             for last in content[rank:]:
+                if last - first >= max(longest, longest_whole) or not _OF_SENTENCES.isdisjoint(words[first:last]):
+                    break
                 is_whole = first == content[0] and last == content[-1]
-                if last - first < longest or (is_whole and last - first < longest_whole):
+                if is_whole or last - first < longest:
                     inside = tuple(words[position] for position in content if first <= position <= last)
                     is_cut = last + 1 in content
                     bonus = WHOLE_CLAUSE if is_whole else CUT_SHORT if is_cut else 1

@@ -52,10 +52,13 @@ class Paragraphs(NamedTuple):
         Both arrays have an entry for each of the unit's paragraphs.
         """
         first = last = int(scores.argmax())
-        while first > 0 and is_on_subject[first - 1]:
-            first -= 1
-        while last + 1 < len(scores) and is_on_subject[last + 1]:
-            last += 1
+        # A digression of one paragraph, such as a definition, does not end the passage.
+        for paragraph in np.flatnonzero(is_on_subject[:first])[::-1].tolist():
+            if first - paragraph <= 2:
+                first = paragraph
+        for paragraph in np.flatnonzero(is_on_subject).tolist():
+            if 0 < paragraph - last <= 2:
+                last = paragraph
         if last - first + 1 == len(scores):
             return None
         return int(self.spans[self.firsts[unit] + first, 0]), int(self.spans[self.firsts[unit] + last, 1])

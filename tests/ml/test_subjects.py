@@ -1,0 +1,105 @@
+"""The steps by which `auto` finds its subjects and names them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from lexweave.ml.aligners import naming
+from lexweave.ml.aligners.auto import AutoSettings
+from lexweave.ml.aligners.base import Cluster, Member, Unit
+from lexweave.ml.aligners.context import with_like_neighbours
+from lexweave.ml.aligners.features import extract
+from lexweave.ml.aligners.latent import unit_rows
+from lexweave.ml.aligners.linkage import agreed_labels, distances_of, linked_labels
+from lexweave.ml.aligners.paragraphs import Paragraphs
+from lexweave.ml.aligners.registry import ALIGNERS
+from lexweave.ml.aligners.styles import without_styles
+from lexweave.ml.monitor import SILENT
+from lexweave.ml.text.encoder import NO_CACHE, Embedded
+from tests.ml.test_paragraphs import ALIMONY, CUSTODY
+
+
+def features_of(units):
+    return extract(units, AutoSettings(), 0, SILENT, NO_CACHE)
+
+
+def styled(jurisdictions):
+    """Thirty subjects in each jurisdiction, each jurisdiction with a direction of its own."""
+    units = [Unit(str(code), "", ALIMONY if row % 2 else CUSTODY) for code in range(jurisdictions) for row in range(30)]
+    subjects, styles = np.tile(np.eye(30), (jurisdictions, 1)), np.eye(jurisdictions).repeat(30, axis=0)
+    vectors = unit_rows(np.hstack([subjects, styles]).astype(np.float32))
+    return units, replace(features_of(units), vectors=vectors, paragraph_vectors=vectors)
+
+
+def test_without_styles_a_section_is_nearer_to_its_subject_elsewhere_than_to_its_own_code():
+    units, features = styled(6)
+    assert features.vectors[0] @ features.vectors[30] == pytest.approx(features.vectors[0] @ features.vectors[1])
+    damped = without_styles(features, units, 1, 0)
+    for vectors in (damped.vectors, damped.paragraph_vectors):
+        assert vectors[0] @ vectors[30] > 2 * vectors[0] @ vectors[1]
+
+
+def test_two_codes_show_no_style():
+    units, features = styled(2)
+    assert without_styles(features, units, 1, 0) is features
+
+
+def test_a_section_follows_only_the_neighbours_that_are_like_it():
+    vectors = np.array([[1, 0, 0], [0, 0, 1], [0.6, 0.8, 0], [0.6, 0.8, 0]], np.float32)
+    units = [Unit("a", "", "", parent=parent, position=row) for row, parent in enumerate([1, 1, 1, 2])]
+    moved = with_like_neighbours(vectors, units, 0.3)
+    assert moved[0] @ moved[2] > 0.7
+    assert moved[[1, 3]] == pytest.approx(vectors[[1, 3]])
+
+
+def test_agreed_groups_are_truer_than_those_of_one_linkage():
+    random, subjects = np.random.default_rng(0), np.arange(200) % 8
+
+    def purity(labels):
+        return sum(np.bincount(subjects[labels == label]).max() for label in set(labels)) / len(labels)
+
+    draws = [unit_rows(np.eye(8, 40)[subjects] + random.normal(0, 0.3, (200, 40))) for _ in range(5)]
+    alone = np.mean([purity(linked_labels(distances_of(vectors), 8)) for vectors in draws])
+    assert np.mean([purity(agreed_labels(vectors, 8, 0)) for vectors in draws]) > alone + 0.05
+
+
+@pytest.mark.parametrize(("count", "k"), [(1, None), (1, 5), (2, None), (2, 5), (3, 1), (3, 3)])
+def test_the_smallest_runs_place_every_provision(count, k):
+    units = [Unit(code, "", text) for code, text in zip("abc", [ALIMONY, ALIMONY, f"{ALIMONY} {CUSTODY}"], strict=True)]
+    clusters = ALIGNERS.create("auto").fit(units[:count], k).clusters
+    assert {member.unit for cluster in clusters for member in cluster.members} == set(range(count))
+
+
+@pytest.mark.parametrize(
+    ("on_subject", "passage"),
+    [("..x.X.x.", (20, 70)), ("x..Xx..x", (30, 50)), ("Xx......", (0, 20)), ("x.x.x.xX", None)],
+)
+def test_a_passage_goes_on_over_one_paragraph_that_digresses(on_subject, passage):
+    paragraphs = Paragraphs(np.array([0, 8]), np.array([(start, start + 10) for start in range(0, 80, 10)]))
+    marks = np.array(list(on_subject))
+    assert paragraphs.passage(0, marks == "X", marks != ".") == passage
+
+
+def test_a_name_is_no_sentence():
+    units = [Unit(code, "Alimony may be paid monthly", ALIMONY) for code in "ab"]
+    clusters = ALIGNERS.create("auto").fit([*units, *(Unit(code, "Custody", CUSTODY) for code in "ab")], 2).clusters
+    assert {cluster.name for cluster in clusters} in ({"Custody", "Alimony"}, {"Custody", "Paid monthly"})
+
+
+@pytest.mark.parametrize("meant", ["Alimony", "Income"])
+def test_of_two_phrases_that_the_members_share_the_name_is_the_one_that_means_what_they_say(meant, monkeypatch):
+    units = [Unit(code, "Alimony; income", ALIMONY) for code in "ab"] + [Unit(code, "", CUSTODY) for code in "ab"]
+    features = features_of(units)
+    features = replace(
+        features,
+        encoder="stand-in",
+        paragraph_meaning=np.ones((4, 1), np.float32),
+        space=features.space._replace(text_mean=np.zeros(1, np.float32)),
+    )
+
+    def embed(name, phrases, monitor, cache):
+        return Embedded(name, np.array([[phrase.lower() == meant.lower()] for phrase in phrases]))
+
+    monkeypatch.setattr(naming, "embed", embed)
+    assert naming.names_of([Cluster([], [Member(0, 1), Member(1, 1)])], units, features) == [meant]
