@@ -100,6 +100,31 @@ def test_an_earlier_period_is_shown_and_checked_in_its_own_words(survey, analyst
     assert "No text of" in analyst.get(f"{pane}&day=1990-01-01").text
 
 
+@pytest.mark.parametrize(
+    ("day", "dates", "has_new_law"),
+    [
+        ("2020-06-01", ("", "2020-12-31"), False),
+        ("2022-06-01", ("2022-01-01", "2022-12-31"), False),
+        ("2026-06-01", ("2024-01-01", ""), True),
+    ],
+)
+def test_a_day_in_no_period_opens_the_gap_around_it_with_its_own_law(survey, analyst, day, dates, has_new_law):
+    for year in (2021, 2023):
+        answer_by_api(analyst, effective=f"{year}-01-01", until=f"{year}-12-31")
+    import_code([source([node("2", "c1", RULES, "us-ut")])], edition="2025")
+    page = analyst.get(f"{page_of('residence')}?as_of={day}")
+    assert (page.context["period"], page.context["effective"], page.context["until"]) == ("new", *dates)
+    pane = f"{state_page(survey)}law/?provision={provision('2', 'us-ut').pk}&day={page.context['law_day']}"
+    assert ("Soldiers" in analyst.get(pane).text) == has_new_law
+    assert ("as it was at the end of this period" in page.text) != has_new_law
+
+
+def test_an_unanswered_cell_opened_for_a_past_day_says_that_it_shows_later_law(survey, analyst):
+    import_code([source([node("2", "c1", RULES, "us-ut")])], edition="2025")
+    pages = [analyst.get(f"{page_of('residence')}?as_of={day}").text for day in ("2021-06-01", "2026-06-01", "")]
+    assert ["The latest law is shown" in page for page in pages] == [True, False, False]
+
+
 def test_a_new_period_needs_a_date_and_leaves_the_rest(survey, analyst):
     answer_by_api(analyst)
     url = f"{page_of('residence')}?as_of=new"

@@ -17,6 +17,7 @@ from lexweave.surveys.cells.grid import Entry, Grid, counts_of
 from lexweave.surveys.dates.dated import DatedRow
 from lexweave.surveys.dates.dating import law_day
 from lexweave.surveys.dates.period_names import known_effective, known_until, period_name
+from lexweave.surveys.dates.periods import DAY
 from lexweave.surveys.dates.timeline import Stretch, opening_on, timeline_of
 from lexweave.surveys.evidence.records import is_withheld, proposer_of, records_of
 from lexweave.surveys.models import Action, Cell, Decision, Draft
@@ -45,6 +46,7 @@ class Sheet:
         if form.is_bound:
             chosen = form["period"].value() or ""
         self.shown = self._period(chosen)
+        self.unanswered_day = None if self.shown else day_in(asked)
         self.is_held_by_draft = bool(asked and not form.is_bound and self._period(asked) != self.shown)
         if chosen == FIRST or not self.periods:
             self.period = FIRST
@@ -89,6 +91,7 @@ class Sheet:
             "has_law": cell.jurisdiction.provisions.exists(),
             "is_law_undated": bool(entered["until"]) and self._has_undated_law(),
             "law_day": day.isoformat() if day else "",
+            "is_law_later": not day and self._has_later_law(self.unanswered_day),
             "period": self.period,
             "shown": self.shown,
             "period_name": period_name(self.shown.dates) if self.shown else "",
@@ -117,8 +120,11 @@ class Sheet:
         if self.shown and not typed_until and not known_until(self.shown.dates):
             until = self.shown.dates.until
         day = law_day([period.dates for period in self.periods], until)
+        return day if self._has_later_law(day) else None
+
+    def _has_later_law(self, day: date | None) -> bool:
         editions = Edition.objects.filter(code__jurisdiction=self.cell.jurisdiction)
-        return day if day and editions.filter(starts__gt=day).exists() else None
+        return day is not None and editions.filter(starts__gt=day).exists()
 
     def _has_undated_law(self) -> bool:
         """An undated first edition counts as the law of every earlier day."""
@@ -171,18 +177,29 @@ class Sheet:
         searched = shown.given.searched if shown and shown.given else None
         if entry and entry.method:
             answer, searched = entry.answer, entry.searched
+        effective, until = (known_effective(shown.dates), known_until(shown.dates)) if shown else self._gap()
         return {
             "built_on": self.version,
             "answer_ids": self.cell.question.ids_of(answer),
             "typed_answer": "".join(answer[:1]),
-            "effective": str(known_effective(shown.dates) or "") if shown else "",
-            "until": str(known_until(shown.dates) or "") if shown else "",
+            "effective": str(effective or ""),
+            "until": str(until or ""),
             "sources": [Outside(**source) for source in shown.given.sources] if shown and shown.given else [],
             "no_such_law": searched is not None and bool(answer),
             "searches": "\n".join(searched or []),
             "is_search_proposed": bool(entry and entry.method and searched),
             "entered": None,
         }
+
+    def _gap(self) -> tuple[date | None, date | None]:
+        """The unanswered days around the one that was asked for, so that the law shown is theirs and not today's."""
+        if not (day := self.unanswered_day):
+            return None, None
+        before = [period.dates for period in self.periods if period.first_day < day]
+        after = [period.dates for period in self.periods if period.first_day > day]
+        ended = known_until(before[-1]) if before else None
+        begins = known_effective(after[0]) if after else None
+        return ended + DAY if ended else None, begins - DAY if begins else None
 
 
 def _own_stretch(cell: Cell, period: PeriodAnswer, is_shown: bool) -> Stretch:
