@@ -124,7 +124,8 @@ def _align(params: Mapping[str, Any], monitor: JobMonitor) -> Run | None:
     monitor.progress(0, "Reading the provisions")
     read_as_of = law_as_of()
     units = read_units(params["units"], params["seed"])
-    inheritance = Inheritance.of(params.get("series"), params["units"])
+    texts = [unit.text for unit in units]
+    inheritance = Inheritance.of(params.get("series"), params["units"], texts)
     aligner.cache = StoredVectors()
     aligner.hints = inheritance.hints
     aligner.fit(units, params["k"], monitor)
@@ -133,7 +134,7 @@ def _align(params: Mapping[str, Any], monitor: JobMonitor) -> Run | None:
     run = write_hidden_run(
         monitor,
         params["units"],
-        [unit.text for unit in units],
+        texts,
         subjects,
         law_as_of=read_as_of,
         method=params["method"],

@@ -89,7 +89,8 @@ def _carry(job: Job, guide: Project, monitor: JobMonitor) -> Run | None:
     pks = [*units, *sorted(gold.keys() - set(units))]
     read = read_units(pks, params["seed"])
     tags = _definitions(guide, gold)
-    inheritance = Inheritance.of(params.get("series"), units)
+    texts = [unit.text for unit in read]
+    inheritance = Inheritance.of(params.get("series"), units, texts)
     hint_of = _hints_by_tag(inheritance, tags)
     known = _placed_by_people(inheritance, hint_of) | {index: gold[pk] for index, pk in enumerate(pks) if pk in gold}
     method.fit(read, known, dict.fromkeys(hint_of, "") | tags, monitor)
@@ -97,7 +98,7 @@ def _carry(job: Job, guide: Project, monitor: JobMonitor) -> Run | None:
     run = write_hidden_run(
         monitor,
         units,
-        [unit.text for unit in read],
+        texts,
         subjects,
         law_as_of=read_as_of,
         method=METHOD,

@@ -4,7 +4,7 @@ import docx
 import pytest
 
 from lexweave.alignment import storing
-from lexweave.alignment.models import Correction, Run
+from lexweave.alignment.models import Correction, Membership, Run
 from lexweave.alignment.subjects.correcting import rename
 from lexweave.annotation.importing import import_tags
 from lexweave.statutes.importing import import_code
@@ -124,7 +124,9 @@ def test_subjects_are_found_by_name_and_listed_on_a_provisions_page(run, analyst
     assert url not in annotator.get(provision("s2").get_absolute_url()).text
 
 
-def test_a_long_section_is_read_and_exported_at_the_paragraph_that_treats_the_subject(admin, analyst, worker):
+@pytest.fixture
+def alimony(admin, worker):
+    """The subject, which has one paragraph of the section "all"."""
     rows = [
         node(heading, None, text, jurisdiction, heading=heading)
         for jurisdiction in ("south", "west")
@@ -132,7 +134,37 @@ def test_a_long_section_is_read_and_exported_at_the_paragraph_that_treats_the_su
     ]
     import_code([source([*rows, node("all", None, OMNIBUS, number="5", heading="Orders")])], edition="2020")
     admin.api("post", "alignments/", {"jurisdictions": ["north", "south", "west"], "k": 2})
-    alimony = Run.objects.get().clusters.get(name__endswith="Alimony")
+    return Run.objects.get().clusters.get(name__endswith="Alimony")
+
+
+def test_a_placed_provision_keeps_the_words_that_the_person_placed(alimony, admin, analyst):
+    section, custody = provision("all"), alimony.run.clusters.get(name__endswith="Custody")
+    correct(analyst, alimony, "split", name="Mine", provisions=[section.pk])
+    correct(analyst, custody, "remove", provisions=[section.pk])
+    correct(analyst, custody, "add", target=custody.number, provisions=[section.pk])
+    for _ in range(2):
+        placed = Membership.objects.filter(cluster__run=repeated(admin), provision=section).exclude(placed_by=None)
+        openings = {member.cluster.subject: member.passage_opening[:7] for member in placed}
+        assert openings == {"Mine": "(2) Ali", "Custody": ""}
+
+
+@only_auto
+def test_a_stale_page_cannot_reach_a_new_subject_by_the_number_of_a_merged_one(run, analyst, admin):
+    first, second, last = run.clusters.all()
+    correct(admin, last, "merge", target=second.number)
+    correct(admin, second, "split", name="New", provisions=[second.members.first().provision_id])
+    assert correct(analyst, first, "merge", target=last.number).status_code == 404
+    assert "merged or deleted" in analyst.post(f"{last.get_absolute_url()}correct/", {"kind": "rename"}).text
+
+
+@only_auto
+def test_a_correction_that_comes_after_a_new_run_is_said_to_be_refused(run, analyst, admin):
+    repeated(admin)
+    page = analyst.post(f"{subject_of(run, 's1').get_absolute_url()}correct/", {"kind": "rename", "name": "Late"})
+    assert "nothing was changed" in page.text
+
+
+def test_a_long_section_is_read_and_exported_at_the_paragraph_that_treats_the_subject(alimony, analyst):
     page = analyst.get(f"{alimony.get_absolute_url()}side-by-side/").text
     assert f'<div class="pinpointed"><p class="indent-0">(2) {ALIMONY}</p></div>' in page
     export = f"{alimony.get_absolute_url()}export/"

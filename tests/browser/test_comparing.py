@@ -1,4 +1,6 @@
-"""Correcting subjects."""
+"""Correcting subjects and correspondence tables."""
+
+from playwright.sync_api import expect
 
 from tests.browser.conftest import at, press
 from tests.site import finished_job
@@ -19,3 +21,21 @@ def test_a_merge_is_asked_about_and_a_rename_is_not(team, log_in):
     press(page, "Rename")
     at(page, "Alimony")
     assert ["cannot be undone" in question for question in questions] == [True]
+
+
+def test_back_shows_the_saved_counterpart_although_it_now_comes_first(team, log_in):
+    rows, columns = ({"jurisdictions": [name]} for name in BOTH["jurisdictions"])
+    job = team.api.post("correspondences/", json={"rows": rows, "columns": columns}).json()["pk"]
+    assert finished_job(team.api, job)["status"] == "done"
+    table = max(table["pk"] for table in team.api.get("correspondences/").json()["results"])
+    page = log_in("boss", team.admin_password, f"/correspondences/{table}/")
+    page.get_by_role("link", name="Check or correct").first.click()
+    boxes = page.locator('[name="counterparts"]')
+    boxes.first.uncheck()
+    boxes.nth(1).check()
+    chosen, address = boxes.nth(1).get_attribute("value"), page.url
+    press(page, "Save and check the next")
+    page.wait_for_url(lambda url: url != address)
+    page.go_back()
+    page.wait_for_load_state()
+    expect(page.locator('[name="counterparts"]:checked')).to_have_attribute("value", chosen)

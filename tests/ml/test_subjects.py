@@ -7,9 +7,10 @@ import pytest
 
 from lexweave.ml.aligners import naming
 from lexweave.ml.aligners.auto import AutoSettings
-from lexweave.ml.aligners.base import Cluster, Member, Unit
+from lexweave.ml.aligners.base import Cluster, Hint, Member, Unit
 from lexweave.ml.aligners.context import with_like_neighbours
 from lexweave.ml.aligners.features import extract
+from lexweave.ml.aligners.hints import follow_hints
 from lexweave.ml.aligners.latent import unit_rows
 from lexweave.ml.aligners.linkage import agreed_labels, distances_of, linked_labels
 from lexweave.ml.aligners.paragraphs import Paragraphs
@@ -17,6 +18,7 @@ from lexweave.ml.aligners.registry import ALIGNERS
 from lexweave.ml.aligners.styles import without_styles
 from lexweave.ml.monitor import SILENT
 from lexweave.ml.text.encoder import NO_CACHE, Embedded
+from lexweave.ml.text.pinpoints import pinpoint_or_range
 from tests.ml.test_paragraphs import ALIMONY, CUSTODY
 
 
@@ -103,3 +105,47 @@ def test_of_two_phrases_that_the_members_share_the_name_is_the_one_that_means_wh
 
     monkeypatch.setattr(naming, "embed", embed)
     assert naming.names_of([Cluster([], [Member(0, 1), Member(1, 1)])], units, features) == [meant]
+
+
+def test_a_run_whose_vectors_were_kept_is_named_although_the_encoder_cannot_be_loaded():
+    units = [Unit(code, "Alimony", ALIMONY) for code in "ab"] + [Unit(code, "", CUSTODY) for code in "ab"]
+    features = replace(features_of(units), encoder="/no/such/encoder")
+    assert naming.names_of([Cluster([], [Member(0, 1), Member(1, 1)])], units, features) == ["Alimony"]
+
+
+def test_copies_of_one_code_give_no_subject_twice():
+    texts = [ALIMONY, f"{ALIMONY} It is monthly.", CUSTODY]
+    clusters = ALIGNERS.create("auto").fit([Unit(code, "", text) for code in "abc" for text in texts], 3).clusters
+    assert sorted(len(cluster.members) for cluster in clusters) == [3, 6]
+
+
+def holding(*units):
+    return Cluster(["word"], [Member(unit, 0.5) for unit in units])
+
+
+@pytest.mark.parametrize(
+    ("found", "kept", "others"),
+    [
+        pytest.param([holding(0, 1, 2, 3, 4)], {0, 1, 2, 3, 4}, 0, id="grown"),
+        pytest.param([holding(*range(20))], {0, 1}, 1, id="lost in a large one"),
+        pytest.param([holding(0, 2, 3), holding(1, 4, 5)], {0, 1}, 2, id="scattered"),
+    ],
+)
+def test_a_renamed_subject_keeps_its_provisions_whatever_the_method_finds(found, kept, others):
+    clusters = follow_hints(found, [Hint(frozenset([0, 1]), True, scores={0: 0.9, 1: 0.8}, passages={1: (5, 9)})])
+    (renamed,) = (cluster for cluster in clusters if cluster.hint == 0)
+    assert (set(dict(renamed.members)), len(clusters) - 1) == (kept, others)
+    assert renamed.passages == ({1: (5, 9)} if others else {})
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "last", "pinpoint"),
+    [
+        ("(1) One.\n(2) Two.\n(a) Inner.\n(3) Three.", "Inner", "Three", "(2)–(3)"),
+        ("(1) One.\n(2) Two.\n(a) Inner.\n(3) Three.", "Inner", "Inner", "(2)(a)"),
+        ("Opening words.\n(1) One.\n(2) Two.", "Opening", "Two", ""),
+        ("夫妻平等。\n父母抚养子女。\n子女赡养父母。", "抚养", "赡养", "第二款至第三款"),
+    ],
+)
+def test_a_passage_over_several_subsections_is_cited_by_their_range(text, first, last, pinpoint):
+    assert pinpoint_or_range(text, (text.index(first), text.index(last) + len(last))) == pinpoint

@@ -7,8 +7,10 @@ from typing import NamedTuple, Self
 
 from lexweave.accounts.models import name_key
 from lexweave.alignment.models import Correction, KeptSubject, Membership, Placement, Run
+from lexweave.alignment.subjects.passages import span_of_words
 from lexweave.ml.aligners.base import Cluster, Hint
 from lexweave.ml.aligners.hints import follow_hints
+from lexweave.ml.text.passages import Span
 
 
 class Subject(NamedTuple):
@@ -32,8 +34,8 @@ class Inheritance:
     placed_by: list[dict[int, int]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, series: int | None, units: Sequence[int]) -> Self:
-        """`units` are the primary keys of the new run's provisions."""
+    def of(cls, series: int | None, units: Sequence[int], texts: Sequence[str]) -> Self:
+        """`units` are the primary keys of the new run's provisions, and `texts` are what it has read of them."""
         if series is None:
             return cls()
         # Read first, so that a correction made during the reading is noticed afterwards.
@@ -41,12 +43,20 @@ class Inheritance:
             series, last_correction_of(series), kept=list(KeptSubject.objects.filter(series=series).order_by("pk"))
         )
         index_of = {pk: index for index, pk in enumerate(units)}
-        of_kept: dict[int, set[int]] = defaultdict(set)
+        scores: dict[int, dict[int, float]] = defaultdict(dict)
+        passages: dict[int, dict[int, Span]] = defaultdict(dict)
         of_others: dict[int, set[int]] = defaultdict(set)
         latest = Membership.objects.filter(cluster__run=Run.objects.filter(series=series).first())
-        for cluster, kept, pk in latest.values_list("cluster", "cluster__kept", "provision"):
-            if pk in index_of:
-                (of_kept[kept] if kept else of_others[cluster]).add(index_of[pk])
+        fields = "cluster", "cluster__kept", "provision", "score", "passage_opening", "passage_ending"
+        for cluster, kept, pk, score, opening, ending in latest.values_list(*fields):
+            if (unit := index_of.get(pk)) is None:
+                continue
+            if not kept:
+                of_others[cluster].add(unit)
+                continue
+            scores[kept][unit] = score
+            if span := span_of_words(texts[unit], opening, ending):
+                passages[kept][unit] = span
         placements = defaultdict(list)
         for placement in Placement.objects.filter(subject__series=series):
             if placement.provision_id in index_of:
@@ -55,7 +65,8 @@ class Inheritance:
             decided = placements[subject.pk]
             placed = {index_of[row.provision_id]: row.made_by_id for row in decided if row.is_member}
             removed = frozenset(index_of[row.provision_id] for row in decided if not row.is_member)
-            self.hints.append(Hint(frozenset(of_kept[subject.pk]), True, frozenset(placed), removed))
+            members = scores[subject.pk]
+            self.hints.append(Hint(frozenset(members), True, frozenset(placed), removed, members, passages[subject.pk]))
             self.placed_by.append(placed)
         if self.kept:
             self.hints += [Hint(frozenset(members)) for members in of_others.values()]

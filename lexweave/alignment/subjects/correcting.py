@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import Max
 from django.utils.translation import gettext
 
 from lexweave.accounts.models import User, name_key
@@ -81,7 +80,9 @@ def split(cluster: Cluster, provisions: Sequence[int], name: str, user: User, se
     with _correcting(cluster, seen) as current:
         run, members = current.run, _members(current, provisions)
         name = _free_name(run, name)
-        number = run.clusters.aggregate(highest=Max("number"))["highest"] + 1
+        # Never that of a subject which was merged away, since someone's open page may still name it.
+        merges = series_of(run).corrections.filter(kind=CorrectionKind.MERGE)
+        number = run.clusters.count() + merges.count() + 1
         kept = KeptSubject.objects.create(series=series_of(run), name=name)
         target = run.clusters.create(number=number, name=stored_name(run.method, number, name), words=[], kept=kept)
         _record(CorrectionKind.SPLIT, current, name, members, user)
@@ -133,7 +134,7 @@ def _correcting(cluster: Cluster, seen: str | None) -> Iterator[Cluster]:
         if current.run.contest_id:
             raise InvalidInput(gettext("This alignment is part of a comparison of methods, so it cannot be corrected."))
         if current.run.successor():
-            raise Conflict(gettext("This alignment was run again, so correct its latest run."))
+            raise Conflict(gettext("This alignment was run again, so nothing was changed. Correct its latest run."))
         require_unchanged(seen, shown_of_subject(current))
         series_of(current.run)
         yield current

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lexweave.alignment.models import Membership
 from lexweave.ml.text.passages import Span
-from lexweave.ml.text.pinpoints import pinpoint_of_span
+from lexweave.ml.text.pinpoints import pinpoint_or_range
 from lexweave.ml.text.quotations import locate
 
 STORED_CHARACTERS = 120
@@ -12,7 +12,7 @@ STORED_CHARACTERS = 120
 
 class Passage(NamedTuple):
     span: Span
-    # Such as "(8)". Empty where the words are in no one subsection.
+    # Such as "(8)" or "(8)–(10)". Empty where the words begin or end outside the subsections.
     pinpoint: str
 
 
@@ -31,10 +31,14 @@ def stored_words(text: str, span: Span | None) -> dict[str, str]:
 def passage_of(member: Membership) -> Passage | None:
     """None for the whole provision, and if the words are no longer there."""
     text = member.provision.text
-    if (opening := locate(member.passage_opening, text)) is None:
+    span = span_of_words(text, member.passage_opening, member.passage_ending)
+    return Passage(span, pinpoint_or_range(text, span)) if span else None
+
+
+def span_of_words(text: str, opening: str, ending: str) -> Span | None:
+    if (first := locate(opening, text)) is None:
         return None
-    start = opening[0]
-    if (ending := locate(member.passage_ending, text[start:])) is None:
+    start = first[0]
+    if (last := locate(ending, text[start:])) is None:
         return None
-    span = start, start + ending[1]
-    return Passage(span, pinpoint_of_span(text, span))
+    return start, start + last[1]

@@ -16,7 +16,7 @@ from lexweave.alignment.subjects.forms import AdditionForm, CorrectionForm
 from lexweave.alignment.subjects.passages import passage_of
 from lexweave.alignment.subjects.reading import memberships_of
 from lexweave.alignment.views.clusters import cluster_or_404, cluster_page
-from lexweave.errors import InvalidInput
+from lexweave.errors import InvalidInput, NotFound
 from lexweave.pages.errors import shown_on
 from lexweave.pages.paging import page_of
 from lexweave.statutes.models import Provision
@@ -26,7 +26,9 @@ RUNS_IN_PANEL = 3
 
 @page(Access.RESULTS, "GET", "POST")
 def correct_subject(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    cluster = cluster_or_404(pk, number)
+    cluster = get_object_or_404(Run, pk=pk).clusters.filter(number=number).first()
+    if cluster is None:
+        raise NotFound(gettext("This subject was merged or deleted meanwhile."))
     if request.method != "POST":
         # A refused correction is shown at this address, and its pager leads back here.
         return redirect(f"{cluster.get_absolute_url()}?{request.GET.urlencode()}".rstrip("?"))

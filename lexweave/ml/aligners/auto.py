@@ -1,6 +1,6 @@
 """The default aligner: average linkage on words, meaning and context, and then a subject for each paragraph."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Self
 
@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from lexweave.ml.aligners.base import Aligner, Cluster, Hint, Unit
-from lexweave.ml.aligners.centres import centres_of, nearest
+from lexweave.ml.aligners.centres import centres_of
 from lexweave.ml.aligners.clustering import describe_clusters
 from lexweave.ml.aligners.context import slices, with_like_neighbours, with_recurrence
 from lexweave.ml.aligners.features import Features, FeatureSettings, extract
@@ -28,16 +28,15 @@ HINT_HANDICAP = 0.95
 
 
 class AutoSettings(FeatureSettings):
-    heading_weight: float = Field(0.25, ge=0, le=100)
     heading_meaning_weight: float = Field(0.8, ge=0, le=100)
     text_meaning_weight: float = Field(1.1, ge=0, le=100)
     heading_in_paragraph: float = Field(0.25, ge=0, le=1)
     neighbour_weight: float = Field(0.3, ge=0, le=100)
     recurrence_weight: float = Field(0.35, ge=0, le=100)
     style_damping: float = Field(1, ge=0, le=100)
-    # A unit is in every cluster whose centre is at least this share as near as the nearest. With 1, none overlap.
+    # A section or paragraph is in each cluster that is this share as near as its nearest. With 1, none overlap.
     overlap: float = Field(0.87, ge=0.5, le=1)
-    # A paragraph brings its section into its nearest cluster if it is this share as near as the median paragraph is.
+    # A paragraph brings its section into such a cluster if it is this share as near as the median paragraph is.
     paragraph_bar: float = Field(0.9, ge=0, le=100)
 
 
@@ -53,45 +52,65 @@ class Auto(Aligner):
         monitor.progress(0.95, "Clustering")
         found, hidden = centres_of(units, vectors, features, k, self.seed)
         hinted = [index for index, hint in enumerate(self.hints) if hint.placed]
-        of_sections = np.vstack([found, *(_centre_of(self.hints[index], vectors, features) for index in hinted)])
-        centres = np.vstack([of_sections, hidden])
+        of_hints = [_centre_of(self.hints[index], vectors, features) for index in hinted]
+        centres = np.vstack([found, *of_hints, hidden])
         hint_of = dict(enumerate(hinted, start=len(found)))
+        scores, treated = self._memberships(vectors, features, centres, len(found), len(hidden))
 
-        scores = _near(vectors, of_sections, self.settings.overlap, len(found))
-        scores.resize(len(units), len(centres))
-        # A paragraph has drawn its own section's centre towards itself, which a hidden subject must make up for.
-        favoured = np.vstack([of_sections, HIDDEN_BONUS * hidden])
-        subjects, closeness = nearest(features.paragraph_vectors, favoured)
-        if self.settings.overlap < 1:
-            # A hidden subject takes no section from the broader one that its paragraph is nearest to otherwise.
-            broad = nearest(features.paragraph_vectors, of_sections)
-            scores = scores.maximum(self._by_paragraph(*broad, features.paragraphs, scores.shape))
-            scores = scores.maximum(self._by_paragraph(subjects, closeness, features.paragraphs, scores.shape))
         # `describe_clusters` leaves out the empty ones, and sorts the others by size.
         sizes = np.diff(scores.tocsc().indptr)
         columns = [column for column in np.argsort(-sizes, kind="stable").tolist() if sizes[column]]
-        clusters = [
+        clusters = _distinct(
             replace(
                 cluster,
-                passages=_passages(cluster, centres[column], subjects == column, features),
+                passages=_passages(cluster, centres[column], treated[:, column].toarray() > 0, features),
                 hint=hint_of.get(column),
             )
             for column, cluster in zip(columns, describe_clusters(scores, features.bags), strict=True)
-        ]
+        )
         names = names_of(clusters, units, features, Stage(monitor, 0.97, 1), self.cache)
         self.clusters = [replace(cluster, name=name) for cluster, name in zip(clusters, names, strict=True)]
         self.encoder = features.encoder
         return self
 
-    def _by_paragraph(
-        self, subjects: np.ndarray, closeness: np.ndarray, paragraphs: Paragraphs, shape: tuple[int, int]
-    ) -> sparse.csr_array:
-        """Units × clusters: the closeness of the unit's best paragraph there."""
-        bar = self.settings.paragraph_bar * np.median(closeness[closeness > 0]) if closeness.any() else 0
-        near = np.flatnonzero(closeness > bar)
-        near = near[np.argsort(-closeness[near], kind="stable")]
-        cells, firsts = np.unique([paragraphs.owners[near], subjects[near]], axis=1, return_index=True)
-        return sparse.csr_array((closeness[near[firsts]], cells), shape)
+    def _memberships(
+        self, vectors: np.ndarray, features: Features, centres: np.ndarray, found: int, hidden: int
+    ) -> tuple[sparse.csr_array, sparse.csc_array]:
+        """Units × clusters and paragraphs × clusters. The centres are so many `found`, the hinted, and the `hidden`."""
+        overlap, count = self.settings.overlap, len(centres) - hidden
+        of_sections = centres[:count]
+        # A hinted centre takes only that to which it is the nearest.
+        shares = np.repeat(np.float32(overlap), len(centres))
+        shares[found:count] = 1
+        scores = _near(vectors, of_sections, shares[:count])
+        scores.resize(len(vectors), len(centres))
+        # A paragraph has drawn its own section's centre towards itself, which a hidden subject must make up for.
+        treated = _near(features.paragraph_vectors, np.vstack([of_sections, HIDDEN_BONUS * centres[count:]]), shares)
+        if overlap < 1:
+            # A hidden subject takes no section from the broader one that its paragraph is nearest to otherwise.
+            broad = _near(features.paragraph_vectors, of_sections, np.ones(count, np.float32))
+            broad.resize(treated.shape)
+            for closeness in (broad, treated):
+                scores = scores.maximum(self._by_paragraph(closeness, features.paragraphs))
+        return scores, treated.tocsc()
+
+    def _by_paragraph(self, closeness: sparse.csr_array, paragraphs: Paragraphs) -> sparse.csr_array:
+        """From paragraphs × clusters to units × clusters: the closeness of the unit's best paragraph there."""
+        best = closeness.max(axis=1).data
+        bar = self.settings.paragraph_bar * np.median(best) if len(best) else 0
+        near = sparse.coo_array(closeness * (closeness > bar))
+        order = np.argsort(-near.data, kind="stable")
+        cells, firsts = np.unique([paragraphs.owners[near.row[order]], near.col[order]], axis=1, return_index=True)
+        return sparse.csr_array((near.data[order[firsts]], cells), (len(paragraphs.firsts) - 1, closeness.shape[1]))
+
+
+def _distinct(clusters: Iterable[Cluster]) -> list[Cluster]:
+    """Two centres that are close together can take just the same passages, most often among copies of one code."""
+    distinct: dict[object, Cluster] = {}
+    for cluster in clusters:
+        held = frozenset((unit, cluster.passages.get(unit)) for unit, _ in cluster.members)
+        distinct.setdefault((held, cluster.hint), cluster)
+    return list(distinct.values())
 
 
 def _centre_of(hint: Hint, vectors: np.ndarray, features: Features) -> np.ndarray:
@@ -120,12 +139,8 @@ def _passages(cluster: Cluster, centre: np.ndarray, is_on_subject: np.ndarray, f
     return passages
 
 
-def _near(vectors: np.ndarray, centres: np.ndarray, share: float, overlapping: int) -> sparse.csr_array:
-    """Units × clusters: the cosine, where it is at least that share of the unit's best.
-
-    Centres past the first `overlapping` take only the units to which they are the nearest.
-    """
-    shares = np.where(np.arange(len(centres)) < overlapping, np.float32(share), np.float32(1))
+def _near(vectors: np.ndarray, centres: np.ndarray, shares: np.ndarray) -> sparse.csr_array:
+    """Vectors × centres: the cosine, where it is at least the centre's share of the vector's best."""
     parts = []
     for part in slices(len(vectors), len(centres)):
         cosines = (vectors[part] @ centres.T).clip(0)

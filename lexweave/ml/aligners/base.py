@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import NamedTuple, Self
 
 from lexweave.ml.methods import Method
@@ -55,6 +56,9 @@ class Hint(NamedTuple):
     # Those that a person put into it, and took out of it.
     placed: frozenset[int] = frozenset()
     removed: frozenset[int] = frozenset()
+    # By unit, the scores and passages that the members of a kept one had.
+    scores: Mapping[int, float] = MappingProxyType({})
+    passages: Mapping[int, Span] = MappingProxyType({})
 
 
 class Topic(NamedTuple):

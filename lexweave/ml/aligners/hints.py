@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from lexweave.ml.aligners.base import Cluster, Hint, Member
 from lexweave.ml.text.passages import Span
 
+MOST_GROWTH = 3
+
 
 def follow_hints(clusters: Sequence[Cluster], hints: Sequence[Hint], by_overlap: bool = True) -> list[Cluster]:
     """One cluster for each kept hint, and those that carry none on. The largest come first.
 
-    A cluster carries on the hint that it names or, `by_overlap`, the one that held most of its members.
+    A cluster carries on the hint that it names or, `by_overlap`, the one that held most of its members or that it has
+    grown out of. A kept hint that the method has mostly scattered keeps the members that it had.
     """
     subjects_of = defaultdict(list)
     for index, hint in enumerate(hints):
@@ -26,6 +29,14 @@ def follow_hints(clusters: Sequence[Cluster], hints: Sequence[Hint], by_overlap:
             heirs[earlier].append(cluster)
         else:
             others.append(cluster)
+    if by_overlap:
+        for index, found in heirs.items():
+            if not found and (grown := _grown_from(hints[index], others)):
+                found.append(grown)
+                others.remove(grown)
+        carried = {unit for found in heirs.values() for cluster in found for unit, _ in cluster.members}
+        for index, found in heirs.items():
+            found += _if_scattered(hints[index], carried)
     kept = [_joined(found, hints[index], index) for index, found in heirs.items()]
     return sorted([*kept, *others], key=lambda cluster: -len(cluster.members))
 
@@ -40,6 +51,24 @@ def _predecessor(cluster: Cluster, hints: Sequence[Hint], subjects_of: dict[int,
     return best if best is not None and 2 * held[best] > len(cluster.members) else None
 
 
+def _grown_from(hint: Hint, clusters: Sequence[Cluster]) -> Cluster | None:
+    """The cluster that has most of its members, unless they are lost among many others there."""
+    for cluster in sorted(clusters, key=lambda cluster: len(cluster.members)):
+        held = sum(unit in hint.members for unit, _ in cluster.members)
+        if 2 * held > len(hint.members) and len(cluster.members) <= MOST_GROWTH * held:
+            return cluster
+    return None
+
+
+def _if_scattered(hint: Hint, carried: set[int]) -> list[Cluster]:
+    """Its members that no kept subject has now, as a cluster, if they are at least half of them."""
+    strays = sorted(hint.members - carried)
+    if not strays or 2 * len(strays) < len(hint.members):
+        return []
+    members = [Member(unit, hint.scores.get(unit, 0)) for unit in strays]
+    return [Cluster([], members, passages={unit: hint.passages[unit] for unit in strays if unit in hint.passages})]
+
+
 def _joined(clusters: Sequence[Cluster], hint: Hint, index: int) -> Cluster:
     scores: dict[int, float] = {}
     passages: dict[int, Span] = {}
@@ -50,6 +79,12 @@ def _joined(clusters: Sequence[Cluster], hint: Hint, index: int) -> Cluster:
                 passages.pop(unit, None)
                 if unit in cluster.passages:
                     passages[unit] = cluster.passages[unit]
-    scores |= dict.fromkeys(hint.placed, 1.0)
-    words = max(clusters, key=lambda cluster: len(cluster.members)).words if clusters else []
+    # A person placed the paragraph that they saw, or else the whole provision.
+    for unit in hint.placed:
+        scores[unit] = 1.0
+        passages.pop(unit, None)
+        if unit in hint.passages:
+            passages[unit] = hint.passages[unit]
+    described = [cluster for cluster in clusters if cluster.words]
+    words = max(described, key=lambda cluster: len(cluster.members)).words if described else []
     return Cluster(words, sorted(map(Member, scores, scores.values())), passages=passages, hint=index)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexweave.errors import InvalidInput
 from lexweave.ml.aligners.base import Cluster, Unit
 from lexweave.ml.aligners.features import Features
 from lexweave.ml.aligners.latent import unit_rows, weighted
@@ -36,7 +37,7 @@ FURTHER_WORD = 0.2
 UNSHARED_WORD = 0.95
 SALIENCE_POWER = 0.35
 # For words that are cut out of a longer term, such as "secondary health" out of "secondary health insurance".
-CUT_SHORT = 0.6
+CUT_SHORT = 0.3
 # The encoder reads this many of a cluster's best phrases, and a phrase's score is multiplied by e to the power of this
 # weight times its cosine with the cluster.
 SHORTLIST = 12
@@ -45,7 +46,7 @@ MEANING_WEIGHT = 3
 FIELD_WEIGHT = 2
 # A run of words with one of these is a sentence, and no name.
 _OF_SENTENCES = {"is", "are", "was", "be", "has", "have", "may", "shall", "must", "that", "which", "who", "if", "when"}
-_BETWEEN_CLAUSES = re.compile(r"[;:.,—–()\[\]“”\"\n；：。，（）]|\s-+\s|--")
+_BETWEEN_CLAUSES = re.compile(r"[;:.,—–()\[\]“”\"\n；：。，（）《》、]|\s-+\s|--")
 
 
 class _Phrase(NamedTuple):
@@ -92,8 +93,15 @@ def _weighed_by_meaning(
     offers: list[_Offer], clusters: Sequence[Cluster], features: Features, monitor: Monitor, cache: VectorCache
 ) -> list[_Offer]:
     """Counts favour a bare word, such as "separate". The encoder knows that "separate maintenance" says more."""
-    spellings = [offer.spelling for offer in offers]
-    if not (features.encoder and offers and (embedded := embed(features.encoder, spellings, monitor, cache))):
+    if not features.encoder:
+        return offers
+    try:
+        embedded = embed(features.encoder, [offer.spelling for offer in offers], monitor, cache)
+    except InvalidInput as error:
+        # The run had its provisions' vectors from the cache, and is worth more than better names.
+        monitor.log(str(error))
+        return offers
+    if embedded is None:
         return offers
     rows = [_paragraphs_on_subject(cluster, features.paragraphs) for cluster in clusters]
     meanings = unit_rows(np.array([features.paragraph_meaning[each].sum(axis=0) for each in rows]))
@@ -193,6 +201,7 @@ def _runs(text: str, longest: int, longest_whole: int) -> Iterator[tuple[str, tu
                 is_whole = first == content[0] and last == content[-1]
                 if is_whole or last - first < longest:
                     inside = tuple(words[position] for position in content if first <= position <= last)
-                    is_cut = last + 1 in content
+                    # The "s" is that of "Hansen's disease".
+                    is_cut = last + 1 in content or words[last + 1 : last + 2] == ["s"]
                     bonus = WHOLE_CLAUSE if is_whole else CUT_SHORT if is_cut else 1
                     yield " ".join(clause[spans[first][0] : spans[last][1]].split()), inside, bonus

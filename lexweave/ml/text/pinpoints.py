@@ -52,6 +52,19 @@ def pinpoint_of_span(text: str, span: Span) -> str:
     return holder.path if holder else ""
 
 
+def pinpoint_or_range(text: str, span: Span) -> str:
+    """As `pinpoint_of_span`, or for words that run on through several subsections their range, such as (8)–(10)."""
+    start, end = span
+    candidates = subsections(text)
+    if holder := _innermost(candidates, span):
+        return holder.path
+    touched = [found for found in candidates if len(found.keys) == 1 and found.start < end and start < found.end]
+    if len(touched) < 2 or start < touched[0].start or end > touched[-1].end:
+        return ""
+    first, last = touched[0].path, touched[-1].path
+    return f"{first}至{last}" if first.startswith("第") else f"{first}–{last}"
+
+
 def subsection_quoted(text: str, quotation: str) -> Subsection | None:
     """None if the words are not in the text, or also stand in another subsection."""
     if not (spans := list(occurrences(quotation, text))):
