@@ -31,6 +31,7 @@ class AutoSettings(FeatureSettings):
     heading_meaning_weight: float = Field(0.8, ge=0, le=100)
     text_meaning_weight: float = Field(1.1, ge=0, le=100)
     heading_in_paragraph: float = Field(0.25, ge=0, le=1)
+    meaning_in_outline: float = Field(0.6, ge=0, le=1)
     neighbour_weight: float = Field(0.3, ge=0, le=100)
     recurrence_weight: float = Field(0.35, ge=0, le=100)
     style_damping: float = Field(1, ge=0, le=100)

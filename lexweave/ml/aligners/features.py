@@ -37,6 +37,8 @@ class FeatureSettings(ReductionSettings):
     neighbour_weight: float = Field(0.2, ge=0, le=100)
     # The share of those weights that a heading has in one paragraph among several.
     heading_in_paragraph: float = Field(0.4, ge=0, le=1)
+    # The share of the text's meaning that counts for a title or chapter, of which the encoder reads only headings.
+    meaning_in_outline: float = Field(1, ge=0, le=1)
 
 
 class Space(NamedTuple):
@@ -129,13 +131,15 @@ def extract(
     )
 
     def joined(counts: sparse.csr_array, meaning: np.ndarray, headings: np.ndarray) -> np.ndarray:
-        return unit_rows(np.hstack([space.text.vectors(counts), settings.text_meaning_weight * meaning, headings]))
+        return unit_rows(np.hstack([space.text.vectors(counts), meaning, headings]))
 
+    shares = np.array([[settings.meaning_in_outline if unit.outline else 1] for unit in units], np.float32)
+    meaning_weights = settings.text_meaning_weight * shares
     centred_text = centred(text_meaning, space.text_mean)
     paragraph_meaning = centred(meaning.paragraphs, space.text_mean)
     return Features(
         bags=bags,
-        vectors=joined(counts, centred_text, headings),
+        vectors=joined(counts, meaning_weights * centred_text, headings),
         heading_meaning=heading_meaning,
         text_meaning=centred_text,
         encoder=meaning.encoder,
@@ -147,7 +151,9 @@ def extract(
         chapter_meaning=chapter_meaning,
         paragraphs=paragraphs,
         paragraph_vectors=joined(
-            paragraph_counts, paragraph_meaning, settings.heading_in_paragraph * headings[paragraphs.owners]
+            paragraph_counts,
+            meaning_weights[paragraphs.owners] * paragraph_meaning,
+            settings.heading_in_paragraph * headings[paragraphs.owners],
         ),
         paragraph_meaning=paragraph_meaning,
         space=space,
