@@ -49,6 +49,6 @@ def without_styles(features: Features, units: Sequence[Unit], damping: float, se
 def _differences(vectors: np.ndarray, jurisdictions: np.ndarray) -> np.ndarray:
     """A row for each section with each of its nearest in other jurisdictions."""
     is_foreign = jurisdictions[:, None] != jurisdictions
-    nearest = np.argsort(np.where(is_foreign, -vectors @ vectors.T, np.inf), axis=1, kind="stable")[:, :NEAREST]
+    nearest = np.argpartition(np.where(is_foreign, -vectors @ vectors.T, np.inf), NEAREST, axis=1)[:, :NEAREST]
     sections, ranks = np.nonzero(np.take_along_axis(is_foreign, nearest, axis=1))
     return vectors[sections] - vectors[nearest[sections, ranks]]
