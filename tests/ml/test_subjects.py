@@ -8,6 +8,7 @@ import pytest
 from lexweave.ml.aligners import naming
 from lexweave.ml.aligners.auto import AutoSettings
 from lexweave.ml.aligners.base import Cluster, Hint, Member, Unit
+from lexweave.ml.aligners.centres import _centre_across_codes
 from lexweave.ml.aligners.context import with_like_neighbours
 from lexweave.ml.aligners.features import extract
 from lexweave.ml.aligners.hints import follow_hints
@@ -149,3 +150,22 @@ def test_a_renamed_subject_keeps_its_provisions_whatever_the_method_finds(found,
 )
 def test_a_passage_over_several_subsections_is_cited_by_their_range(text, first, last, pinpoint):
     assert pinpoint_or_range(text, (text.index(first), text.index(last) + len(last))) == pinpoint
+
+
+def test_a_hidden_subject_reaches_a_code_that_has_another_word_for_it():
+    # Columns: the subject itself, the word of the code that says most on it, and two subjects that have sections.
+    rows = [[1, 1, 0, 0]] * 6 + [[1, 0.3, 0, 0], [1, 0, 0.6, 0], [0, 0, 1, 0], [0, 0, 0, 1]]
+    vectors = unit_rows(np.array(rows, np.float32))
+    centre = _centre_across_codes(vectors, np.array([*"aaaaaab", *"ccc"]), np.arange(7))
+    other_word = vectors[7]
+    assert unit_rows(vectors[:7].sum(axis=0, keepdims=True))[0] @ other_word < 0.7
+    assert unit_rows(centre[None])[0] @ other_word > 0.85
+
+
+@pytest.mark.parametrize(("overlap", "subjects"), [(0.7, 3), (0.99, 2)])
+def test_a_paragraph_that_is_nearly_as_near_to_two_subjects_brings_its_section_under_both(overlap, subjects):
+    fees = "Attorney fees and court costs are awarded against the losing party, with witness expenses and filing. " * 2
+    units = [Unit(code, "", text) for code in "abdef" for text in (ALIMONY, CUSTODY, fees)]
+    omnibus = Unit("c", "", "\n".join([*(f"({n}) {fees}" for n in range(1, 9)), f"(9) {ALIMONY} {CUSTODY}"]))
+    aligner = ALIGNERS.create("auto", settings={"overlap": overlap, "paragraph_bar": 0.5}).fit([*units, omnibus], 3)
+    assert sum(len(units) in dict(cluster.members) for cluster in aligner.clusters) == subjects
