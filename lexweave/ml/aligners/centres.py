@@ -9,7 +9,7 @@ from lexweave.ml.aligners.base import Unit
 from lexweave.ml.aligners.clustering import one_hot
 from lexweave.ml.aligners.context import slices
 from lexweave.ml.aligners.features import Features
-from lexweave.ml.aligners.latent import unit_rows
+from lexweave.ml.aligners.latent import sampled_rows, unit_rows
 from lexweave.ml.aligners.linkage import agreed_labels, distances_of, linked_labels, natural_count
 
 # Linkage compares every pair, so of more than this it sees a sample, and the rest join the nearest cluster.
@@ -30,10 +30,10 @@ def centres_of(
     units: Sequence[Unit], vectors: np.ndarray, features: Features, k: int | None, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Those that sections gave, and those that only paragraphs did. Together they are at most `k`."""
-    usable = np.flatnonzero(vectors.any(axis=1))
-    linked = _sample(usable, seed)
-    labels = agreed_labels(vectors[linked], k or natural_count(vectors[linked], len(usable)), seed)
-    centres = unit_rows(one_hot(labels).T @ vectors[linked])
+    linked = vectors[sampled_rows(vectors, MAX_LINKED, seed)]
+    usable = int(vectors.any(axis=1).sum())
+    labels = agreed_labels(linked, k or natural_count(linked, usable), seed)
+    centres = unit_rows(one_hot(labels).T @ linked)
     centres = unit_rows(centres + np.float32(PARAGRAPH_PULL) * unit_rows(_sums(features.paragraph_vectors, centres)))
     hidden = _hidden_subjects(units, features, centres, seed)
     if k:
@@ -56,7 +56,7 @@ def nearest(vectors: np.ndarray, centres: np.ndarray) -> tuple[np.ndarray, np.nd
 
 def _hidden_subjects(units: Sequence[Unit], features: Features, centres: np.ndarray, seed: int) -> np.ndarray:
     """The centres of subjects that codes treat inside their long sections, and seldom in one of their own."""
-    sample = _sample(np.flatnonzero(features.paragraph_vectors.any(axis=1)), seed)
+    sample = sampled_rows(features.paragraph_vectors, MAX_LINKED, seed)
     vectors = features.paragraph_vectors[sample]
     jurisdictions = np.array([units[unit].jurisdiction for unit in features.paragraphs.owners[sample]])
     closeness = nearest(vectors, centres)[1]
@@ -86,13 +86,9 @@ def _centre_across_codes(vectors: np.ndarray, jurisdictions: np.ndarray, inside:
     centre = unit_rows(by_code.sum(axis=0, keepdims=True))[0]
     cosines = (vectors @ centre).clip(0)
     cosines[inside] = 0
-    by_code = one_hot(codes).multiply(cosines[:, None]).toarray()
-    further = by_code.max(axis=0) @ vectors[by_code.argmax(axis=0)]
+    cosines_by_code = one_hot(codes).multiply(cosines[:, None]).toarray()
+    further = cosines_by_code.max(axis=0) @ vectors[cosines_by_code.argmax(axis=0)]
     return centre + unit_rows(further[None])[0]
-
-
-def _sample(rows: np.ndarray, seed: int) -> np.ndarray:
-    return np.sort(np.random.default_rng(seed).permutation(rows)[:MAX_LINKED])
 
 
 def _sums(vectors: np.ndarray, centres: np.ndarray) -> np.ndarray:

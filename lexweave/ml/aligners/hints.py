@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from lexweave.ml.aligners.base import Cluster, Hint, Member
 from lexweave.ml.text.passages import Span
 
+# A cluster that has more than this many times the members that it shares with a subject is another subject.
 MOST_GROWTH = 3
 
 
@@ -71,20 +72,17 @@ def _if_scattered(hint: Hint, carried: set[int]) -> list[Cluster]:
 
 def _joined(clusters: Sequence[Cluster], hint: Hint, index: int) -> Cluster:
     scores: dict[int, float] = {}
-    passages: dict[int, Span] = {}
+    spans: dict[int, Span | None] = {}
     for cluster in clusters:
         for unit, score in cluster.members:
             if unit not in hint.removed and score > scores.get(unit, -1):
                 scores[unit] = score
-                passages.pop(unit, None)
-                if unit in cluster.passages:
-                    passages[unit] = cluster.passages[unit]
+                spans[unit] = cluster.passages.get(unit)
     # A person placed the paragraph that they saw, or else the whole provision.
     for unit in hint.placed:
         scores[unit] = 1.0
-        passages.pop(unit, None)
-        if unit in hint.passages:
-            passages[unit] = hint.passages[unit]
+        spans[unit] = hint.passages.get(unit)
+    passages = {unit: span for unit, span in spans.items() if span}
     described = [cluster for cluster in clusters if cluster.words]
     words = max(described, key=lambda cluster: len(cluster.members)).words if described else []
     return Cluster(words, sorted(map(Member, scores, scores.values())), passages=passages, hint=index)

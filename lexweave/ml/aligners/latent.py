@@ -51,6 +51,11 @@ def unit_rows(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
 
 
+def sampled_rows(vectors: np.ndarray, most: int, seed: int) -> np.ndarray:
+    """The numbers of up to `most` rows that are not zero, in their order."""
+    return np.sort(np.random.default_rng(seed).permutation(np.flatnonzero(vectors.any(axis=1)))[:most])
+
+
 def mean_of(vectors: np.ndarray) -> np.ndarray:
     return vectors.sum(axis=0) / np.float32(vectors.any(axis=1).sum() + MEAN_SHRINKAGE)
 

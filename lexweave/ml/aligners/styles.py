@@ -12,7 +12,7 @@ import numpy as np
 
 from lexweave.ml.aligners.base import Unit
 from lexweave.ml.aligners.features import Features
-from lexweave.ml.aligners.latent import unit_rows
+from lexweave.ml.aligners.latent import sampled_rows, unit_rows
 
 # Fewer sections show no style. Every pair is compared, so of more it learns from a sample.
 FEWEST_COMPARED, MOST_COMPARED = 50, 4000
@@ -25,8 +25,7 @@ MOST_RELATIVE = 2
 
 def without_styles(features: Features, units: Sequence[Unit], damping: float, seed: int) -> Features:
     """With other vectors for sections and paragraphs, which are still of unit length or zero."""
-    usable = np.flatnonzero(features.vectors.any(axis=1))
-    sample = np.sort(np.random.default_rng(seed).permutation(usable)[:MOST_COMPARED])
+    sample = sampled_rows(features.vectors, MOST_COMPARED, seed)
     jurisdictions = np.array([units[unit].jurisdiction for unit in sample])
     count = len(set(jurisdictions))
     if not damping or count <= 2 or len(sample) < FEWEST_COMPARED:
