@@ -39,3 +39,14 @@ def test_back_shows_the_saved_counterpart_although_it_now_comes_first(team, log_
     page.go_back()
     page.wait_for_load_state()
     expect(page.locator('[name="counterparts"]:checked')).to_have_attribute("value", chosen)
+
+
+def test_back_keeps_the_name_that_was_typed(team, log_in):
+    job = team.api.post("alignments/", json={**BOTH, "method": "wv-body", "k": 3}).json()["pk"]
+    run = finished_job(team.api, job)["result"]["alignment"]
+    page = log_in("boss", team.admin_password, f"/alignments/{run}/clusters/1/")
+    page.get_by_text("Correct this subject").click()
+    page.locator("#correct-name").fill("Not sent yet")
+    page.goto("/alignments/")
+    page.go_back()
+    expect(page.locator("#correct-name")).to_have_value("Not sent yet")

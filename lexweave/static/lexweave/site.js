@@ -14,12 +14,6 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
-// After Back, a browser puts its remembered ticks back by position, though the save may have reordered the list.
-document.addEventListener("submit", ({ target }) => {
-  if (target.getAttribute("method") !== "post") return;
-  for (const box of target.querySelectorAll('[type="checkbox"], [type="radio"]')) box.autocomplete = "off";
-});
-
 document.addEventListener("click", (event) => {
   const name = event.target.dataset.tickAll;
   if (name) for (const box of document.getElementsByName(name)) box.checked ||= !box.closest("li[hidden], tr[hidden]");
